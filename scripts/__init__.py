@@ -1,0 +1,1 @@
+"""Development tools: the benchmarks and the corpora that they run on."""

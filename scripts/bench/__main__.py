@@ -1,0 +1,61 @@
+"""The command behind `make bench`."""
+
+import json
+from dataclasses import asdict
+from fnmatch import fnmatch
+from pathlib import Path
+
+import click
+
+from scripts.bench import table
+from scripts.bench.harness import RunError, measure
+from scripts.bench.inputs import Inputs
+from scripts.bench.jobs import all_jobs
+from scripts.files import CHECKOUT, corpora_folder, written_atomically
+
+
+@click.command(context_settings={"show_default": True})
+@click.option("--only", metavar="PATTERN", default="*", help="Part of a job's name, with shell wildcards.")
+@click.option("--repeats", type=click.IntRange(min=1), default=3, help="Timed runs of each program.")
+@click.option("--large", is_flag=True, help="Include the jobs on the largest inputs, up to a gigabyte.")
+@click.option("--list", "list_only", is_flag=True, help="Name the jobs and run none.")
+@click.option(
+    "--json",
+    "json_file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write every run to this file.",
+)
+@click.option(
+    "--work",
+    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
+    default=CHECKOUT / "build" / "bench",
+    show_default="build/bench",
+    help="The folder for inputs and compiled code, which later runs reuse.",
+)
+def main(only: str, repeats: int, large: bool, list_only: bool, json_file: Path | None, work: Path) -> None:
+    """Run l2s beside its peers and print a Markdown table of time, memory and quality."""
+    jobs = [job for job in all_jobs() if fnmatch(job.name, f"*{only}*") and (large or not job.large)]
+    if not jobs:
+        raise click.UsageError("no job matches; --list --large names them all")
+    if list_only:
+        click.echo("\n".join(job.name for job in jobs))
+        return
+    inputs = Inputs(corpora_folder(), work)
+    results = []
+    click.echo(table.heading(repeats))
+    for job in jobs:
+        try:
+            results.append(measure(job, inputs, repeats))
+        except RunError as error:
+            click.echo(f"{job.name}: {error}", err=True)
+        else:
+            click.echo(table.row(results[-1]))
+    if json_file:
+        with written_atomically(json_file) as file:
+            file.write(json.dumps([asdict(result) for result in results], indent=2).encode())
+    if len(results) < len(jobs):
+        raise click.ClickException(f"{len(jobs) - len(results)} of {len(jobs)} jobs failed")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,127 @@
+"""Run a job's sides in turn, as whole processes, and measure them."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from scripts.bench.inputs import Inputs
+from scripts.bench.job import Job, Side
+from scripts.bench.scores import Outcome, Score
+from scripts.files import CHECKOUT
+
+STOPWATCH = Path(__file__).with_name("stopwatch.py")
+
+
+class RunError(Exception):
+    """A command failed, or left nothing that can be scored."""
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    peak_bytes: int
+
+
+@dataclass(frozen=True)
+class Measurement:
+    module: str
+    runs: list[Run]
+    score: Score | None
+
+    @property
+    def seconds(self) -> float:
+        return min(run.seconds for run in self.runs)
+
+    @property
+    def peak_bytes(self) -> int:
+        return max(run.peak_bytes for run in self.runs)
+
+
+@dataclass(frozen=True)
+class Result:
+    job: str
+    target: str
+    ours: Measurement
+    peer: Measurement | None = None
+
+
+class Runner:
+    """Runs one side's commands in a folder of its own."""
+
+    def __init__(self, side: Side, inputs: Inputs, folder: Path, *, cold: bool) -> None:
+        self.side = side
+        self.inputs = inputs
+        self.folder = folder
+        self.cold = cold
+        self.cache = (folder if cold else inputs.work) / "compiled"
+        self.runs: list[Run] = []
+
+    def start(self) -> None:
+        for arguments in self.side.before:
+            self._run(arguments)
+
+    def run(self) -> Run:
+        if self.cold and self.cache.exists():
+            shutil.rmtree(self.cache)
+        return self._run(self.side.arguments, self.side.pipe)
+
+    def finish(self) -> Measurement:
+        for arguments in self.side.after:
+            self._run(arguments)
+        try:
+            score = self.side.score(Outcome(self.folder, self.inputs)) if self.side.score else None
+        except (OSError, ValueError) as error:
+            raise RunError(f"cannot score {self.side.module}: {error}") from error
+        return Measurement(self.side.module, self.runs, score)
+
+    def _run(self, arguments: str, pipe: str | None = None) -> Run:
+        words = [
+            re.sub(r"\{(.+?)\}", lambda name: str(self.inputs.path(name[1])), word)
+            for word in shlex.split(arguments)
+        ]
+        command = [sys.executable, "-m", self.side.module, *words]
+        with ExitStack() as stack:
+            cat = pipe and stack.enter_context(
+                subprocess.Popen(["cat", self.inputs.path(pipe)], stdout=subprocess.PIPE)
+            )
+            status = subprocess.call(
+                [sys.executable, "-I", "-S", STOPWATCH, "usage", *command],
+                cwd=self.folder,
+                env={**os.environ, "L2S_CACHE_DIR": str(self.cache), "PYTHONPATH": str(CHECKOUT)},
+                stdin=cat.stdout if cat else subprocess.DEVNULL,
+                stdout=stack.enter_context((self.folder / "stdout").open("wb")),
+                stderr=stack.enter_context((self.folder / "stderr").open("wb")),
+            )
+        if status:
+            last_lines = (self.folder / "stderr").read_text(errors="replace").splitlines()[-10:]
+            raise RunError("\n".join([f"{shlex.join(command)} exited with {status}", *last_lines]))
+        seconds, peak_bytes = (self.folder / "usage").read_text().split()
+        return Run(float(seconds), int(peak_bytes))
+
+
+def measure(job: Job, inputs: Inputs, repeats: int) -> Result:
+    """Time the sides alternately, so that a change in the machine's load falls on both."""
+    inputs.work.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        runners = [
+            Runner(
+                side, inputs, Path(stack.enter_context(TemporaryDirectory(dir=inputs.work))), cold=job.cold
+            )
+            for side in (job.ours, job.peer)
+            if side
+        ]
+        for runner in runners:
+            runner.start()
+        if not job.cold:
+            runners[0].run()  # compiles, and brings the input into the page cache
+        for _ in range(repeats):
+            for runner in runners:
+                runner.runs.append(runner.run())
+        return Result(job.name, job.target, *(runner.finish() for runner in runners))

@@ -1,0 +1,38 @@
+"""Results as a Markdown table."""
+
+from collections.abc import Callable, Iterable
+
+from scripts.bench.harness import Measurement, Result
+
+COLUMNS = ["Job", "Peer", "Seconds", "Speed-up", "Peak MB", "Quality", "Target"]
+
+
+def line(cells: Iterable[str]) -> str:
+    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
+
+
+def heading(repeats: int) -> str:
+    return (
+        f"Whole processes: the best time and the highest memory of {repeats}. Pairs are l2s / peer.\n\n"
+        f"{line(COLUMNS)}\n{line('---' for _ in COLUMNS)}"
+    )
+
+
+def row(result: Result) -> str:
+    ours, peer = result.ours, result.peer
+
+    def pair(show: Callable[[Measurement], str]) -> str:
+        return " / ".join(show(side) for side in (ours, peer) if side)
+
+    quality = pair(lambda side: f"{side.score.value:.5g}" if side.score else "–")
+    return line(
+        [
+            result.job,
+            peer.module if peer else "",
+            pair(lambda side: f"{side.seconds:.2f}"),
+            f"{peer.seconds / ours.seconds:.2f}×" if peer else "",
+            pair(lambda side: f"{side.peak_bytes / 1e6:.0f}"),
+            f"{ours.score.measure} {quality}" if ours.score else "",
+            result.target,
+        ]
+    )
