@@ -1,0 +1,48 @@
+# Every target sets up .venv when it is missing or pyproject.toml has changed.
+# ARGS goes to pytest and the scripts: make bench ARGS="--only news --repeats 5"
+
+PYTHON ?= python3
+BIN := .venv/bin
+L2S := $(BIN)/l2s
+DEMO := build/demo
+
+.PHONY: demo test lint bench corpora
+.NOTPARALLEL:
+
+demo: .venv/installed
+	@mkdir -p $(DEMO)
+	@printf '\n== Tag parts of speech: a sequence, learned by search ==\n'
+	$(L2S) train data/tagging.train.vw --search 9 --search_task sequence --passes 5 --holdout_off -f $(DEMO)/tagging.model
+	cat data/tagging.test.vw | $(L2S) predict -i $(DEMO)/tagging.model
+	@printf '\n== Sentiment: logistic regression, giving the probability of praise ==\n'
+	$(L2S) train data/sentiment.train.vw --loss_function logistic --link logistic -f $(DEMO)/sentiment.model
+	$(L2S) predict -i $(DEMO)/sentiment.model data/sentiment.test.vw
+	@printf '\n== Topics: one against all ==\n'
+	$(L2S) train data/topics.train.vw --oaa 4 -f $(DEMO)/topics.model
+	$(L2S) predict -i $(DEMO)/topics.model data/topics.test.vw
+
+test: .venv/installed-dev
+	$(BIN)/python -m pytest $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/installed-dev
+	@$(BIN)/python -m scripts.bench $(ARGS)
+
+corpora: .venv/installed
+	@$(BIN)/python -m scripts.corpora $(ARGS)
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch .venv/installed $@
