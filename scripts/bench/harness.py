@@ -83,8 +83,7 @@ class Runner:
 
     def _run(self, arguments: str, pipe: str | None = None) -> Run:
         words = [
-            re.sub(r"\{(.+?)\}", lambda name: str(self.inputs.path(name[1])), word)
-            for word in shlex.split(arguments)
+            re.sub(r"\{(.+?)\}", lambda name: str(self.inputs.path(name[1])), word) for word in shlex.split(arguments)
         ]
         command = [sys.executable, "-m", self.side.module, *words]
         with ExitStack() as stack:
@@ -111,9 +110,7 @@ def measure(job: Job, inputs: Inputs, repeats: int) -> Result:
     inputs.work.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         runners = [
-            Runner(
-                side, inputs, Path(stack.enter_context(TemporaryDirectory(dir=inputs.work))), cold=job.cold
-            )
+            Runner(side, inputs, Path(stack.enter_context(TemporaryDirectory(dir=inputs.work))), cold=job.cold)
             for side in (job.ours, job.peer)
             if side
         ]

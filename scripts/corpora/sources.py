@@ -20,10 +20,7 @@ class Corpus:
 
 
 def github(repository: str, commit: str, folder: str, names: list[str]) -> list[File]:
-    return [
-        File(name, f"https://raw.githubusercontent.com/{repository}/{commit}/{folder}{name}")
-        for name in names
-    ]
+    return [File(name, f"https://raw.githubusercontent.com/{repository}/{commit}/{folder}{name}") for name in names]
 
 
 SPLITS = ("train", "dev", "test")

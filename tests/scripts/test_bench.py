@@ -52,9 +52,7 @@ def test_peak_memory_is_the_childs_alone(inputs):
 
 def test_accuracy_needs_one_prediction_a_label(inputs):
     def job(predictions):
-        return Job(
-            "toy", snippet(f"open('predictions', 'w').write('{predictions}')", accuracy("two-lines.vw"))
-        )
+        return Job("toy", snippet(f"open('predictions', 'w').write('{predictions}')", accuracy("two-lines.vw")))
 
     assert measure(job("1 1"), inputs, 1).ours.score == Score("accuracy", 50)
     with pytest.raises(RunError, match="1 predictions for the 2 labels"):

@@ -31,9 +31,7 @@ PIPED = replace(tag("pos.train.vw"), pipe="pos.train.vw")
 JOBS = [
     beside_vw("tagging/train", train("pos.train.vw", TAGGER), target="20×, as accurate"),
     beside_vw("tagging/train-no-rollout", train("pos.train.vw", NO_ROLLOUT), target="3.5×, as accurate"),
-    beside_vw(
-        "tagging/train-x10", train("pos.train.x10.vw", NO_ROLLOUT), target="no more memory", large=True
-    ),
+    beside_vw("tagging/train-x10", train("pos.train.x10.vw", NO_ROLLOUT), target="no more memory", large=True),
     beside_vw("tagging/predict", tag("pos.train.vw"), target="2×"),
     Job(
         "tagging/predict-pipe",

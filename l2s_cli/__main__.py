@@ -1,0 +1,3 @@
+from l2s_cli.cli import main
+
+main()

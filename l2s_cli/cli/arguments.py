@@ -1,0 +1,74 @@
+"""Click commands made from declared options, with the help in groups. A task's own options join on demand."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import click
+
+from l2s_cli.options import Option, Section
+
+Given = dict[str, Any]
+
+
+def _parameter(option: Option[Any]) -> click.Option:
+    """Click only splits the command line; values are checked where they are declared."""
+    names = [option.name, f"--{option.name}", *([option.short] if option.short else [])]
+    if option.kind is bool:
+        return click.Option(names, is_flag=True, default=None, help=option.help)
+    help = option.help
+    if option.choices:
+        help += f" One of {', '.join(dict.fromkeys(map(str, option.choices.values())))}."
+    if option.default not in (None, ()) and (option.kind is str or option.low <= option.default):
+        help += f" [{option.default}]"
+    metavar = option.metavar or {int: "N", float: "X"}.get(option.kind, "NAME")
+    bare: dict[str, Any] = {"is_flag": False, "flag_value": option.bare} if option.bare else {}
+    return click.Option(names, metavar=metavar, multiple=option.repeats, help=help, **bare)
+
+
+def _task_sections(given: Given) -> Sequence[type[Section]]:
+    from l2s_cli.training import model_file
+    from l2s_cli.training.choose_learner import OWN_TASK
+    from l2s_cli.training.find_task import find_task
+
+    named = given.get("search_task")
+    if not isinstance(named, str) and isinstance(given.get("initial_regressor"), str):
+        named = model_file.read(given["initial_regressor"])["options"].get("search_task")
+    return find_task(named).options if isinstance(named, str) and named != OWN_TASK else ()
+
+
+class OptionCommand(click.Command):
+    """Takes files and the options of some sections. The callback gets those given, and the files as `data`."""
+
+    def __init__(self, name: str, sections: Iterable[type[Section]], run: Callable[[Given], None], help: str) -> None:
+        super().__init__(name, help=help, params=[click.Argument(["files"], nargs=-1, metavar="[FILE]...")])
+        self.run = run
+        self.groups: dict[str, list[click.Option]] = {}
+        self._add(sections)
+
+    def _add(self, sections: Iterable[type[Section]]) -> None:
+        taken = {parameter.name for parameter in self.params}
+        for section in sections:
+            parameters = [_parameter(option) for option in section.declared() if option.name not in taken]
+            self.groups.setdefault(section.title, []).extend(parameters)
+            self.params += parameters
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A first, lenient reading finds the task, if some option is not among the known."""
+        ctx.ignore_unknown_options = True
+        given, _, _ = self.make_parser(ctx).parse_args(list(args))
+        ctx.ignore_unknown_options = False
+        files = given["files"] if isinstance(given["files"], tuple) else ()
+        if "--help" in args or any(word.startswith("--") for word in files):
+            self._add(_task_sections(given))
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> None:
+        given = {name: value for name, value in ctx.params.items() if value not in (None, ())}
+        if files := given.pop("files", ()):
+            given["data"] = (*given.get("data", ()), *files)
+        self.run(given)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, parameters in self.groups.items():
+            with formatter.section(title):
+                formatter.write_dl([record for one in parameters if (record := one.get_help_record(ctx))], col_max=34)

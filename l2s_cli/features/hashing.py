@@ -1,0 +1,87 @@
+"""VW's feature hashing, and the 64-bit mixing behind our own feature names, memo keys and random draws."""
+
+from l2s_cli.native import Byte, Vector, inline, kernel
+from l2s_cli.native.primitives import code_point, fold, word_at
+
+MASK = 0xFFFFFFFF
+CONSTANT = 11650396  # VW's index for the feature that every example has.
+CROSS = 16777619  # VW crosses i and j as (CROSS * i) xor j.
+_ODD = 0x5851F42D4C957F2D
+_POSITIVE = (1 << 63) - 1
+
+
+@inline
+def _rotate(word: int, by: int) -> int:
+    return (word << by | word >> (32 - by)) & MASK
+
+
+@inline
+def _scramble(word: int) -> int:
+    return _rotate(word * 0xCC9E2D51 & MASK, 15) * 0x1B873593 & MASK
+
+
+@inline
+def _absorb(state: int, word: int) -> int:
+    return (_rotate(state ^ _scramble(word), 13) * 5 + 0xE6546B64) & MASK
+
+
+@inline
+def murmur(text: Vector[Byte], start: int, stop: int, seed: int) -> int:
+    """MurmurHash3, the 32-bit x86 form. The last seven bytes take no branch, since most names are short."""
+    state, at = seed, start
+    while stop - at >= 8:
+        word = word_at(text, at)
+        state = _absorb(_absorb(state, word & MASK), word >> 32 & MASK)
+        at += 8
+    left = stop - at
+    word = word_at(text, at) & ((1 << 8 * left) - 1)
+    whole = -(left >> 2)  # All ones if four bytes or more are left.
+    state ^= (state ^ _absorb(state, word & MASK)) & whole
+    state ^= _scramble(word >> (32 & whole) & MASK) ^ (stop - start) & MASK
+    state = (state ^ state >> 16) * 0x85EBCA6B & MASK
+    state = (state ^ state >> 13) * 0xC2B2AE35 & MASK
+    return state ^ state >> 16
+
+
+@inline
+def hash_name(text: Vector[Byte], start: int, stop: int, seed: int, hash_all: bool) -> int:
+    """A name's index: the number plus the seed if it is all digits, unless `hash_all`, else its hash."""
+    number, at = 0, start
+    while at < stop and 48 <= text[at] <= 57 and not hash_all:
+        number = (number * 10 + text[at] - 48) & MASK
+        at += 1
+    return (number + seed) & MASK if at == stop and not hash_all else murmur(text, start, stop, seed)
+
+
+@inline
+def mix(state: int, number: int) -> int:
+    """Fold a number into a hash of 63 bits; compiled and interpreted code get the same."""
+    state = (state ^ number) * _ODD + 1 & _POSITIVE
+    return state ^ state >> 29
+
+
+@inline
+def _mix_string(state: int, string: str) -> int:
+    for index in range(len(string)):
+        state = (state ^ code_point(string, index)) * _ODD & _POSITIVE
+    return mix(state, len(string))
+
+
+@inline
+def key(*parts: object) -> int:
+    """The hash of some strings and whole numbers, or of tuples of them. Their order matters."""
+    return fold(parts, _ODD, mix, _mix_string)
+
+
+@kernel
+def key_of_bytes(text: Vector[Byte], start: int, stop: int) -> int:
+    state = _ODD
+    for at in range(start, stop):
+        state = (state ^ text[at]) * _ODD & _POSITIVE
+    return mix(state, stop - start)
+
+
+@inline
+def uniform(hashed: int) -> float:
+    """A draw from [0, 1) that depends on the hash alone."""
+    return (mix(hashed, 0) >> 10) / (1 << 53)

@@ -1,0 +1,83 @@
+"""A hash table that gives keys the numbers 1, 2, 3… in the order that they come."""
+
+from l2s_cli.features.hashing import MASK
+from l2s_cli.native import Struct, Vector, inline, kernel
+from l2s_cli.native.primitives import prefetch
+
+_SPREAD = 0x61C8864680B583EB  # 2⁶⁴ over the golden ratio, negated: consecutive keys land far apart.
+_FEWEST_SLOTS = 64
+
+
+class Numbering(Struct):
+    """Open addressing, at most half full. A slot holds a key's low 32 bits above its number; 0 is empty."""
+
+    keys: Vector[int]
+    slots: Vector[int]
+    short_keys: bool  # All keys fit 32 bits, so a slot alone identifies one.
+
+    def __init__(self, short_keys: bool = False) -> None:
+        super().__init__(short_keys=short_keys, slots=[0] * _FEWEST_SLOTS)
+
+    @inline
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    @inline
+    def home(self, key: int) -> int:
+        return key * _SPREAD >> 32 & (len(self.slots) - 1)
+
+    @inline
+    def prepare(self, key: int) -> None:
+        """Fetch the key's slot ahead of its use."""
+        prefetch(self.slots, self.home(key))
+
+    @inline
+    def slot_of(self, key: int) -> int:
+        at = self.home(key)
+        while True:
+            slot = self.slots[at]
+            if (slot >> 32 ^ key) & MASK == 0 and (self.short_keys or slot == 0 or self.keys[(slot & MASK) - 1] == key):
+                return at
+            if slot == 0:
+                return at
+            at = (at + 1) & (len(self.slots) - 1)
+
+    @inline
+    def find(self, key: int) -> int:
+        """The key's number, or 0."""
+        return self.slots[self.slot_of(key)] & MASK
+
+    @inline
+    def _place(self, key: int, number: int) -> None:
+        signed = (key & MASK ^ 1 << 31) - (1 << 31)
+        self.slots[self.slot_of(key)] = signed << 32 | number
+
+    @kernel
+    def add(self, key: int) -> int:
+        """Number a key that `find` did not find."""
+        self.keys.push(key)
+        if 2 * len(self.keys) > len(self.slots):
+            self.rebuild()
+        else:
+            self._place(key, len(self.keys))
+        return len(self.keys)
+
+    @kernel
+    def rebuild(self) -> None:
+        """Make the slots anew from `keys`."""
+        size = _FEWEST_SLOTS
+        while size < 3 * len(self.keys):
+            size *= 2
+        self.slots.size = 0
+        self.slots.zeros(size)
+        for index in range(len(self.keys)):
+            self.prepare(self.keys[min(index + 16, len(self.keys) - 1)])
+            self._place(self.keys[index], index + 1)
+
+    @kernel
+    def clear(self) -> None:
+        """Forget all keys, in time proportional to their number."""
+        if len(self.keys):
+            sparse = len(self.slots) > max(16 * len(self.keys), _FEWEST_SLOTS)
+            self.slots.zeros(len(self.slots) // 2 if sparse else len(self.slots))
+            self.keys.size = 0

@@ -1,0 +1,1 @@
+"""Bytes to blocks of hashed examples, and predictions back to bytes."""

@@ -1,0 +1,115 @@
+"""What every format offers, and the part common to those made of lines: cutting, and reporting bad ones."""
+
+import abc
+import re
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from l2s_cli.errors import DataError
+from l2s_cli.features.batch import Batch
+from l2s_cli.features.block import Block
+from l2s_cli.formats.cursor import BadLine, Cursor
+from l2s_cli.formats.labels import Labels
+from l2s_cli.formats.source import Source
+from l2s_cli.native import Byte, Vector
+
+LARGEST_EXAMPLE = 256 << 20
+_SEPARATOR = re.compile(rb"\n[ \t]*\n")
+
+# Told of each bad example. It raises to stop the reading, or returns to have the example skipped.
+OnError = Callable[[DataError], None]
+
+
+def stop_at(error: DataError) -> None:
+    raise error
+
+
+class Format(abc.ABC):
+    labels: Labels
+    unlabelled_hint = "no line has a label"
+
+    @abc.abstractmethod
+    def read(self, source: Source, on_error: OnError = stop_at) -> Iterator[Block]:
+        """The examples, in order. Those before a bad one are yielded before `on_error` hears of it."""
+
+    @abc.abstractmethod
+    def write(self, batch: Batch, out: Vector[Byte]) -> None:
+        """Append a search task's outputs, taking each for a label."""
+
+
+class LineFormat(Format):
+    """An example is one line or, if `multiline`, the lines up to a blank one."""
+
+    multiline = True
+
+    @abc.abstractmethod
+    def parse(self, cursor: Cursor, block: Block) -> None:
+        """Read the block's text from the cursor to its end, which is a newline. May raise `BadLine`."""
+
+    def read(self, source: Source, on_error: OnError = stop_at) -> Iterator[Block]:
+        cursor, block = Cursor(line=1), Block()
+        for text in self._chunks(source, cursor):
+            cursor.at = 0
+            block = _block_like(block, source.name, text)
+            while (error := self._parse_until_error(cursor, block)) is not None:
+                try:
+                    on_error(error)
+                except DataError:
+                    yield block
+                    raise
+                self._skip(cursor, block, text)
+            yield block
+
+    def _parse_until_error(self, cursor: Cursor, block: Block) -> DataError | None:
+        try:
+            self.parse(cursor, block)
+        except BadLine as bad:
+            block.lines.size = block.ended_lines()
+            marked = block.text_of(cursor.mark_start, min(cursor.mark_stop, cursor.mark_start + 60))
+            shown = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in marked)
+            cause = str(bad).format(text=shown, labels=self.labels.describe())
+            return DataError.at(block.source, cursor.line, cause)
+        return None
+
+    def _skip(self, cursor: Cursor, block: Block, text: bytearray) -> None:
+        """Move past the example that the cursor is in."""
+        if self.multiline:
+            stop = found.end() if (found := _SEPARATOR.search(text, cursor.at)) else len(text)
+        else:
+            stop = text.index(b"\n", cursor.at) + 1
+        cursor.set(at=stop, line=cursor.line + text.count(b"\n", cursor.at, stop))
+
+    def _chunks(self, source: Source, cursor: Cursor) -> Iterator[bytearray]:
+        """The text, cut between examples."""
+        pending = bytearray()
+        for piece in source.pieces():
+            unsearched = max(pending.rfind(b"\n"), 0) if self.multiline else len(pending)
+            pending += piece
+            if cut := self._last_boundary(pending, unsearched):
+                chunk, pending = pending, pending[cut:]
+                del chunk[cut:]
+                yield chunk
+            elif len(pending) > LARGEST_EXAMPLE:
+                remedy = "an empty line ends an example" if self.multiline else "check the line ends"
+                cause = f"the example is longer than {LARGEST_EXAMPLE >> 20} MB, which is the limit; {remedy}"
+                raise DataError.at(source.name, cursor.line, cause)
+        if pending:
+            yield pending + b"\n"
+
+    def _last_boundary(self, text: bytearray, start: int) -> int:
+        if not self.multiline:
+            return text.rfind(b"\n", start) + 1
+        start = max(start, text.rfind(b"\n\n", start))
+        return max((found.end() for found in _SEPARATOR.finditer(text, start)), default=0)
+
+
+def _block_like(previous: Block, source: str, text: bytearray) -> Block:
+    """A block of this text, with the room that the previous one suggests it will need."""
+    block = Block(source)
+    block.text.assign(np.frombuffer(text, np.uint8))
+    scale = 1.1 * min(len(text) / max(len(previous.text), 1), 2)
+    for name, vector in previous.vectors().items():
+        if len(vector) and name != "text":
+            getattr(block, name).enlarge(int(scale * len(vector)))
+    return block

@@ -1,0 +1,135 @@
+"""Classes, as numbers or names in the data, and as the actions 1…K inside."""
+
+import math
+import os
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from l2s_cli.errors import OptionError
+from l2s_cli.features.hashing import key_of_bytes
+from l2s_cli.features.numbering import Numbering
+from l2s_cli.formats.cursor import BadLine, Cursor
+from l2s_cli.formats.numbers import read_number
+from l2s_cli.formats.printing import put_integer, put_text
+from l2s_cli.native import Byte, Struct, Vector, kernel
+from l2s_cli.options import Option, Saved, Section, Settings
+
+MOST_CLASSES = 1_000_000
+TOO_MANY = f"'{{text}}' takes the classes past {MOST_CLASSES:,}, which is the limit"
+UNDECIDED = -1
+
+
+class LabelOptions(Section):
+    title = "Labels"
+    named_labels = Option[str | None](
+        None, "The names of the classes, in place of numbers.", metavar="A,B,…", saved=Saved.FIXED
+    )
+    indexing = Option(
+        UNDECIDED, "Whether classes are numbered from 0 or from 1. The data decides otherwise.", low=0, high=1
+    )
+
+
+class Labels(Struct):
+    """Numbers run from 1 to K or from 0 to K−1, whichever the data shows first; class 0 is then action K."""
+
+    count: int
+    base: int
+    named: bool
+    collecting: bool  # An unknown name becomes the next class.
+    lenient: bool  # An unknown name is a class that no prediction matches, as test data may well have.
+    numbering: Numbering
+    spelling: Vector[Byte]
+    ends: Vector[int]
+
+    def __init__(self, count: int = 0, names: Sequence[str] = (), base: int = UNDECIDED) -> None:
+        """With neither a count nor names, names are collected from the data."""
+        super().__init__(count=count, base=base, named=bool(names) or not count, numbering=Numbering())
+        self.collecting = not count and not names
+        for name in names:
+            self.add(name)
+
+    @classmethod
+    def from_options(cls, settings: Settings, count: int) -> "Labels":
+        options = LabelOptions(settings)
+        if options.named_labels is None:
+            return cls(count, base=options.indexing if count else UNDECIDED)
+        names = [name.strip() for name in options.named_labels.split(",")]
+        if len(set(names)) < len(names) or "" in names or count not in (0, len(names)):
+            raise OptionError(f"--named_labels needs {count or 'some'} different names, separated by commas")
+        return cls(names=names)
+
+    def add(self, name: str) -> int:
+        """A name's action, made if need be. Python only."""
+        text = Vector[int](Byte)
+        text.assign(np.frombuffer(os.fsencode(name), np.uint8))
+        return self.numbering.find(key_of_bytes(text, 0, len(text))) or self._enter(text, 0, len(text))
+
+    def names(self) -> list[str]:
+        """How each action is written, from action 1 on. Python only."""
+        if not self.named:
+            return [str(self.written(action, self.base == 0)) for action in range(1, self.count + 1)]
+        spelling, ends = self.spelling.array().tobytes(), self.ends.array().tolist()
+        return [os.fsdecode(spelling[start:stop]) for start, stop in zip([0, *ends], ends)]
+
+    def describe(self) -> str:
+        if self.named:
+            return ", ".join(self.names()[:12]) + ", …" * (self.count > 12)
+        return f"0 to {self.count - 1}" if self.base == 0 else f"1 to {self.count}"
+
+    def state(self) -> dict[str, Any]:
+        return {"names": self.names()} if self.named else {"base": self.base}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.collecting = False
+        if state.get("base", UNDECIDED) != UNDECIDED:
+            if self.base not in (UNDECIDED, state["base"]):
+                raise OptionError(f"--indexing cannot change: the model's classes start at {state['base']}")
+            self.base = state["base"]
+        for name in state.get("names", ()):
+            self.add(name)
+
+    @kernel
+    def _enter(self, text: Vector[Byte], start: int, stop: int) -> int:
+        put_text(self.spelling, text, start, stop)
+        self.ends.push(len(self.spelling))
+        self.count = self.numbering.add(key_of_bytes(text, start, stop))
+        return self.count
+
+    @kernel
+    def read(self, cursor: Cursor, text: Vector[Byte], start: int, stop: int) -> int:
+        """The action that this text stands for; K + 1 for an unknown name when `lenient`."""
+        cursor.mark(start, stop)
+        if self.named:
+            action = self.numbering.find(key_of_bytes(text, start, stop))
+            if action:
+                return action
+            if self.collecting:
+                if self.count == MOST_CLASSES:
+                    raise BadLine(TOO_MANY)
+                return self._enter(text, start, stop)
+            if self.lenient:
+                return self.count + 1
+            raise BadLine("'{text}' is not one of the classes, which are {labels}")
+        number = read_number(cursor, text, start, stop)
+        if math.isnan(number):
+            raise BadLine("'{text}' is not one of the classes {labels}; for names, leave the count out")
+        if self.base == UNDECIDED and (number == 0 or number == self.count):
+            self.base = int(number != 0)
+        lowest = int(self.base != 0)
+        if number != math.floor(number) or not lowest <= number < lowest + self.count:
+            raise BadLine("'{text}' is not one of the classes, which are {labels}")
+        return int(number) if number else self.count
+
+    @kernel
+    def written(self, action: int, zero_based: bool) -> int:
+        return 0 if zero_based and action == self.count else action
+
+    @kernel
+    def put(self, out: Vector[Byte], action: int, zero_based: bool) -> None:
+        """Append an action as the data spells it."""
+        if self.named and 1 <= action <= self.count:
+            put_text(out, self.spelling, self.ends[action - 2] if action > 1 else 0, self.ends[action - 1])
+        else:
+            put_integer(out, self.written(action, zero_based))

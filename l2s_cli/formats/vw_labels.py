@@ -1,0 +1,134 @@
+"""The label area of a line of VW text: all that stands before the first bar."""
+
+import math
+
+from l2s_cli.features.block import UNKNOWN_COST, Block, Line
+from l2s_cli.formats.cursor import BAR, COLON, COMMA, NEWLINE, SPACE, TAB, BadLine, Cursor, skip_blanks
+from l2s_cli.formats.labels import Labels
+from l2s_cli.formats.numbers import read_number
+from l2s_cli.native import Byte, Struct, Vector, kernel
+from l2s_cli.native.primitives import find, word_at
+
+# The kinds of label.
+REAL = 0  # label [weight [base]]
+MARGIN = 1  # The same for hinge loss, where 0 means −1.
+PROBABILITY = 2  # The same for logistic loss, from −1 to 1.
+CLASS = 3  # class [weight]
+COSTS = 4  # class[:cost] …
+CANDIDATE = 5  # id[:cost], or `shared`
+NUMBERS = 6  # Whole numbers between commas or spaces, kept as the actions of the line's costs.
+
+_QUOTE = ord("'")
+_SHARED = int.from_bytes(b"shared", "little")
+_LARGEST_ID = 2**31 - 1
+
+
+class LabelGrammar(Struct):
+    kind: int
+    labels: Labels
+
+
+@kernel
+def _word_end(text: Vector[Byte], at: int, stop: int) -> int:
+    return min(find(text, at, (SPACE, TAB, BAR, NEWLINE)), stop)
+
+
+@kernel
+def _split_tag(text: Vector[Byte], line: Line, start: int, stop: int) -> int:
+    """Take off the last word as the tag if it touches the bar or starts with a quote; return what is left."""
+    end = stop
+    while end > start and (text[end - 1] == SPACE or text[end - 1] == TAB):
+        end -= 1
+    last = end
+    while last > start and text[last - 1] != SPACE and text[last - 1] != TAB:
+        last -= 1
+    quoted = last < end and text[last] == _QUOTE
+    if quoted or (end == stop and text[stop] == BAR):
+        line.tag_start, line.tag_stop = last + quoted, end
+        return last
+    return end
+
+
+@kernel
+def _whole_number(cursor: Cursor, text: Vector[Byte], start: int, stop: int) -> int:
+    number = read_number(cursor, text, start, stop)
+    if not 0 <= number <= _LARGEST_ID or number != math.floor(number):
+        raise BadLine("'{text}' is not a label; a whole number belongs here")
+    return int(number)
+
+
+@kernel
+def _read_plain(
+    grammar: LabelGrammar, cursor: Cursor, text: Vector[Byte], line: Line, at: int, end: int, place: int
+) -> None:
+    """One word of a label that is a number or a class, by its place."""
+    if place == 0 and grammar.kind == CLASS:
+        line.action = grammar.labels.read(cursor, text, at, end)
+        return
+    number = read_number(cursor, text, at, end)
+    if place > (1 if grammar.kind == CLASS else 2):
+        raise BadLine("'{text}' is one word too many for a label; features go after a '|'")
+    if place == 0:
+        if math.isnan(number):
+            raise BadLine("'{text}' is not a label; a number belongs here, unless --oaa or a task is given")
+        if grammar.kind == PROBABILITY and abs(number) > 1:
+            raise BadLine("'{text}' is not a label for logistic loss, which takes -1 and 1, or 0 and 1")
+        line.label = -1.0 if number == 0 and grammar.kind != REAL else number
+    elif math.isnan(number):
+        raise BadLine("'{text}' is not a weight; a tag touches the '|' or starts with a quote")
+    elif place == 2:
+        line.base = number
+    elif number < 0:
+        raise BadLine("the weight '{text}' is negative; weights start at 0")
+    else:
+        line.weight = number
+
+
+@kernel
+def _read_cost(grammar: LabelGrammar, cursor: Cursor, block: Block, line: Line, at: int, end: int) -> None:
+    text = block.text
+    colon = min(find(text, at, (COLON, NEWLINE)), end)
+    if colon - at == 6 and word_at(text, at) & (1 << 48) - 1 == _SHARED and grammar.kind == CANDIDATE:
+        line.shared = True
+        return
+    listed = block.costs.add()
+    if grammar.kind == CANDIDATE:
+        listed.action = _whole_number(cursor, text, at, colon)
+        if len(block.costs) > line.first_cost + 1:
+            raise BadLine("'{text}' is a second label; each candidate has a line of its own")
+    else:
+        listed.action = grammar.labels.read(cursor, text, at, colon)
+    listed.cost = UNKNOWN_COST
+    if colon < end:
+        listed.cost, line.labelled = read_number(cursor, text, colon + 1, end), True
+        if math.isnan(listed.cost):
+            raise BadLine("'{text}' is not a cost; write class:number")
+
+
+@kernel
+def read_label(grammar: LabelGrammar, cursor: Cursor, block: Block, line: Line, start: int, stop: int) -> None:
+    """Fill in a line's label and tag from the text that ends at its first bar, or at its end."""
+    text = block.text
+    if text[stop] != BAR:
+        first = find(text, start, (SPACE, TAB, COLON, COMMA, NEWLINE))
+        if math.isnan(read_number(cursor, text, start, first)) and word_at(text, start) & (1 << 48) - 1 != _SHARED:
+            cursor.mark(start, stop)
+            raise BadLine("'{text}' is not a label, and the line has no '|'; remove titles and comments")
+    stop = _split_tag(text, line, start, stop)
+    at, place = start, 0
+    while at < stop:
+        end = _word_end(text, at, stop)
+        if grammar.kind == NUMBERS:
+            end = min(end, find(text, at, (COMMA, NEWLINE)))
+            number = _whole_number(cursor, text, at, end)
+            block.costs.add().action, line.labelled = number, True
+            if place == 0:
+                line.action = number
+            end += text[end] == COMMA
+        elif grammar.kind >= COSTS:
+            _read_cost(grammar, cursor, block, line, at, end)
+        else:
+            _read_plain(grammar, cursor, text, line, at, end, place)
+            line.labelled = True
+        at, place = skip_blanks(text, end), place + 1
+    line.zero_based = grammar.labels.base == 0

@@ -1,0 +1,149 @@
+"""VW's text format: `label tag|namespace feature feature:value |other …`, hashed as VW hashes it."""
+
+import math
+
+from l2s_cli.features.batch import Batch
+from l2s_cli.features.block import DEFAULT_NAMESPACE, Block, Line
+from l2s_cli.features.hashing import hash_name, murmur
+from l2s_cli.formats.cursor import BAR, COLON, NEWLINE, SPACE, TAB, BadLine, Cursor, skip_blanks
+from l2s_cli.formats.format import LineFormat
+from l2s_cli.formats.labels import Labels
+from l2s_cli.formats.numbers import is_digit, read_number
+from l2s_cli.formats.vw_labels import LabelGrammar, read_label
+from l2s_cli.formats.vw_layouts import write_sequences
+from l2s_cli.native import Byte, Struct, Vector, entry, inline, kernel
+from l2s_cli.native.primitives import find
+from l2s_cli.options import Option, Saved, Section, Settings
+
+
+class TextOptions(Section):
+    title = "Features"
+    hash = Option(
+        "strings",
+        "With strings, a name that is all digits is its own index; with all, it is hashed too.",
+        choices=("strings", "all"),
+        saved=Saved.FIXED,
+    )
+    hash_seed = Option(0, "The seed of the hash function.", low=0, high=2**32 - 1, saved=Saved.FIXED)
+
+
+class Grammar(Struct):
+    label: LabelGrammar
+    multiline: bool
+    seed: int
+    hash_all: bool
+
+
+class Namespace(Struct):
+    """The namespace being read."""
+
+    seed: int
+    scale: float
+    anonymous: int  # How many features without a name it has had.
+
+
+@inline
+def _name_end(text: Vector[Byte], at: int) -> int:
+    return find(text, at, (SPACE, COLON, BAR, NEWLINE, TAB))
+
+
+@inline
+def _word_end(text: Vector[Byte], at: int) -> int:
+    return find(text, at, (SPACE, BAR, NEWLINE, TAB))
+
+
+@kernel
+def _read_valued(grammar: Grammar, cursor: Cursor, block: Block, space: Namespace, at: int, colon: int) -> int:
+    """Read a feature that has a colon, and return where it ends.
+
+    `f:2`, `f: 2` and `:2` have a value; `f:text` chains two names; `f:` and `:` are plain words.
+    """
+    text = block.text
+    start = skip_blanks(text, colon + 1) if colon > at else colon + 1
+    end = _word_end(text, start)
+    spaced = start > colon + 1
+    value = math.nan
+    if not spaced or is_digit(text[start]) or (end > start + 1 and is_digit(text[start + 1])):
+        value = read_number(cursor, text, start, end)
+    index = hash_name(text, at, colon, space.seed, grammar.hash_all)
+    if not math.isnan(value):
+        if colon == at:
+            index, space.anonymous = space.seed + space.anonymous, space.anonymous + 1
+    elif spaced or start == end:
+        index, value, end = murmur(text, at, colon + 1, space.seed), 1.0, colon + 1
+    else:
+        index, value = hash_name(text, start, end, index, grammar.hash_all), 1.0
+    if value * space.scale != 0:
+        block.add_feature(index, value * space.scale)
+    return end
+
+
+@kernel
+def _read_namespace(grammar: Grammar, cursor: Cursor, block: Block, space: Namespace, line: Line, at: int) -> int:
+    """Read from just after a bar up to the next, or to the line's end, and return where that is."""
+    text, hash_all = block.text, grammar.hash_all
+    end = _name_end(text, at)
+    letter = text[at] if end > at else DEFAULT_NAMESPACE
+    seed = hash_name(text, at, end, grammar.seed, hash_all or end == at)
+    scale = 1.0
+    if text[end] == COLON and end > at:
+        at, end = end + 1, _word_end(text, end)
+        scale = read_number(cursor, text, at, end)
+        if math.isnan(scale):
+            raise BadLine("'{text}' is not a namespace's scale; put a space after the '|' if it is a feature")
+    space.seed, space.scale, space.anonymous = seed, scale, 0
+    first, at = len(block.index), skip_blanks(text, end)
+    if line.word_stop == 0 and text[at] != BAR:
+        line.word_start, line.word_stop = at, _name_end(text, at)
+    while True:
+        end = _name_end(text, at)
+        if text[end] == COLON:
+            end = _read_valued(grammar, cursor, block, space, at, end)
+        elif end > at and scale != 0:
+            block.add_feature(hash_name(text, at, end, seed, hash_all), scale)
+        if text[end] == BAR or text[end] == NEWLINE:
+            block.end_span(letter, first)
+            return end
+        at = end + 1
+
+
+@entry
+def parse_lines(grammar: Grammar, cursor: Cursor, block: Block, space: Namespace) -> None:
+    text, opening = block.text, cursor.at
+    while cursor.at < len(text):
+        at = skip_blanks(text, cursor.at)
+        blank = text[at] == NEWLINE
+        if not blank:
+            line, start = block.add_line(cursor.line, cursor.at), at
+            at = find(text, at, (BAR, NEWLINE))
+            read_label(grammar.label, cursor, block, line, start, at)
+            if line.shared and len(block.lines) > block.ended_lines() + 1:
+                raise BadLine("a shared line comes first in its example; an empty line may be missing")
+            while text[at] == BAR:
+                at = _read_namespace(grammar, cursor, block, space, line, at + 1)
+            block.end_line(line, at)
+        cursor.at, cursor.line = at + 1, cursor.line + 1
+        if blank or not grammar.multiline or cursor.at == len(text):
+            block.end_example(opening, cursor.at)
+            opening = cursor.at
+
+
+class VwText(LineFormat):
+    unlabelled_hint = "no line has a label; a word that touches the '|' is a tag, so write '1 | a', not '1| a'"
+
+    def __init__(self, settings: Settings, kind: int, labels: Labels | None = None, multiline: bool = False) -> None:
+        """`kind` is one of the kinds in `vw_labels`."""
+        options = TextOptions(settings)
+        self.labels, self.multiline = labels or Labels(1), multiline
+        self.grammar = Grammar(
+            label=LabelGrammar(kind=kind, labels=self.labels),
+            multiline=multiline,
+            seed=options.hash_seed,
+            hash_all=options.hash == "all",
+        )
+
+    def parse(self, cursor: Cursor, block: Block) -> None:
+        parse_lines(self.grammar, cursor, block, Namespace())
+
+    def write(self, batch: Batch, out: Vector[Byte]) -> None:
+        write_sequences(batch, self.labels, out)

@@ -1,0 +1,124 @@
+"""The weight table, and the one scorer.
+
+A feature's hash, cut to the bits that `-b` allows, is the key of a row. Rows are made when first updated, so
+memory follows the features seen. A row holds planes of `width` floats, one float a class: the weights, then
+two planes of the update rule's state. Row 0 stands for every feature that has no row.
+"""
+
+import numpy as np
+
+from l2s_cli.errors import OptionError
+from l2s_cli.features.numbering import Numbering
+from l2s_cli.features.vectors import Features
+from l2s_cli.native import Float32, Struct, Vector, inline, kernel
+from l2s_cli.native.lanes import WIDE, Lanes, count, load, narrow, store, where, wide
+from l2s_cli.native.primitives import prefetch
+
+TRAINING_PLANES = 3
+_FLOATS_A_LINE = 16
+_FETCH_AHEAD = 16
+
+
+class Weights(Struct):
+    classes: int
+    width: int
+    planes: int
+    mask: int
+    rows: Numbering
+    values: Vector[Float32]
+
+    # Regularisation is lazy: a weight counts as `shrinkage` times itself moved `threshold` towards zero.
+    shrinkage: float
+    threshold: float
+    # Averaging is too: the mean weight over time is the weight minus its third plane over `clock`.
+    clock: float
+    reads_average: bool
+
+    def __init__(self, classes: int, bits: int | None, planes: int = TRAINING_PLANES) -> None:
+        """As in VW, 2^bits weights are shared among the classes. With no `bits`, the whole hash is the key."""
+        row_bits = 32 if bits is None else bits - (classes - 1).bit_length()
+        if row_bits < 0:
+            raise OptionError(f"-b {bits} has no room for {classes} classes; raise it")
+        width = 1 if classes == 1 else -(-classes // WIDE) * WIDE
+        super().__init__(classes=classes, width=width, planes=planes, mask=(1 << row_bits) - 1)
+        self.set(rows=Numbering(short_keys=True), values=np.zeros(width * planes), shrinkage=1.0, clock=1.0)
+
+    @inline
+    def stride(self) -> int:
+        return self.width * self.planes
+
+    @kernel
+    def add_row(self, key: int) -> int:
+        row = self.rows.add(key)
+        self.values.resize((row + 1) * self.stride())
+        for at in range(self.stride()):
+            self.values[row * self.stride() + at] = self.values[at]
+        return row
+
+    @kernel
+    def locate(self, features: Features, first: int, stop: int, create: bool) -> None:
+        """Set `features.at` to each feature's row, making those that are missing if asked."""
+        for i in range(first, min(first + _FETCH_AHEAD, stop)):
+            self.rows.prepare(features.index[i] & self.mask)
+        for i in range(first, stop):
+            self.rows.prepare(features.index[min(i + _FETCH_AHEAD, stop - 1)] & self.mask)
+            key = features.index[i] & self.mask
+            row = self.rows.find(key)
+            if row == 0 and create:
+                row = self.add_row(key)
+            at = features.at[i] = row * self.stride()
+            prefetch(self.values, at)
+            if self.width > _FLOATS_A_LINE:
+                prefetch(self.values, at + _FLOATS_A_LINE)
+                prefetch(self.values, at + self.width - 1)
+
+
+@inline
+def truncated(weight: Lanes, threshold: float) -> Lanes:
+    return where(weight > threshold, weight - threshold, where(weight < -threshold, weight + threshold, 0.0))
+
+
+@inline
+def _accumulate(
+    weights: Weights, features: Features, first: int, stop: int, sums: Vector[Float32], to: int, zero: Lanes
+) -> None:
+    for lane in range(0, weights.width if count(zero) > 1 else 1, count(zero)):
+        total = zero
+        for i in range(first, stop):
+            weight = load(weights.values, features.at[i] + lane, zero)
+            if weights.reads_average:
+                weight = weight - load(weights.values, features.at[i] + lane + 2 * weights.width, zero) / weights.clock
+            elif weights.threshold > 0:
+                weight = truncated(weight, weights.threshold)
+            total += weight * features.value[i]
+        store(sums, to + lane, load(sums, to + lane, zero) + total * weights.shrinkage)
+
+
+@kernel
+def add_single_score(
+    weights: Weights, features: Features, first: int, stop: int, sums: Vector[Float32], to: int
+) -> None:
+    """sums[to] += Σᵢ wᵢ·xᵢ, over the single weights that `features.at` points to."""
+    _accumulate(weights, features, first, stop, sums, to, narrow())
+
+
+@kernel
+def add_scores(weights: Weights, features: Features, first: int, stop: int, sums: Vector[Float32], to: int) -> None:
+    """sums[to + k] += Σᵢ wᵢₖ·xᵢ for each class k, over a range of features that have been located."""
+    if weights.width == 1:
+        add_single_score(weights, features, first, stop, sums, to)
+    else:
+        _accumulate(weights, features, first, stop, sums, to, wide())
+
+
+@kernel
+def settle(weights: Weights) -> None:
+    """Apply the pending regularisation to every weight."""
+    for row in range(0, len(weights.values), weights.stride()):
+        for at in range(row, row + weights.width):
+            store(
+                weights.values,
+                at,
+                truncated(load(weights.values, at, narrow()), weights.threshold) * weights.shrinkage,
+            )
+    weights.shrinkage, weights.threshold = 1.0, 0.0

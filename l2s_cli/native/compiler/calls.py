@@ -1,0 +1,211 @@
+"""Teach numba to call plain functions, primitives and entries.
+
+Numba would optimise and emit each function together with all its callees, over and over. Here a function
+is only lowered to LLVM IR; `build` links and optimises the lot once.
+"""
+
+import contextlib
+import inspect
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from types import FunctionType
+from typing import Any
+
+import llvmlite.binding as llvm
+from numba.core import cgutils, compiler, cpu, errors, types, typing
+from numba.core.datamodel import models, register_default
+from numba.core.imputils import lower_constant
+from numba.core.registry import cpu_target
+from numba.core.typing.typeof import typeof, typeof_impl
+
+from l2s_cli.native.entries import Entry
+from l2s_cli.native.fingerprint import checks_bounds
+
+# An emitter writes the instructions of one call: (context, builder, signature, values) -> value.
+Emitter = Callable[[Any, Any, Any, Any], Any]
+Typed = tuple[Any, Emitter]
+
+_primitives: dict[Any, Callable[..., Typed]] = {}
+_current = threading.local()
+
+
+def implements(function: Any) -> Callable[[Callable[..., Typed]], Callable[..., Typed]]:
+    """Register a primitive's compiled form: given argument types, it returns the result type and an emitter."""
+    return lambda typer: _primitives.setdefault(function, typer)
+
+
+class Lowered:
+    """One function's unoptimised IR and what it needs. Numba fills it, taking it for a code library."""
+
+    recorded_timings = None
+
+    def __init__(self, name: str) -> None:
+        self.name, self.codegen = name, cpu_target.target_context.codegen()
+        self.modules: list[Any] = []
+        self.libraries: list[Any] = []  # Numba's own implementations, as of `min` or a list.
+        self.callees: list[Lowered] = []
+        self.entries: list[Entry[..., Any]] = []
+        self._reload_init: set[Any] = set()
+
+    def create_ir_module(self, name: str) -> Any:
+        return self.codegen._create_empty_module(name)
+
+    def add_ir_module(self, module: Any) -> None:
+        self.modules.append(llvm.parse_assembly(cgutils.normalize_ir_text(str(module))))
+
+    def add_linking_library(self, library: Any) -> None:
+        self.libraries.append(library)
+
+
+@dataclass(eq=False)
+class Target:
+    """A function as called with particular argument types."""
+
+    result: Any
+    emit: Emitter
+
+    def __post_init__(self) -> None:
+        cpu_target.target_context.insert_func_defn([(self.emit, self, (types.VarArg(types.Any),))])
+
+
+def _raise(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    with builder.if_then(cgutils.true_bit):
+        context.call_conv.return_user_exc(builder, RuntimeError, ())
+    return context.get_dummy_value()
+
+
+# Our own kernels read no global that changes, so they are lowered once a process.
+_kernel_targets: dict[Any, Target] = {}
+
+
+@dataclass
+class Unit:
+    """The compilation of one entry."""
+
+    allocates: bool
+    targets: dict[Any, Target] = field(default_factory=dict)
+    underway: set[Any] = field(default_factory=set)
+
+    @contextlib.contextmanager
+    def active(self) -> Iterator["Unit"]:
+        _current.unit = self
+        try:
+            yield self
+        finally:
+            _current.unit = None
+
+    def lower(self, function: Any, arguments: tuple[Any, ...], result: Any = None) -> tuple[Any, Lowered]:
+        trusted = hasattr(function, "is_kernel")
+        flags = compiler.Flags()
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+        flags.nrt = self.allocates
+        flags.boundscheck = not trusted or checks_bounds()
+        flags.error_model = "numpy" if trusted else "python"
+        flags.forceinline = hasattr(function, "is_inline")
+        flags.fastmath = cpu.FastMathOptions(False)
+        if function in self.underway:
+            raise errors.UnsupportedError(f"{function.__name__} calls itself")
+        self.underway.add(function)
+        try:
+            lowered = Lowered(function.__name__)
+            contexts = cpu_target.typing_context, cpu_target.target_context
+            return compiler.compile_extra(*contexts, function, arguments, result, flags, {}, lowered), lowered
+        finally:
+            self.underway.remove(function)
+
+    def target(self, function: Any, arguments: tuple[Any, ...]) -> Target:
+        lasting = hasattr(function, "is_kernel") and function.__closure__ is None
+        known = _kernel_targets if lasting and function.__module__.startswith("l2s_cli.") else self.targets
+        key = function, arguments, self.allocates, checks_bounds()
+        if key not in known:
+            if function in _primitives:
+                known[key] = Target(*_primitives[function](*arguments))
+            elif hasattr(function, "is_interpreted"):
+                known[key] = Target(types.none, _raise)
+            elif isinstance(function, Entry):
+                known[key] = Target(*_primitives[Entry](function))
+            else:
+                known[key] = self._call(function, arguments)
+        return known[key]
+
+    def _call(self, function: Any, arguments: tuple[Any, ...]) -> Target:
+        compiled, lowered = self.lower(function, arguments)
+
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            context.active_code_library.callees.append(lowered)
+            return context.call_internal(builder, compiled.fndesc, signature, values)
+
+        return Target(compiled.signature.return_type, emit)
+
+
+def resolve(function: Any, *arguments: Any) -> Target:
+    """What a call of this function on these types comes to, in the unit being compiled."""
+    return _current.unit.target(function, arguments)  # type: ignore[no-any-return]
+
+
+def call(context: Any, builder: Any, function: Any, arguments: tuple[Any, ...], values: Any) -> Any:
+    """Emit a call from within another emitter."""
+    target = resolve(function, *arguments)
+    return target.emit(context, builder, typing.signature(target.result, *arguments), values)
+
+
+class Callee(types.Callable, types.Opaque):  # type: ignore[misc]
+    """The type of a function, or of a method together with the struct that it was taken from."""
+
+    def __init__(self, function: Any, receiver: Any = None) -> None:
+        self.function, self.receiver = function, receiver
+        super().__init__(getattr(function, "py_func", function).__name__)
+
+    @property
+    def key(self) -> Any:
+        return self.function, self.receiver
+
+    def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
+        bound = (self.receiver,) if self.receiver else ()
+        listed = list(inspect.signature(getattr(self.function, "py_func", self.function)).parameters.values())
+        plain = [p.replace(kind=p.POSITIONAL_OR_KEYWORD) if p.kind is p.KEYWORD_ONLY else p for p in listed]
+        parameters = inspect.Signature(plain[len(bound) :], __validate_parameters__=False)
+        arguments = typing.fold_arguments(
+            parameters,
+            args,
+            kws,
+            lambda index, parameter, given: types.unliteral(given),
+            lambda index, parameter, default: typeof(default),
+            lambda index, parameter, given: types.StarArgTuple([types.unliteral(one) for one in given]),
+        )
+        if isinstance(self.function, Entry):
+            arguments = tuple(map(numba_type, self.function.arguments))
+        result = resolve(self.function, *bound, *arguments).result
+        return typing.signature(result, *arguments, recvr=self.receiver).replace(pysig=parameters)
+
+    def get_call_signatures(self) -> Any:
+        return (), True
+
+    def get_impl_key(self, signature: Any) -> Target:
+        return resolve(self.function, *signature.args)
+
+
+register_default(Callee)(models.OpaqueModel)
+
+
+@lower_constant(Callee)  # type: ignore[untyped-decorator]
+def _constant(context: Any, builder: Any, callee: Callee, value: Any) -> Any:
+    return context.get_dummy_value()
+
+
+def numba_type(kind: Any) -> Any:
+    from l2s_cli.native.compiler.memory import type_of
+
+    return type_of(kind)
+
+
+def _typeof(value: Any, context: Any) -> Any:
+    """Functions unknown to numba become callable, but only while one of our units is compiling."""
+    known_to_numba = value in cpu_target.typing_context._globals
+    foreign = value.__module__.partition(".")[0] in ("numpy", "numba")
+    return Callee(value) if getattr(_current, "unit", None) and not (known_to_numba or foreign) else None
+
+
+typeof_impl.register(FunctionType)(_typeof)
+typeof_impl.register(Entry)(_typeof)

@@ -1,0 +1,56 @@
+"""Float32 values processed side by side, so that one kernel serves a lone weight and a row of classes.
+
+A kernel takes `narrow()` or `wide()` as an argument and is compiled for each. Arithmetic and comparison
+work lane by lane, and a plain number stands for itself in every lane. Compiled code only.
+"""
+
+from typing import Any, TypeAlias
+
+from l2s_cli.native.marks import primitive
+from l2s_cli.native.structs import Float32, Vector
+
+WIDE = 8
+Lanes: TypeAlias = Any
+Mask: TypeAlias = Any
+
+
+@primitive
+def narrow() -> Lanes:
+    """Zero in one lane."""
+
+
+@primitive
+def wide() -> Lanes:
+    """Zero in `WIDE` lanes."""
+
+
+@primitive
+def count(like: Lanes) -> int:
+    """The number of lanes."""
+    raise NotImplementedError
+
+
+@primitive
+def load(vector: Vector[Float32], at: int, like: Lanes) -> Lanes:
+    """As many elements from `at` as `like` has lanes."""
+
+
+@primitive
+def store(vector: Vector[Float32], at: int, value: Lanes) -> None:
+    """Write the lanes from `at`."""
+
+
+@primitive
+def where(mask: Mask, yes: Lanes, no: Lanes) -> Lanes:
+    """`yes` in the lanes where the comparison held, `no` in the others."""
+
+
+@primitive
+def anywhere(mask: Mask) -> bool:
+    """Whether the comparison held in some lane."""
+    raise NotImplementedError
+
+
+@primitive
+def root(value: Lanes) -> Lanes:
+    """The square root."""

@@ -1,0 +1,93 @@
+"""Operations that plain Python cannot spell for the compiler. `compiler/intrinsics.py` has their compiled form."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from l2s_cli.native.marks import primitive
+from l2s_cli.native.structs import Byte, Struct, Vector
+
+
+@primitive
+def prefetch(vector: Vector[Any], index: int) -> None:
+    """Start bringing an element into the processor's cache. Any index is safe."""
+
+
+@primitive
+def word_at(text: Vector[Byte], at: int) -> int:
+    """Eight bytes as a little-endian integer. Those past the end hold anything."""
+    return int.from_bytes(text.array()[at : at + 8].tobytes(), "little", signed=True)
+
+
+@primitive
+def find(text: Vector[Byte], at: int, stops: tuple[int, ...]) -> int:
+    """Where the first of these bytes stands, at or after `at`. The text must hold one."""
+    while text[at] not in stops:
+        at += 1
+    return at
+
+
+@primitive
+def float_bits(value: float) -> int:
+    """The bits of a number as a float32."""
+    return int(np.float32(value).view(np.uint32))
+
+
+@primitive
+def members(given: Any) -> Sequence[Any]:
+    """None, one number or a sequence of numbers, as a sequence."""
+    if given is None:
+        return ()
+    return given if hasattr(given, "__len__") else (given,)
+
+
+@primitive
+def array_at(memory: Vector[Byte], at: int, size: int, like: Any) -> NDArray[Any]:
+    """An array over the bytes from `at`, whose elements have the type of the number `like`."""
+    dtype = np.asarray(like).dtype
+    return memory.array()[at : at + size * dtype.itemsize].view(dtype)
+
+
+@primitive
+def size_of(like: Any) -> int:
+    """The bytes that a number of this type takes."""
+    return np.asarray(like).itemsize
+
+
+@primitive
+def copy_bytes(target: Vector[Byte], to: int, source: Vector[Byte], at: int, size: int) -> None:
+    target.array()[to : to + size] = source.array()[at : at + size]
+
+
+@primitive
+def string_at(memory: Vector[Byte], at: int, length: int, top: int) -> str:
+    """A string over code points stored from `at`, each in the fewest of 1, 2 or 4 bytes that hold `top`."""
+    dtype = np.min_scalar_type(top)
+    return "".join(map(chr, memory.array()[at : at + length * dtype.itemsize].view(dtype)))
+
+
+@primitive
+def code_point(string: str, index: int) -> int:
+    """`ord(string[index])`, without making a string on the way."""
+    return ord(string[index])
+
+
+@primitive
+def fold(parts: Any, state: int, on_number: Any, on_string: Any) -> int:
+    """Pass `state` through `on_number(state, part)` or `on_string(state, part)` for each part of a tuple."""
+    for part in parts:
+        if isinstance(part, tuple):
+            state = fold(part, state, on_number, on_string)
+        elif isinstance(part, str):
+            state = on_string(state, part)
+        else:
+            state = on_number(state, part.__index__() if not isinstance(part, np.bool_) else int(part))
+    return state
+
+
+@primitive
+def attempt(function: int, first: Struct, second: Struct, third: int) -> bool:
+    """Call the entry at an address; false if it raised. Compiled code only."""
+    raise NotImplementedError

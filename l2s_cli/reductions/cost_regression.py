@@ -1,0 +1,37 @@
+"""Cost-sensitive one-against-all: regress each choice on its cost, and choose the lowest estimate."""
+
+from l2s_cli.linear.regressor import Regressor, update_all, update_one
+from l2s_cli.native import kernel
+from l2s_cli.reductions.problems import Problem, Problems
+
+
+@kernel
+def regress_on_costs(regressor: Regressor, problems: Problems, problem: Problem, as_classifier: bool) -> None:
+    """Learn from a problem that has just been estimated.
+
+    `as_classifier` is VW's `mc`: the cheapest choices learn −1, weighted by the range of the costs, and the
+    others +1, weighted by their excess cost.
+    """
+    least = most = problems.least_cost(problem)
+    for at in range(problem.first_choice, problem.stop_choice):
+        if problems.choices[at].has_cost():
+            most = max(most, problems.choices[at].cost)
+    for at in range(problem.first_choice, problem.stop_choice):
+        choice = problems.choices[at]
+        if not choice.has_cost():
+            continue
+        label, importance = float(choice.cost), float(problem.importance)
+        if as_classifier:
+            importance *= most - least if label == least else label - least
+            label = -1.0 if label == least else 1.0
+        if problem.has_candidates:  # They share weights, so each is scored after the update before it.
+            problems.single.resize(0)
+            problems.append_vector(problem, choice, 1.0)
+            regressor.aim(0, problems.score_single(regressor.weights), label, importance)
+            update_one(regressor, problems.single, 0, len(problems.single))
+        else:
+            regressor.aim(choice.lane, choice.estimate - choice.offset, label, importance)
+    if not problem.has_candidates:
+        problems.single.resize(0)
+        problems.append_common(problem, 0, 1.0)
+        update_all(regressor, problems.single, 0, len(problems.single))

@@ -1,0 +1,69 @@
+"""One cost-sensitive learner, by any of the methods. Search and the flat commands both learn through it."""
+
+from l2s_cli.linear.gradient import Gradient
+from l2s_cli.linear.regressor import Regressor
+from l2s_cli.linear.weights import Weights
+from l2s_cli.native import Float32, Struct, Vector, entry, inline
+from l2s_cli.reductions.all_pairs import learn_pairs
+from l2s_cli.reductions.cost_regression import regress_on_costs
+from l2s_cli.reductions.margin import add_hinge, add_softmax, violation
+from l2s_cli.reductions.problems import Problem, Problems
+
+# The first three use VW's update; the others use AdaGrad with averaged weights.
+REGRESSION, CLASSIFIER, ALL_PAIRS, HINGE, PERCEPTRON, SOFTMAX = range(6)
+_SETTLED = -6.0  # A softmax whose rivals all trail by this much has nothing to learn.
+
+
+class CostSensitive(Struct):
+    method: int
+    weights: Weights
+    regressor: Regressor
+    gradient: Gradient
+    rate: float
+    scratch: Vector[Float32]
+
+    @classmethod
+    def on_regressor(cls, method: int, regressor: Regressor) -> "CostSensitive":
+        return cls(method=method, weights=regressor.weights, regressor=regressor)
+
+    @classmethod
+    def on_gradient(cls, method: int, weights: Weights, rate: float) -> "CostSensitive":
+        return cls(method=method, weights=weights, gradient=Gradient(weights), rate=rate)
+
+    @inline
+    def averages(self) -> bool:
+        return self.method >= HINGE
+
+    @inline
+    def margin(self) -> float:
+        return 0.0 if self.method == PERCEPTRON else 1.0
+
+    @inline
+    def has_lesson(self, problems: Problems, problem: Problem) -> bool:
+        """Whether, going by the estimates that it holds, learning from the problem would change anything."""
+        if not self.averages():
+            return True
+        return violation(problems, problem, self.margin()) >= (_SETTLED if self.method == SOFTMAX else 0.0)
+
+    @inline
+    def end_example(self, importance: float) -> None:
+        if self.averages():
+            self.weights.clock += 1
+        else:
+            self.regressor.time += importance
+
+
+@entry
+def learn(learner: CostSensitive, problems: Problems, problem: Problem) -> None:
+    """Learn from a problem that has just been estimated with its rows created."""
+    if learner.method == ALL_PAIRS:
+        learn_pairs(learner.regressor, problems, problem, learner.scratch)
+    elif not learner.averages():
+        regress_on_costs(learner.regressor, problems, problem, learner.method == CLASSIFIER)
+    elif learner.has_lesson(problems, problem):
+        if learner.method == SOFTMAX:
+            add_softmax(learner.gradient, problems, problem)
+        else:
+            add_hinge(learner.gradient, problems, problem, learner.margin())
+        learner.gradient.prepare()
+        learner.gradient.descend(learner.rate)

@@ -1,0 +1,144 @@
+"""Cost-sensitive learning from VW text: costs listed on a line, or a line for each candidate."""
+
+from l2s_cli.features.batch import Batch, Visit
+from l2s_cli.features.block import UNKNOWN_COST
+from l2s_cli.features.vectors import NO_LINE, Recipe, gather
+from l2s_cli.formats import vw_labels
+from l2s_cli.formats.labels import Labels
+from l2s_cli.formats.vw_layouts import write_candidates, write_class_scores, write_classes
+from l2s_cli.native import Byte, Struct, Vector, entry, kernel
+from l2s_cli.options import Settings
+from l2s_cli.reductions.cost_sensitive import CostSensitive, learn
+from l2s_cli.reductions.flat import FlatLearner
+from l2s_cli.reductions.problems import ANY_COST, Problem, Problems
+
+
+class Chooser(Struct):
+    learner: CostSensitive
+    recipe: Recipe
+    problems: Problems
+    problem: Problem
+
+
+@kernel
+def _pose_classes(chooser: Chooser, visit: Visit) -> None:
+    """The listed classes, or all of them if the line lists none."""
+    problems, line, classes = chooser.problems, visit.first_line(), chooser.learner.weights.classes
+    gather(chooser.recipe, visit.block, visit.lines().first, NO_LINE, problems.features)
+    chooser.problem.stop_fixed = len(problems.features)
+    for at in range(line.first_cost, line.stop_cost):
+        listed = visit.block.costs[at]
+        if listed.action <= classes:  # Beyond them is a name that training never saw.
+            visit.labelled |= problems.add_choice(listed.action, listed.action - 1, listed.cost).has_cost()
+    if not len(problems.choices):
+        for place in range(classes):
+            action = (place or classes) if line.zero_based else place + 1
+            problems.add_choice(action, action - 1, UNKNOWN_COST)
+
+
+@kernel
+def _pose_candidates(chooser: Chooser, visit: Visit) -> None:
+    """A candidate for each line, numbered by its place unless it has an id."""
+    problems, block, lines = chooser.problems, visit.block, visit.lines()
+    shared = lines.first if visit.first_line().shared else NO_LINE
+    for at in range(lines.first + (shared != NO_LINE), lines.stop):
+        line, choice = block.lines[at], problems.add_choice(len(problems.choices) + 1, 0, UNKNOWN_COST)
+        if line.stop_cost > line.first_cost:
+            choice.action, choice.cost = (
+                block.costs[line.first_cost].action,
+                block.costs[line.first_cost].cost,
+            )
+        choice.first = len(problems.features)
+        gather(chooser.recipe, block, at, shared, problems.features)
+        choice.stop = len(problems.features)
+        visit.labelled |= line.labelled
+
+
+@kernel
+def _judge(chooser: Chooser, visit: Visit) -> None:
+    """Record the winner. Its loss is, as in VW, its cost: less the least cost, except among candidates."""
+    problems, problem = chooser.problems, chooser.problem
+    place, highest = problems.best_place(problem, ANY_COST), -ANY_COST
+    best = problems.choices[place]
+    visit.prediction, visit.score = best.action, place
+    if visit.labelled:
+        for choice in problems.choices:
+            highest = max(highest, choice.cost if choice.has_cost() else highest)
+        visit.loss = min(best.cost, highest) - (0.0 if problem.has_candidates else problems.least_cost(problem))
+
+
+@entry
+def _choose(chooser: Chooser, batch: Batch) -> None:
+    problems, problem, learner = chooser.problems, chooser.problem, chooser.learner
+    for visit in batch:
+        problems.clear()
+        if problem.has_candidates:
+            _pose_candidates(chooser, visit)
+        else:
+            _pose_classes(chooser, visit)
+        problem.stop_choice, visit.weight, visit.features = len(problems.choices), 1.0, len(problems.features)
+        if not problem.stop_choice:
+            continue
+        learning = visit.learn and visit.labelled
+        problems.estimate(learner.weights, problem, learning)
+        _judge(chooser, visit)
+        if batch.keeps_scores or problem.has_candidates:
+            for choice in problems.choices:
+                batch.add_score(visit, 0, choice.action, choice.estimate)
+        if learning:
+            learn(learner, problems, problem)
+            learner.end_example(1.0)
+
+
+class _FlatCosts(FlatLearner):
+    method: int
+    has_candidates: bool
+
+    def build(self) -> None:
+        self.chooser = Chooser(
+            learner=CostSensitive.on_regressor(self.method, self.regressor),
+            recipe=self.recipe,
+            problems=Problems(),
+            problem=Problem(importance=1.0, has_candidates=self.has_candidates),
+        )
+
+    def process(self, batch: Batch) -> None:
+        _choose(self.chooser, batch)
+
+
+class ListedCosts(_FlatCosts):
+    """`--csoaa` and `--wap`."""
+
+    title, has_candidates = "--csoaa or --wap", False
+
+    def __init__(self, settings: Settings, classes: int, method: int) -> None:
+        super().__init__(settings, vw_labels.COSTS, Labels.from_options(settings, classes))
+        self.method = method
+
+    def write(self, batch: Batch, out: Vector[Byte]) -> None:
+        write_classes(batch, self.labels, out)
+
+    def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
+        write_class_scores(batch, self.labels, False, out)
+
+    def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
+        return "known" if visit.labelled else "unknown", self.class_name(visit, int(visit.prediction))
+
+
+class CandidateCosts(_FlatCosts):
+    """`--csoaa_ldf` and `--wap_ldf`: label-dependent features."""
+
+    title, has_candidates = "label-dependent features", True
+
+    def __init__(self, settings: Settings, method: int) -> None:
+        super().__init__(settings, vw_labels.CANDIDATE, multiline=True)
+        self.method = method
+
+    def write(self, batch: Batch, out: Vector[Byte]) -> None:
+        write_candidates(batch, False, out)
+
+    def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
+        write_candidates(batch, True, out)
+
+    def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
+        return "known" if visit.labelled else "unknown", str(int(visit.prediction))

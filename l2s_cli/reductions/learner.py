@@ -1,0 +1,57 @@
+"""What training asks of every learner, flat or structured."""
+
+import abc
+from collections.abc import Iterable
+from typing import Any
+
+from l2s_cli.features.batch import Batch, Visit
+from l2s_cli.features.block import Block
+from l2s_cli.formats.format import Format, OnError
+from l2s_cli.native import Byte, Vector
+
+# A learner's state is JSON values and arrays, in nested dictionaries.
+State = dict[str, Any]
+
+
+class Learner(abc.ABC):
+    """Made from the settings, whose options it reads. Then comes `survey` if it is new and wants one, then `start`."""
+
+    title: str  # What it is called in messages.
+    format: Format
+    shuffles = False  # Whether passes after the first may take the examples in another order.
+
+    @property
+    def wants_survey(self) -> bool:
+        """Whether it must see the training data once before it can start."""
+        return self.format.labels.collecting
+
+    def survey(self, blocks: Iterable[Block]) -> None:
+        for _ in blocks:  # Reading collects the labels' names.
+            pass
+
+    @abc.abstractmethod
+    def start(self, state: State | None, training: bool) -> None:
+        """Make the weights, empty or from a saved state. Unless `training`, they may be fit for prediction only."""
+
+    @abc.abstractmethod
+    def run(self, batch: Batch, on_error: OnError) -> None:
+        """Predict each visit and judge the prediction; then learn from it if it says so."""
+
+    @abc.abstractmethod
+    def end_pass(self) -> None: ...
+
+    @abc.abstractmethod
+    def state(self, resumable: bool) -> State:
+        """A copy of all that has been learned, with the optimiser's state if `resumable`."""
+
+    @abc.abstractmethod
+    def write(self, batch: Batch, out: Vector[Byte]) -> None:
+        """Append the predictions."""
+
+    @abc.abstractmethod
+    def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
+        """Append the scores, of a batch that kept them."""
+
+    @abc.abstractmethod
+    def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
+        """The label and the prediction, for the progress table."""

@@ -1,0 +1,76 @@
+"""Cost-sensitive learners that compare choices with each other: hinge, perceptron and softmax.
+
+With e the estimates, c the costs less their minimum, and the good choices those with c = 0:
+
+    hinge       max over a of (c_a − e_a), plus the least e of a good choice    (Crammer and Singer, 2001)
+    perceptron  the same with no c, and only on a mistake
+    softmax     log Σ_a exp(c_a − e_a) − log Σ_good exp(−e_a)                   (Gimpel and Smith, 2010)
+"""
+
+import math
+
+from l2s_cli.linear.gradient import Gradient
+from l2s_cli.native import kernel
+from l2s_cli.reductions.problems import ANY_COST, Choice, Problem, Problems
+
+# Softmax terms below this are dropped, which keeps updates, and so models, sparse.
+_NEGLIGIBLE = 0.01
+_LOG_NEGLIGIBLE = -9.0
+
+
+@kernel
+def add_choice(gradient: Gradient, problems: Problems, problem: Problem, choice: Choice, factor: float) -> None:
+    problems.single.resize(0)
+    problems.append_vector(problem, choice, 1.0)
+    gradient.add(problems.single, factor * problem.importance)
+
+
+@kernel
+def worst_rival(problems: Problems, problem: Problem, least: float, margin: float) -> tuple[Choice, float]:
+    """The choice, not among the cheapest, whose estimate less `margin` times its excess cost is lowest."""
+    rival, lowest = problem.first_choice, ANY_COST
+    for at in range(problem.first_choice, problem.stop_choice):
+        choice = problems.choices[at]
+        augmented = choice.estimate - margin * (choice.cost - least)
+        if augmented < lowest and choice.cost > least and choice.has_cost():
+            rival, lowest = at, augmented
+    return problems.choices[rival], lowest
+
+
+@kernel
+def violation(problems: Problems, problem: Problem, margin: float) -> float:
+    """By how much the best good choice fails to beat the others by the margin."""
+    least = problems.least_cost(problem)
+    return problems.best(problem, least).estimate - worst_rival(problems, problem, least, margin)[1]
+
+
+@kernel
+def add_hinge(gradient: Gradient, problems: Problems, problem: Problem, margin: float) -> None:
+    least = problems.least_cost(problem)
+    add_choice(gradient, problems, problem, problems.best(problem, least), 1.0)
+    add_choice(gradient, problems, problem, worst_rival(problems, problem, least, margin)[0], -1.0)
+
+
+@kernel
+def _share(exponent: float) -> float:
+    return math.exp(exponent) if exponent > _LOG_NEGLIGIBLE else 0.0
+
+
+@kernel
+def add_softmax(gradient: Gradient, problems: Problems, problem: Problem) -> None:
+    least = problems.least_cost(problem)
+    best_good = float(problems.best(problem, least).estimate)
+    best = min(best_good, worst_rival(problems, problem, least, 1.0)[1])
+    total, total_good = 0.0, 0.0
+    for at in range(problem.first_choice, problem.stop_choice):
+        choice = problems.choices[at]
+        if choice.has_cost():
+            total += _share(best - choice.estimate + choice.cost - least)
+            total_good += _share(best_good - choice.estimate) if choice.cost == least else 0.0
+    for at in range(problem.first_choice, problem.stop_choice):
+        choice = problems.choices[at]
+        if choice.has_cost():
+            slope = -_share(best - choice.estimate + choice.cost - least) / total
+            slope += _share(best_good - choice.estimate) / total_good if choice.cost == least else 0.0
+            if abs(slope) > _NEGLIGIBLE:
+                add_choice(gradient, problems, problem, choice, slope)

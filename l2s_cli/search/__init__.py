@@ -1,0 +1,1 @@
+"""Learning to search: a decoder's calls to `predict` and `loss` become cost-sensitive problems."""

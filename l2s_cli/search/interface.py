@@ -1,0 +1,222 @@
+"""`search`, the first argument of a decoder: all that a task can ask of the engine.
+
+These methods compile into the task, or run in the interpreter with it. See docs/task-interface.md.
+"""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+from l2s_cli.features.block import MISSING
+from l2s_cli.features.hashing import MASK, key, mix, uniform
+from l2s_cli.native import Struct, inline, kernel
+from l2s_cli.native.primitives import members
+from l2s_cli.search.arrays import NO_CHECKPOINT
+from l2s_cli.search.decide import decide
+from l2s_cli.search.question import NO_TOKEN
+from l2s_cli.search.run import NEVER, ROLL_OUT, Run
+from l2s_cli.search.sentence import Token
+
+_ALL = -1
+
+
+@inline
+def _index(token: Token | None) -> int:
+    return NO_TOKEN if token is None else token.index
+
+
+class Steps(Struct):
+    """The task's main loop. At the top of each turn the engine may save the run, or put a saved one back."""
+
+    run: Run
+    limit: int
+
+    @inline
+    def __getitem__(self, step: int) -> int:
+        return step
+
+    @inline
+    def following(self, position: int) -> int:
+        run = self.run
+        run.step = position + 1
+        if run.saves_checkpoints or position < 0:
+            _at_top(run, position < 0, run.step < self.limit)
+        return run.step if run.step < self.limit else -1
+
+
+@kernel
+def _at_top(run: Run, entering: bool, continuing: bool) -> None:
+    if entering and run.resume != NO_CHECKPOINT:
+        saved, run.checkpoint = run.checkpoints.restore(run.resume, run.state), run.resume
+        run.step, run.time, run.loss, run.losses = saved.step, saved.time, saved.loss, saved.losses
+    elif run.saves_checkpoints and continuing:
+        run.checkpoint = run.checkpoints.save(run.state)
+        saved = run.checkpoints.saved[run.checkpoint]
+        saved.step, saved.time, saved.loss, saved.losses = run.step, run.time, run.loss, run.losses
+
+
+class Search(Struct):
+    run: Run
+    loop: Steps
+
+    def __init__(self, run: Run) -> None:
+        super().__init__(run=run, loop=Steps(run=run))
+
+    @inline
+    def predict(
+        self,
+        token: Token | None = None,
+        reference: Any = None,
+        allowed: Any = None,
+        costs: Any = None,
+        condition: Any = None,
+        offsets: Any = None,
+        learner: int = 0,
+    ) -> int:
+        """Choose an action, from the token's features and those given since the last decision.
+
+        `reference` is the best action, or several; `allowed` limits the actions, which are otherwise 1 to K;
+        `costs` and `offsets` have a number for each allowed action or candidate; `condition` lists the
+        earlier decisions, by their `time`, whose actions become features.
+        """
+        run, question = self.run, self.run.question
+        if run.time < run.replayed:
+            return run.replay(_index(token), learner)
+        question.token, question.learner = _index(token), learner
+        if allowed is not None:
+            for action in members(allowed):
+                question.allowed.push(action)
+            if not len(question.allowed):
+                raise ValueError("no action is allowed")
+        for offset in members(offsets):
+            question.offsets.push(offset)
+        if run.wants_references:
+            for action in members(reference):
+                if action != MISSING:
+                    question.references.push(action)
+            for cost in members(costs):
+                question.costs.push(cost)
+            question.unlabelled = len(members(reference)) > 0 and not question.knows_best()
+        if condition is None:
+            for back in range(1, run.history_length + 1):
+                question.history.push(self.action_at(run.time - back))
+        for time in members(condition):
+            question.history.push(self.action_at(time))
+        return decide(run)
+
+    @inline
+    def loss(self, amount: float) -> None:
+        """Add to the loss of the structure: step by step, or all at the end."""
+        run = self.run
+        run.loss += amount
+        run.losses += 1
+        if run.losses >= run.horizon:
+            run.halt()
+
+    @inline
+    def output(self, value: int) -> None:
+        """Append a whole number to the answer."""
+        if self.run.reports:
+            self.run.batch.outputs.push(value)
+
+    @inline
+    def feature(self, *name: object) -> None:
+        """Give the next decision, or its latest candidate, a feature named by strings and whole numbers."""
+        self.real_feature(1.0, name)
+
+    @inline
+    def real_feature(self, value: float, *name: object) -> None:
+        if self.needs_features:
+            self.run.question.features.add(key(name) & MASK, value)
+
+    @kernel
+    def token_features(self, token: Token, role: Any, namespace: str = "") -> None:
+        """Give the next decision another token's features, told apart by a role; or one namespace of them."""
+        if self.needs_features:
+            block, salt, letter = token.strings.block, key(role), ord(namespace) if len(namespace) else _ALL
+            for at in range(token.line().first_span, token.line().stop_span):
+                if letter == _ALL or block.spans[at].namespace == letter:
+                    for i in range(block.spans[at].first, block.spans[at].stop):
+                        self.run.question.features.add(mix(salt, block.index[i]) & MASK, block.value[i])
+
+    @inline
+    def candidate(self, action: int, token: Token | None = None) -> None:
+        """Offer an action that is scored by features of its own: the token's, and those given next."""
+        if self.needs_features:
+            question = self.run.question
+            candidate = question.candidates.add()
+            candidate.action, candidate.token, candidate.first = action, _index(token), len(question.features)
+
+    @kernel
+    def score(self, action: int) -> float:
+        """The score that an action had in the last decision, higher for better; NaN if that was not scored."""
+        run = self.run
+        if len(run.decisions) and run.mode != ROLL_OUT and run.decisions[len(run.decisions) - 1].time == run.time - 1:
+            problem = run.problems[len(run.problems) - 1]
+            for at in range(problem.first_choice, problem.stop_choice):
+                if run.time > run.replayed and run.policy.problems.choices[at].action == action:
+                    return 0.0 - run.policy.problems.choices[at].estimate
+        return float("nan")
+
+    @inline
+    def action_at(self, time: int) -> int:
+        """The action of an earlier decision; 0 before the first."""
+        if time >= self.run.time:
+            raise IndexError("that decision has not been made yet")
+        return self.run.path[time].action if time >= 0 else 0
+
+    @property
+    @inline
+    def time(self) -> int:
+        """How many decisions have been made: the number that the next one will have."""
+        return self.run.time
+
+    @property
+    @inline
+    def needs_features(self) -> bool:
+        """False while the next decision is only replayed, so that its features, candidates and limits go unused."""
+        return self.run.time >= self.run.replayed
+
+    @property
+    @inline
+    def needs_reference(self) -> bool:
+        """Whether the next decision's reference or costs will be used."""
+        return self.run.wants_references and self.needs_features
+
+    @property
+    @inline
+    def first_run(self) -> bool:
+        """Whether this is the decoder's first run on the example: the time to fill `scratch` arrays."""
+        return self.run.runs == 0
+
+    @kernel
+    def actions(self, learner: int = 0) -> int:
+        """K, the number of a learner's actions."""
+        if not 0 <= learner < self.run.policy.learners:
+            raise ValueError("the task has no learner of this number; declare it with `actions`")
+        return self.run.policy.learner(learner).weights.classes
+
+    @kernel
+    def array(self, size: int, fill: Any = 0) -> NDArray[Any]:
+        """An array of state, of the type of `fill`, which the engine copies at the top of `steps`."""
+        if self.run.looping:
+            raise RuntimeError("search.array must come before search.steps")
+        return self.run.state.take(size, fill, False)
+
+    @kernel
+    def scratch(self, size: int, fill: Any = 0) -> NDArray[Any]:
+        """An array that is never copied, and keeps its contents from one run on the example to the next."""
+        return self.run.scratch.take(size, fill, not self.first_run)
+
+    @inline
+    def steps(self, limit: int = NEVER) -> Steps:
+        """Count from 0 as the task's main loop. All that one turn leaves for the next must be in `array`s."""
+        if self.run.looping:
+            raise RuntimeError("a task has one search.steps loop")
+        self.run.looping, self.loop.limit = True, limit
+        return self.loop
+
+    @inline
+    def random(self, *name: object) -> float:
+        """A number in [0, 1) that depends on the seed, the example, the pass and the name: the same on replay."""
+        return uniform(mix(self.run.example_key, key(name)))

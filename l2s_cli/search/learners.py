@@ -1,0 +1,65 @@
+"""The cost-sensitive learners of a policy: those being trained, and the finished members of a SEARN mixture."""
+
+from collections.abc import Sequence
+
+from l2s_cli.errors import ModelError
+from l2s_cli.linear.packing import DAMAGED, for_prediction, pack, unpack
+from l2s_cli.linear.regressor import Regressor, UpdateOptions
+from l2s_cli.linear.weights import TRAINING_PLANES, Weights
+from l2s_cli.options import Settings
+from l2s_cli.reductions.cost_sensitive import HINGE, PERCEPTRON, SOFTMAX, CostSensitive
+from l2s_cli.reductions.learner import State
+
+_RATES = {HINGE: 0.05, PERCEPTRON: 0.05, SOFTMAX: 0.2}
+
+
+class Learners:
+    def __init__(self, settings: Settings, method: int, actions: Sequence[int], training: bool) -> None:
+        self.settings, self.method, self.actions = settings, method, actions
+        self.averaged = method in _RATES
+        self.current = [self._make(count, TRAINING_PLANES if training else 1) for count in actions]
+        self.members: list[list[CostSensitive]] = []
+
+    def _make(self, actions: int, planes: int) -> CostSensitive:
+        options = UpdateOptions(self.settings)
+        weights = Weights(actions, options.bit_precision, planes)
+        if self.averaged:
+            return CostSensitive.on_gradient(self.method, weights, options.get("learning_rate", _RATES[self.method]))
+        return CostSensitive.on_regressor(self.method, Regressor(self.settings, weights))
+
+    def _tables(self, learners: list[CostSensitive], resumable: bool) -> list[State]:
+        packed = [pack(learner.weights) for learner in learners]
+        return packed if resumable else [for_prediction(table, self.averaged) for table in packed]
+
+    def _fill(self, learners: list[CostSensitive], tables: list[State]) -> list[CostSensitive]:
+        if len(tables) != len(learners):
+            raise ModelError(DAMAGED)
+        for learner, table in zip(learners, tables):
+            unpack(learner.weights, table if learner.weights.planes > 1 else for_prediction(table, self.averaged))
+        return learners
+
+    def _add_member(self, tables: list[State]) -> None:
+        self.members.append(self._fill([self._make(count, planes=1) for count in self.actions], tables))
+
+    def finish_member(self) -> None:
+        """Add a copy of the current learners to the mixture. They go on learning from where they are."""
+        self._add_member(self._tables(self.current, resumable=False))
+
+    def end_pass(self) -> None:
+        if not self.averaged:
+            for learner in self.current:
+                learner.regressor.end_pass()
+
+    def state(self, resumable: bool) -> State:
+        return {
+            "current": self._tables(self.current, resumable),
+            "members": [self._tables(member, resumable=False) for member in self.members],
+            "regressors": [] if self.averaged else [learner.regressor.state() for learner in self.current],
+        }
+
+    def restore(self, state: State) -> None:
+        self._fill(self.current, state["current"])
+        for learner, saved in zip(self.current, state["regressors"]):
+            learner.regressor.restore(saved)
+        for tables in state["members"]:
+            self._add_member(tables)

@@ -1,0 +1,188 @@
+"""The learned policy: it turns a question into a cost-sensitive problem, and estimates it."""
+
+from l2s_cli.features.block import UNKNOWN_COST
+from l2s_cli.features.hashing import CROSS, mix
+from l2s_cli.features.vectors import NO_LINE, Features, Recipe, gather
+from l2s_cli.native import Float32, Struct, Vector, inline, kernel
+from l2s_cli.reductions.cost_sensitive import CostSensitive
+from l2s_cli.reductions.problems import Problem, Problems
+from l2s_cli.search.question import NO_TOKEN, Question
+from l2s_cli.search.sentence import Sentence
+
+CURRENT = 0  # The member being trained. Those from 1 on are the earlier policies of a SEARN mixture.
+_HISTORY_SEED = 0x2545F491
+
+
+class Slot(Struct):
+    learner: CostSensitive
+
+
+class TokenMemo(Struct):
+    """A token's own features are gathered, and scored, once for all the questions about it."""
+
+    epoch: int
+    first: int
+    stop: int
+    slot: int  # Whose scores are kept.
+
+
+class Policy(Struct):
+    slots: Vector[Slot]  # The task's learners, for each member in turn.
+    learners: int
+    recipe: Recipe
+    bias_ngram: int
+    quad_ngram: int
+    history_value: float
+    sentence: Sentence
+    problems: Problems
+    epoch: int  # Memos of another epoch are stale.
+    memos: Vector[TokenMemo]
+    memo_scores: Vector[Float32]
+    widest: int
+    features_used: int
+
+    @inline
+    def learner(self, number: int, member: int = CURRENT) -> CostSensitive:
+        return self.slots[member * self.learners + number].learner
+
+    @inline
+    def forget(self) -> None:
+        """Drop all problems, and the memos that point into them."""
+        self.problems.clear()
+        self.epoch += 1
+
+    @kernel
+    def begin_example(self) -> None:
+        self.forget()
+        self.memos.zeros(len(self.sentence))
+        self.memo_scores.resize(len(self.sentence) * self.widest)
+        self.features_used = 0
+
+    @inline
+    def line_of(self, token: int) -> int:
+        return NO_LINE if token == NO_TOKEN else self.sentence.tokens[token].line_index
+
+
+@kernel
+def _start_from_token(policy: Policy, token: int, slot: int, problem: Problem) -> None:
+    """Make the token's features the problem's fixed ones, and put their scores in `sums`."""
+    problems, memo, weights = policy.problems, policy.memos[token], policy.slots[slot].learner.weights
+    if memo.epoch != policy.epoch:
+        memo.epoch, memo.first, memo.slot = policy.epoch, len(problems.features), -1
+        gather(policy.recipe, policy.sentence.strings.block, policy.line_of(token), NO_LINE, problems.features)
+        memo.stop = len(problems.features)
+    problem.first_fixed, problem.stop_fixed = memo.first, memo.stop
+    kept = token * policy.widest
+    if memo.slot == slot:
+        for lane in range(weights.width):
+            problems.sums[lane] = policy.memo_scores[kept + lane]
+    else:
+        problems.score(weights, memo.first, memo.stop, False)
+        memo.slot = slot
+        for lane in range(weights.width):
+            policy.memo_scores[kept + lane] = problems.sums[lane]
+
+
+@kernel
+def _cross_history(features: Features, gram: int, value: float, first: int, stop: int) -> None:
+    for i in range(first, stop):
+        features.add(CROSS * features.index[i] ^ gram, value * features.value[i])
+
+
+@kernel
+def _add_history(policy: Policy, question: Question, problem: Problem, first: int, salt: int) -> None:
+    """Features for each run of consecutive history actions: alone, and crossed with the other features.
+
+    The others are the problem's fixed features and those gathered from `first` on.
+    """
+    features, history, stop = policy.problems.features, question.history, len(policy.problems.features)
+    for start in range(len(history)):
+        gram = mix(mix(_HISTORY_SEED, salt), start)
+        for length in range(1, min(max(policy.bias_ngram, policy.quad_ngram), len(history) - start) + 1):
+            gram = mix(gram, history[start + length - 1])
+            if length <= policy.bias_ngram:
+                features.add(gram, policy.history_value)
+            if length <= policy.quad_ngram:
+                _cross_history(features, gram >> 16, policy.history_value, problem.first_fixed, problem.stop_fixed)
+                _cross_history(features, gram >> 16, policy.history_value, first, stop)
+
+
+@kernel
+def _list_actions(policy: Policy, question: Question, problem: Problem, actions: int) -> None:
+    problems, own = policy.problems, question.features
+    problem.first_common = len(problems.features)
+    problems.features.extend(own.index, own.value, 0, len(own))
+    _add_history(policy, question, problem, problem.first_common, 0)
+    problem.stop_common = len(problems.features)
+    for action in question.allowed:
+        if not 1 <= action <= actions:
+            raise ValueError("an allowed action is not between 1 and the learner's number of actions")
+        problems.add_choice(action, action - 1, UNKNOWN_COST)
+    if not len(question.allowed):
+        problems.add_classes(actions)
+
+
+@kernel
+def _list_candidates(policy: Policy, question: Question, problem: Problem) -> None:
+    problems, own, candidates = policy.problems, question.features, question.candidates
+    problem.has_candidates, problem.first_common = True, len(problems.features)
+    problems.features.extend(own.index, own.value, 0, candidates[0].first)
+    problem.stop_common = len(problems.features)
+    for place in range(len(candidates)):
+        candidate = candidates[place]
+        choice = problems.add_choice(candidate.action, 0, UNKNOWN_COST)
+        choice.first = len(problems.features)
+        if candidate.token != NO_TOKEN or question.token != NO_TOKEN:
+            line, shared = policy.line_of(candidate.token), policy.line_of(question.token)
+            gather(policy.recipe, policy.sentence.strings.block, line, shared, problems.features)
+        stop = candidates[place + 1].first if place + 1 < len(candidates) else len(own)
+        problems.features.extend(own.index, own.value, candidate.first, stop)
+        _add_history(policy, question, problem, choice.first, candidate.action)
+        choice.stop = len(problems.features)
+
+
+@kernel
+def _set_costs(problems: Problems, question: Question, problem: Problem) -> None:
+    """The task's costs and offsets. Without costs, a reference costs 0 and any other action 1."""
+    first, count = problem.first_choice, problem.stop_choice - problem.first_choice
+    if len(question.costs) not in (0, count) or len(question.offsets) not in (0, count):
+        raise ValueError("costs and offsets need one number for each allowed action or candidate")
+    for place in range(len(question.offsets)):
+        problems.choices[first + place].offset = -question.offsets[place]
+    for place in range(len(question.costs)):
+        if not abs(question.costs[place]) < UNKNOWN_COST / 2:
+            raise ValueError("a cost is not a finite number")
+        problems.choices[first + place].cost = question.costs[place]
+    if len(question.references) and not len(question.costs):
+        found = False
+        for at in range(first, first + count):
+            problems.choices[at].cost = 1.0
+        for reference in question.references:
+            for at in range(first, first + count):
+                if problems.choices[at].action == reference:
+                    problems.choices[at].cost, found = 0.0, True
+        if not found:
+            raise ValueError("the reference is not one of the allowed actions")
+
+
+@kernel
+def pose(policy: Policy, question: Question, member: int, problem: Problem) -> None:
+    """Fill in a zeroed problem, estimated by one member of the policy."""
+    if not 0 <= question.learner < policy.learners:
+        raise ValueError("the task has no learner of this number; declare it with `actions`")
+    problems, slot = policy.problems, member * policy.learners + question.learner
+    weights = policy.slots[slot].learner.weights
+    problems.sums.zeros(weights.width)
+    problem.first_choice, problem.importance = len(problems.choices), 1.0
+    if len(question.candidates):
+        _list_candidates(policy, question, problem)
+    else:
+        if question.token != NO_TOKEN:
+            _start_from_token(policy, question.token, slot, problem)
+        _list_actions(policy, question, problem, weights.classes)
+    if question.token != NO_TOKEN:
+        problem.importance = policy.sentence.tokens[question.token].line().weight
+    problem.stop_choice = len(problems.choices)
+    _set_costs(problems, question, problem)
+    problems.estimate_rest(weights, problem, False)
+    policy.features_used += problem.stop_fixed - problem.first_fixed + len(problems.features) - problem.first_common

@@ -1,0 +1,68 @@
+"""One call of `predict`, with all that the task has said about it."""
+
+from l2s_cli.features.hashing import mix
+from l2s_cli.features.vectors import Features
+from l2s_cli.native import Float32, Struct, Vector, inline, kernel
+from l2s_cli.native.primitives import float_bits
+
+NO_TOKEN = -1
+
+
+class Candidate(Struct):
+    action: int
+    token: int
+    first: int  # Its features run from here to the next candidate's.
+
+
+@inline
+def _mix_actions(state: int, actions: Vector[int]) -> int:
+    for action in actions:
+        state = mix(state, action)
+    return mix(state, len(actions))
+
+
+@inline
+def _mix_values(state: int, values: Vector[Float32]) -> int:
+    for value in values:
+        state = mix(state, float_bits(value))
+    return mix(state, len(values))
+
+
+class Question(Struct):
+    token: int
+    learner: int
+    features: Features  # Built on the spot. Those before the first candidate are common to all.
+    candidates: Vector[Candidate]
+    allowed: Vector[int]  # Empty for all of the learner's actions.
+    references: Vector[int]
+    costs: Vector[Float32]
+    offsets: Vector[Float32]
+    history: Vector[int]  # The earlier actions that it is conditioned on; 0 stands for "before the first".
+    unlabelled: bool  # The task has a reference for such decisions, but the label is missing here.
+
+    def __init__(self) -> None:
+        super().__init__(features=Features())
+
+    @inline
+    def clear(self) -> None:
+        self.features.index.size = self.candidates.size = self.history.size = 0
+        self.allowed.size = self.references.size = self.costs.size = self.offsets.size = 0
+        self.unlabelled = False
+
+    @inline
+    def knows_best(self) -> bool:
+        return len(self.references) > 0 or len(self.costs) > 0
+
+    @kernel
+    def signature(self, member: int, by_reference: bool) -> int:
+        """A hash of everything that the answer depends on, so that equal questions can share one."""
+        state = _mix_actions(mix(mix(self.token, self.learner), member), self.history)
+        if len(self.features) + len(self.candidates) + len(self.allowed) + len(self.offsets) + by_reference:
+            for i in range(len(self.features)):
+                state = mix(mix(state, self.features.index[i]), float_bits(self.features.value[i]))
+            for candidate in self.candidates:
+                state = mix(mix(mix(state, candidate.action), candidate.token), candidate.first)
+            state = _mix_values(_mix_actions(state, self.allowed), self.offsets)
+            if by_reference:
+                state = _mix_values(_mix_actions(state, self.references), self.costs)
+        return state

@@ -1,0 +1,144 @@
+"""The example as a task sees it: a sentence of tokens, one for each line."""
+
+from l2s_cli.errors import DataError
+from l2s_cli.features.block import MISSING, Block, Example, Line
+from l2s_cli.features.hashing import key_of_bytes
+from l2s_cli.native import Byte, Struct, Vector, inline, kernel
+from l2s_cli.native.marks import interpreted
+from l2s_cli.native.primitives import string_at
+
+_REPLACEMENT = 0xFFFD
+
+
+class Text(Struct):
+    """Makes strings of an example's UTF-8 without allocating: each has its own place in `decoded`."""
+
+    block: Block
+    origin: int
+    decoded: Vector[Byte]
+
+    @kernel
+    def _character(self, at: int, stop: int) -> tuple[int, int]:
+        """The code point at a byte, and where the next one starts."""
+        text = self.block.text
+        lead = text[at]
+        if lead < 0x80:
+            return lead, at + 1
+        following = 1 if lead < 0xE0 else 2 if lead < 0xF0 else 3
+        point = lead & 0x3F >> following
+        for place in range(at + 1, at + 1 + following):
+            if place >= stop or text[place] & 0xC0 != 0x80:
+                return _REPLACEMENT, at + 1
+            point = point << 6 | text[place] & 0x3F
+        return (point if lead >= 0xC2 and point <= 0x10FFFF else _REPLACEMENT), at + 1 + following
+
+    @kernel
+    def string(self, start: int, stop: int) -> str:
+        top, at = 0, start
+        while at < stop:
+            point, at = self._character(at, stop)
+            top = max(top, point)
+        size = 1 if top < 1 << 8 else 2 if top < 1 << 16 else 4
+        home, length, at = 4 * max(start - self.origin, 0), 0, start
+        while at < stop:
+            point, at = self._character(at, stop)
+            for byte in range(size):
+                self.decoded[home + length * size + byte] = point >> 8 * byte & 0xFF
+            length += 1
+        return string_at(self.decoded, home, length, top)
+
+
+class Token(Struct):
+    index: int  # Its place in the sentence, from 0.
+    label: int  # From 1, or MISSING.
+    line_index: int
+    strings: Text
+
+    @inline
+    def line(self) -> Line:
+        return self.strings.block.lines[self.line_index]
+
+    @property
+    @inline
+    def labelled(self) -> bool:
+        return self.line().labelled
+
+    @property
+    @kernel
+    def text(self) -> str:
+        """The word; in VW text, the name of the line's first feature."""
+        return self.strings.string(self.line().word_start, self.line().word_stop)
+
+    @property
+    @kernel
+    def tag(self) -> str:
+        return self.strings.string(self.line().tag_start, self.line().tag_stop)
+
+    @property
+    @inline
+    def columns(self) -> int:
+        return self.line().stop_field - self.line().first_field
+
+    @kernel
+    def _field(self, number: int) -> tuple[int, int]:
+        if not 0 <= number < self.columns:
+            return 0, 0
+        field = self.strings.block.fields[self.line().first_field + number]
+        return field.start, field.stop
+
+    @kernel
+    def column(self, number: int) -> str:
+        """The text of a column, from 0; empty if the line has no such column."""
+        start, stop = self._field(number)
+        return self.strings.string(start, stop)
+
+    @kernel
+    def column_key(self, number: int) -> int:
+        """A hash of a column's text: quicker than the text as part of a feature's name."""
+        start, stop = self._field(number)
+        return key_of_bytes(self.strings.block.text, start, stop)
+
+    @property
+    @inline
+    def label_count(self) -> int:
+        return self.line().stop_cost - self.line().first_cost
+
+    @kernel
+    def label_at(self, place: int) -> int:
+        """One of several labels, such as a head and a relation; MISSING if there is none at that place."""
+        if not 0 <= place < self.label_count:
+            return MISSING
+        return self.strings.block.costs[self.line().first_cost + place].action
+
+    @interpreted
+    def reject(self, cause: str) -> None:
+        """Stop, or skip the example under --skip_bad_lines, because this token's data is wrong."""
+        raise DataError.at(self.strings.block.source, self.line().number, cause)
+
+
+class Sentence(Struct):
+    tokens: Vector[Token]
+    strings: Text
+
+    def __init__(self) -> None:
+        super().__init__(strings=Text())
+
+    @inline
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    @inline
+    def __getitem__(self, index: int) -> Token:
+        if not -len(self.tokens) <= index < len(self.tokens):
+            raise IndexError("token index is out of range")
+        return self.tokens[index if index >= 0 else index + len(self.tokens)]
+
+    @kernel
+    def load(self, block: Block, example: Example) -> None:
+        self.strings.block, self.strings.origin = block, example.text_start
+        self.strings.decoded.resize(4 * (example.text_stop - example.text_start))
+        self.tokens.resize(example.stop - example.first)
+        for index in range(len(self.tokens)):
+            token = self.tokens[index]
+            token.index, token.line_index, token.strings = index, example.first + index, self.strings
+            token.label = block.lines[token.line_index].action

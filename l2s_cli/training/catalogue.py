@@ -1,0 +1,22 @@
+"""Every option that does not belong to one task, in the order of the help."""
+
+from l2s_cli.features.vectors import FeatureOptions
+from l2s_cli.formats.labels import LabelOptions
+from l2s_cli.formats.vw_text import TextOptions
+from l2s_cli.linear.regressor import UpdateOptions
+from l2s_cli.options import Section
+from l2s_cli.reductions.regression import LinkOptions
+from l2s_cli.search.schedule import SearchOptions
+from l2s_cli.training.choose_learner import LearnerOptions
+from l2s_cli.training.passes import PassOptions
+
+SECTIONS: tuple[type[Section], ...] = (
+    LearnerOptions,
+    LabelOptions,
+    FeatureOptions,
+    TextOptions,
+    UpdateOptions,
+    PassOptions,
+    SearchOptions,
+    LinkOptions,
+)
