@@ -51,7 +51,7 @@ def _fail(message: str, error: BaseException, status: int = 1) -> int:
 def run(arguments: list[str]) -> int:
     if not arguments:
         arguments = ["--help"] if sys.stdin.isatty() else ["train"]
-    elif arguments[0] not in ("-h", "--help", "--version", *l2s.list_commands(None)):  # type: ignore[arg-type]
+    elif arguments[0] not in ("-h", "--help", "--version", *l2s.list_commands(None)):
         arguments = ["train", *arguments]
     try:
         status = l2s.main(arguments, "l2s", standalone_mode=False, windows_expand_args=False)

@@ -4,22 +4,23 @@ import contextlib
 import itertools
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from l2s_cli.cli.arguments import Given
+from l2s_cli.cli.extras import EXTRAS
 from l2s_cli.cli.files import FileOptions, Output, check_outputs
 from l2s_cli.cli.interrupts import Interrupted, Interrupts
 from l2s_cli.cli.progress import Progress, ReportOptions
 from l2s_cli.errors import DataError, OptionError
 from l2s_cli.formats.format import stop_at
-from l2s_cli.options import Settings
+from l2s_cli.options import Section, Settings
 from l2s_cli.training import catalogue, model_file
 from l2s_cli.training.dataset import Dataset
-from l2s_cli.training.model import Model
+from l2s_cli.training.model import Contents, Model
 from l2s_cli.training.passes import Passes
 
-SECTIONS = (FileOptions, *catalogue.SECTIONS, ReportOptions)
+SECTIONS: list[type[Section]] = [FileOptions, *catalogue.SECTIONS, ReportOptions, *(extra.Options for extra in EXTRAS)]
 _SKIPS_SHOWN = 5
 
 
@@ -30,7 +31,9 @@ class Job:
         self.files = FileOptions(self.model.settings)
         self.training = not self.files.testonly
         self.sources = self.files.sources()
-        self._check_files()
+        # Every file that the run reads, and every one that it writes by its option.
+        self.reads = [source.path for source in self.sources]
+        self.writes = {"-f": self.files.final_regressor, "-p": self.files.predictions, "-r": self.files.raw_predictions}
         self.skipped = 0
         self.passes = Passes(self.model, self.training)
         self.passes.resumable = not self.files.predict_only_model
@@ -42,13 +45,17 @@ class Job:
         self.passes.observers += self.outputs
         self.progress = Progress(self.passes)
         self.quiet = ReportOptions(self.model.settings).quiet
+        self.work: Callable[[], None] = self.run_passes  # What to do once the model has started.
+        self.after_start: list[Callable[[], None]] = []
+        self.at_end: list[Callable[[Contents], None]] = []  # Each is given the model that -f would get.
+        for extra in EXTRAS:
+            extra.attach(self)
+        self._check_files()
 
     def _check_files(self) -> None:
-        files, inputs = self.files, [source.path for source in self.sources]
-        written = {"-p": files.predictions, "-r": files.raw_predictions}
-        check_outputs(inputs, {"-f": files.final_regressor} | written)
-        if files.initial_regressor:  # Only -f may replace the model.
-            check_outputs([files.initial_regressor], written)
+        check_outputs(self.reads, self.writes)
+        if self.files.initial_regressor:  # Only -f may replace the model.
+            check_outputs([self.files.initial_regressor], self.writes | {"-f": None})
         if self.model.wants_survey and not self.training:
             raise OptionError("predicting needs a model; give one with -i")
         if self.model.wants_survey and any(source.size() is None for source in self.sources):
@@ -61,21 +68,31 @@ class Job:
 
     def run(self) -> None:
         model, passes = self.model, self.passes
-        data = Dataset(model.learner.format, self.sources, passes.count > 1 or model.wants_survey, passes.on_error)
-        model.start(self.training, data)
+        self.data = Dataset(model.learner.format, self.sources, passes.count > 1 or model.wants_survey, passes.on_error)
+        model.start(self.training, self.data)
+        for hook in self.after_start:
+            hook()
         model.settings.refuse_unread(model.learner.title)
+        self.work()
+
+    def run_passes(self) -> None:
+        passes = self.passes
         passes.guard = Interrupts().guard
         try:
             with self._reporting():
-                passes.run(data)
+                passes.run(self.data)
         except (DataError, Interrupted) as error:
             if passes.has_learned and self.files.final_regressor:
                 error.add_note(self._rescue(self.files.final_regressor))
             raise
         for output in self.outputs:
             output.finish()
-        if self.files.final_regressor:
-            model_file.write_atomically(self.files.final_regressor, model_file.encode(passes.result()))
+        if self.files.final_regressor or self.at_end:
+            result = passes.result()
+            if self.files.final_regressor:
+                model_file.write_atomically(self.files.final_regressor, model_file.encode(result))
+            for hook in self.at_end:
+                hook(result)
         if not self.quiet:
             self.progress.summarise()
         if self.skipped:

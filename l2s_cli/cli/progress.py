@@ -3,6 +3,7 @@
 import dataclasses
 import math
 import sys
+from collections.abc import Callable
 
 import numpy as np
 
@@ -19,7 +20,7 @@ average  since         example        example        current        current  cur
 loss     last          counter         weight          label        predict features"""
 _SEARCH_HEADER = """\
 average    since      instance            current true      current predicted   cur   cur   predic    cache  examples
-loss       last        counter           output prefix          output prefix  pass   pol     made     hits    gener  beta"""
+loss       last        counter           output prefix          output prefix  pass   pol     made     hits    gener  beta"""  # noqa: E501
 
 
 class ReportOptions(Section):
@@ -62,7 +63,7 @@ class Progress:
         self.seen, self.held_out = Tally(), Tally()
         self._shown = (Tally(), Tally())
         self._started = False
-        self.print = lambda line: print(line, file=sys.stderr)
+        self.print: Callable[[str], None] = lambda line: print(line, file=sys.stderr)
 
     def __call__(self, batch: Batch) -> None:
         order = batch.order.array() if len(batch.order) else None

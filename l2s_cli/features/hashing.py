@@ -68,9 +68,14 @@ def _mix_string(state: int, string: str) -> int:
 
 
 @inline
+def key_of_parts(parts: tuple[object, ...]) -> int:
+    return fold(parts, _ODD, mix, _mix_string)
+
+
+@inline
 def key(*parts: object) -> int:
     """The hash of some strings and whole numbers, or of tuples of them. Their order matters."""
-    return fold(parts, _ODD, mix, _mix_string)
+    return key_of_parts(parts)
 
 
 @kernel

@@ -48,7 +48,7 @@ class Numbering(Struct):
         return self.slots[self.slot_of(key)] & MASK
 
     @inline
-    def _place(self, key: int, number: int) -> None:
+    def _put(self, key: int, number: int) -> None:
         signed = (key & MASK ^ 1 << 31) - (1 << 31)
         self.slots[self.slot_of(key)] = signed << 32 | number
 
@@ -59,7 +59,7 @@ class Numbering(Struct):
         if 2 * len(self.keys) > len(self.slots):
             self.rebuild()
         else:
-            self._place(key, len(self.keys))
+            self._put(key, len(self.keys))
         return len(self.keys)
 
     @kernel
@@ -72,7 +72,7 @@ class Numbering(Struct):
         self.slots.zeros(size)
         for index in range(len(self.keys)):
             self.prepare(self.keys[min(index + 16, len(self.keys) - 1)])
-            self._place(self.keys[index], index + 1)
+            self._put(self.keys[index], index + 1)
 
     @kernel
     def clear(self) -> None:

@@ -8,7 +8,7 @@ import select
 import stat
 import sys
 from collections.abc import Iterator
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
 from l2s_cli.errors import DataError
 
@@ -70,7 +70,7 @@ class Source:
 
         try:
             with xopen(raw, "rb", threads=0) as stream:
-                yield from iter(lambda: cast(bytes, stream.read(PIECE)), b"")
+                yield from iter(lambda: stream.read(PIECE), b"")
         except Exception as error:  # Each codec has exceptions of its own.
             raise DataError(f"{self.name}: the compressed data is damaged or cut short ({error})") from error
 

@@ -5,6 +5,8 @@ For each weight, with g its summed gradient, t the clock and τ the step size:
     G += g²          (plane 1)
     Δ  = −τ·g/√G     w += Δ
     U += t·Δ         (plane 2), so that the mean of w over time is w − U/t
+
+The clock speeds up, so that the n-th example counts about n³ in that mean: early, poor weights fade.
 """
 
 import math
@@ -57,3 +59,8 @@ class Gradient(Struct):
             weights.values[at + 2 * weights.width] += weights.clock * change
         self.places.clear()
         self.values.size = 0
+
+    @kernel
+    def tick(self) -> None:
+        """End an example."""
+        self.weights.clock += self.weights.clock**0.75

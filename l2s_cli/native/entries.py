@@ -39,7 +39,7 @@ class _Raised(ctypes.Structure):
     _fields_ = (("pickled", ctypes.c_void_p), ("size", ctypes.c_int32))
 
 
-@ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.py_object, ctypes.c_int64)
+@ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.py_object, ctypes.c_int64)  # type: ignore[untyped-decorator]
 def _enlarge(vector: Vector[Any], capacity: int) -> bool:
     try:
         vector.enlarge(capacity)

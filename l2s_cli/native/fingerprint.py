@@ -34,8 +34,8 @@ def _toolchain() -> bytes:
     files = sorted(Path(__file__).parent.rglob("*.py"))
     for package in ("numba", "llvmlite"):
         spec = importlib.util.find_spec(package)
-        assert spec and spec.origin
-        files.append(Path(spec.origin).with_name("_version.py"))
+        assert spec is not None
+        files.append(Path(str(spec.origin)).with_name("_version.py"))
     host = (sys.version, np.__version__, llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten())
     return hashlib.sha256(b"".join(map(Path.read_bytes, files)) + repr(host).encode()).digest()
 

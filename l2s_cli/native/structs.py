@@ -118,7 +118,7 @@ class Struct:
 
 def _dtype(element: Any) -> "np.dtype[Any]":
     if not is_struct(element):
-        return np.dtype(element)
+        return np.dtype(element)  # type: ignore[no-any-return]
     if "_dtype" not in vars(element):
         element._dtype = np.dtype(element._layout)
     return element._dtype  # type: ignore[no-any-return]

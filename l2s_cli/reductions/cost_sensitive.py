@@ -46,9 +46,14 @@ class CostSensitive(Struct):
         return violation(problems, problem, self.margin()) >= (_SETTLED if self.method == SOFTMAX else 0.0)
 
     @inline
+    def step(self, shortfall: float, reach: float) -> float:
+        """The step size. Hinge goes no further than to its margin, which makes large feature values safe."""
+        return min(self.rate, shortfall / reach) if self.method == HINGE and reach > 0 else self.rate
+
+    @inline
     def end_example(self, importance: float) -> None:
         if self.averages():
-            self.weights.clock += 1
+            self.gradient.tick()
         else:
             self.regressor.time += importance
 
@@ -65,5 +70,5 @@ def learn(learner: CostSensitive, problems: Problems, problem: Problem) -> None:
             add_softmax(learner.gradient, problems, problem)
         else:
             add_hinge(learner.gradient, problems, problem, learner.margin())
-        learner.gradient.prepare()
-        learner.gradient.descend(learner.rate)
+        shortfall = violation(problems, problem, learner.margin())
+        learner.gradient.descend(learner.step(shortfall, learner.gradient.prepare()))

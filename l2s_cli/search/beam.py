@@ -259,8 +259,9 @@ def train_in_beam(engine: Engine, beam: Beam, seed: int) -> bool:
             good = _add_last_action(engine, beam, good, 1.0)
         else:
             bad = _add_last_action(engine, beam, bad, -1.0)
-    for number in range(engine.run.policy.learners):
-        learner = engine.run.policy.learner(number)
-        learner.gradient.prepare()
-        learner.gradient.descend(learner.rate)
+    policy, reach = engine.run.policy, 0.0
+    for number in range(policy.learners):
+        reach += policy.learner(number).gradient.prepare()
+    for number in range(policy.learners):
+        policy.learner(number).gradient.descend(policy.learner(number).step(largest, reach))
     return beam.saw_reference

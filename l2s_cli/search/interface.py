@@ -8,9 +8,9 @@ from typing import Any
 from numpy.typing import NDArray
 
 from l2s_cli.features.block import MISSING
-from l2s_cli.features.hashing import MASK, key, mix, uniform
+from l2s_cli.features.hashing import MASK, key, key_of_parts, mix, uniform
 from l2s_cli.native import Struct, inline, kernel
-from l2s_cli.native.primitives import members
+from l2s_cli.native.primitives import code_point, members
 from l2s_cli.search.arrays import NO_CHECKPOINT
 from l2s_cli.search.decide import decide
 from l2s_cli.search.question import NO_TOKEN
@@ -122,18 +122,19 @@ class Search(Struct):
     @inline
     def feature(self, *name: object) -> None:
         """Give the next decision, or its latest candidate, a feature named by strings and whole numbers."""
-        self.real_feature(1.0, name)
+        if self.needs_features:
+            self.run.question.features.add(key_of_parts(name) & MASK, 1.0)
 
     @inline
     def real_feature(self, value: float, *name: object) -> None:
         if self.needs_features:
-            self.run.question.features.add(key(name) & MASK, value)
+            self.run.question.features.add(key_of_parts(name) & MASK, value)
 
     @kernel
     def token_features(self, token: Token, role: Any, namespace: str = "") -> None:
         """Give the next decision another token's features, told apart by a role; or one namespace of them."""
         if self.needs_features:
-            block, salt, letter = token.strings.block, key(role), ord(namespace) if len(namespace) else _ALL
+            block, salt, letter = token.strings.block, key(role), code_point(namespace, 0) if len(namespace) else _ALL
             for at in range(token.line().first_span, token.line().stop_span):
                 if letter == _ALL or block.spans[at].namespace == letter:
                     for i in range(block.spans[at].first, block.spans[at].stop):
@@ -219,4 +220,4 @@ class Search(Struct):
     @inline
     def random(self, *name: object) -> float:
         """A number in [0, 1) that depends on the seed, the example, the pass and the name: the same on replay."""
-        return uniform(mix(self.run.example_key, key(name)))
+        return uniform(mix(self.run.example_key, key_of_parts(name)))

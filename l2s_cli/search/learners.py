@@ -10,7 +10,7 @@ from l2s_cli.options import Settings
 from l2s_cli.reductions.cost_sensitive import HINGE, PERCEPTRON, SOFTMAX, CostSensitive
 from l2s_cli.reductions.learner import State
 
-_RATES = {HINGE: 0.05, PERCEPTRON: 0.05, SOFTMAX: 0.2}
+_RATES = {HINGE: 0.1, PERCEPTRON: 0.1, SOFTMAX: 0.3}
 
 
 class Learners:

@@ -9,6 +9,7 @@ from l2s_cli.formats.choice import token_format
 from l2s_cli.formats.format import Format
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.vw_layouts import write_decision_scores
+from l2s_cli.metrics.metric import Metric
 from l2s_cli.native import Byte, Struct, Vector
 from l2s_cli.options import Section, Settings
 
@@ -58,6 +59,10 @@ class Task:
 
     def restore(self, state: dict[str, Any]) -> None:
         """Take back what `state` gave."""
+
+    def metric(self) -> Metric | None:
+        """A fresh scorer of its outputs. With none, each output is compared with its token's label."""
+        return None
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         """Append the answers, from each visit's outputs."""

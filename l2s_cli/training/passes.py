@@ -120,9 +120,8 @@ class Passes:
         return trained, others
 
     def _is_held_out(self, place: NDArray[Any]) -> NDArray[Any]:
-        if self.after is not None:
-            return (place >= self.after) & self.holds_out
-        return (place % self.period == self.period - 1) & self.holds_out
+        chosen: NDArray[Any] = place % self.period == self.period - 1 if self.after is None else place >= self.after
+        return chosen if self.holds_out else np.zeros_like(chosen)
 
     def _end_pass(self, trained: Tally, held_out: Tally) -> None:
         model = self.model

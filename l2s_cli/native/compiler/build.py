@@ -17,6 +17,7 @@ from l2s_cli.native.compiler.memory import type_of
 from l2s_cli.native.entries import CompileError, Entry, target_machine
 
 _RUNTIME = ("NRT_", "numba_", "_numba_", "Py", "_Py")
+_FREE = "NRT_MemInfo_call_dtor"
 
 
 def start_runtime() -> None:
@@ -92,5 +93,8 @@ def build(entry: Entry[..., Any]) -> Compiled:
         if "numba_gil_ensure" in undefined and "PySys_FormatStdout" in undefined:
             raise CompileError("it calls print")
         called = {(e.py_func.__module__, e.py_func.__name__) for part in parts for e in part.entries}
-        needs_numba = any(name.startswith(_RUNTIME) for name in undefined)
-        return Compiled(machine.emit_object(module), sorted(map(list, called)), needs_numba, relocatable)
+        runtime = [name for name in undefined if name.startswith(_RUNTIME)]
+        if runtime == [_FREE]:  # Numba's own helpers count references, but here nothing is ever allocated.
+            module.link_in(llvm.parse_assembly(f"define void @{runtime.pop()}(ptr %memory) {{ ret void }}"))
+            module.get_function(_FREE).linkage = "internal"
+        return Compiled(machine.emit_object(module), sorted(map(list, called)), bool(runtime), relocatable)

@@ -1,0 +1,1 @@
+"""Scores of predictions against the gold answers, as the field's own scorers give them."""

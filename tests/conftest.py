@@ -1,0 +1,59 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+def _run(module, arguments, stdin, cwd, env):
+    return subprocess.run(
+        [sys.executable, "-m", module, *map(str, arguments)],
+        input=stdin.encode() if isinstance(stdin, str) else stdin,
+        capture_output=True,
+        cwd=cwd,
+        env=os.environ | {"PYTHONPATH": str(ROOT)} | (env or {}),
+        timeout=900,
+    )
+
+
+@pytest.fixture
+def l2s(tmp_path):
+    """Run the command in the test's folder. `l2s("train a.vw", path)`: the first argument is split at spaces.
+
+    It must succeed, unless `fails=True`: then it must fail with one line and no traceback.
+    """
+
+    def run(line, *more, stdin=b"", fails=False, env=None):
+        done = _run("l2s_cli", [*line.split(), *more], stdin, tmp_path, env)
+        done.stdout = done.stdout.decode(errors="surrogateescape")
+        lines = done.stderr.decode(errors="replace").splitlines(keepends=True)
+        done.stderr = "".join(line for line in lines if not line.startswith("l2s: compiling"))
+        assert done.returncode > 0 if fails else done.returncode == 0, done.stderr
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def vw(tmp_path):
+    """Run VW's wheel in the test's folder."""
+
+    def run(line, *more):
+        done = _run("vowpalwabbit", [*line.split(), *more], b"", tmp_path, None)
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode(errors="replace")
+        assert done.returncode == 0, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder that holds `corpora/` and `vw-cases/`."""
+    if not os.environ.get("L2S_SHARED"):
+        pytest.skip("L2S_SHARED does not name the folder of corpora and VW's cases")
+    return Path(os.environ["L2S_SHARED"])
