@@ -13,10 +13,9 @@ class Numbering(Struct):
 
     keys: Vector[int]
     slots: Vector[int]
-    short_keys: bool  # All keys fit 32 bits, so a slot alone identifies one.
 
-    def __init__(self, short_keys: bool = False) -> None:
-        super().__init__(short_keys=short_keys, slots=[0] * _FEWEST_SLOTS)
+    def __init__(self) -> None:
+        super().__init__(slots=[0] * _FEWEST_SLOTS)
 
     @inline
     def __len__(self) -> int:
@@ -32,11 +31,11 @@ class Numbering(Struct):
         prefetch(self.slots, self.home(key))
 
     @inline
-    def slot_of(self, key: int) -> int:
+    def slot_of(self, key: int, short: bool) -> int:
         at = self.home(key)
         while True:
             slot = self.slots[at]
-            if (slot >> 32 ^ key) & MASK == 0 and (self.short_keys or slot == 0 or self.keys[(slot & MASK) - 1] == key):
+            if (slot >> 32 ^ key) & MASK == 0 and (short or slot == 0 or self.keys[(slot & MASK) - 1] == key):
                 return at
             if slot == 0:
                 return at
@@ -45,12 +44,20 @@ class Numbering(Struct):
     @inline
     def find(self, key: int) -> int:
         """The key's number, or 0."""
-        return self.slots[self.slot_of(key)] & MASK
+        return self.slots[self.slot_of(key, False)] & MASK
+
+    @inline
+    def find_short(self, key: int) -> int:
+        """The same in a table whose keys all fit 32 bits, so that a slot alone identifies one."""
+        return self.slots[self.slot_of(key, True)] & MASK
 
     @inline
     def _put(self, key: int, number: int) -> None:
         signed = (key & MASK ^ 1 << 31) - (1 << 31)
-        self.slots[self.slot_of(key)] = signed << 32 | number
+        at = self.home(key)
+        while self.slots[at]:
+            at = (at + 1) & (len(self.slots) - 1)
+        self.slots[at] = signed << 32 | number
 
     @kernel
     def add(self, key: int) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 from l2s_cli.errors import OptionError
 from l2s_cli.features.hashing import key_of_bytes
 from l2s_cli.features.numbering import Numbering
-from l2s_cli.formats.cursor import BadLine, Cursor
+from l2s_cli.formats.cursor import NEWLINE, BadLine, Cursor
 from l2s_cli.formats.numbers import read_number
 from l2s_cli.formats.printing import put_integer, put_text
 from l2s_cli.native import Byte, Struct, Vector, kernel
@@ -42,10 +42,15 @@ class Labels(Struct):
     numbering: Numbering
     spelling: Vector[Byte]
     ends: Vector[int]
+    # The unknown names met while lenient. Apart from the others, which a writer may be reading meanwhile.
+    unseen: Numbering
+    unseen_spelling: Vector[Byte]  # A line each.
 
     def __init__(self, count: int = 0, names: Sequence[str] = (), base: int = UNDECIDED) -> None:
         """With neither a count nor names, names are collected from the data."""
-        super().__init__(count=count, base=base, named=bool(names) or not count, numbering=Numbering())
+        super().__init__(
+            count=count, base=base, named=bool(names) or not count, numbering=Numbering(), unseen=Numbering()
+        )
         self.collecting = not count and not names
         for name in names:
             self.add(name)
@@ -73,6 +78,10 @@ class Labels(Struct):
         spelling, ends = self.spelling.array().tobytes(), self.ends.array().tolist()
         return [os.fsdecode(spelling[start:stop]) for start, stop in zip([0, *ends], ends)]
 
+    def all_names(self) -> list[str]:
+        """`names`, then the unknown ones read so far, which are the actions from K + 1 on. Python only."""
+        return self.names() + os.fsdecode(self.unseen_spelling.array().tobytes()).split("\n")[:-1]
+
     def describe(self) -> str:
         if self.named:
             return ", ".join(self.names()[:12]) + ", …" * (self.count > 12)
@@ -98,8 +107,17 @@ class Labels(Struct):
         return self.count
 
     @kernel
+    def _number_unseen(self, text: Vector[Byte], start: int, stop: int) -> int:
+        key = key_of_bytes(text, start, stop)
+        if self.unseen.find(key) or len(self.unseen) == MOST_CLASSES:
+            return self.unseen.find(key) or MOST_CLASSES
+        put_text(self.unseen_spelling, text, start, stop)
+        self.unseen_spelling.push(NEWLINE)
+        return self.unseen.add(key)
+
+    @kernel
     def read(self, cursor: Cursor, text: Vector[Byte], start: int, stop: int) -> int:
-        """The action that this text stands for; K + 1 for an unknown name when `lenient`."""
+        """The action that this text stands for; beyond K for an unknown name when `lenient`."""
         cursor.mark(start, stop)
         if self.named:
             action = self.numbering.find(key_of_bytes(text, start, stop))
@@ -110,7 +128,7 @@ class Labels(Struct):
                     raise BadLine(TOO_MANY)
                 return self._enter(text, start, stop)
             if self.lenient:
-                return self.count + 1
+                return self.count + self._number_unseen(text, start, stop)
             raise BadLine("'{text}' is not one of the classes, which are {labels}")
         number = read_number(cursor, text, start, stop)
         if math.isnan(number):

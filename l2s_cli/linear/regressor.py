@@ -173,11 +173,11 @@ class Regressor(Struct):
 
 
 @inline
-def _rate(regressor: Regressor, squares: Lanes, scale: Lanes) -> Lanes:
+def _rate(regressor: Regressor, squares: Lanes, scale: Lanes, usual: bool) -> Lanes:
     """r, from G and s."""
     squares = squares + _TINY
-    if regressor.adaptive and regressor.power == 0.5:
-        return 1.0 / (root(squares) * scale) if regressor.normalized else 1.0 / root(squares)
+    if usual or (regressor.adaptive and regressor.power == 0.5):
+        return 1.0 / (root(squares) * scale) if usual or regressor.normalized else 1.0 / root(squares)
     if regressor.adaptive:
         decayed = squares**-regressor.power
         return decayed * (scale * scale) ** (regressor.power - 1) if regressor.normalized else decayed
@@ -185,7 +185,9 @@ def _rate(regressor: Regressor, squares: Lanes, scale: Lanes) -> Lanes:
 
 
 @inline
-def _measure(regressor: Regressor, features: Features, first: int, stop: int, lane: int, zero: Lanes) -> None:
+def _measure(
+    regressor: Regressor, features: Features, first: int, stop: int, lane: int, zero: Lanes, usual: bool
+) -> None:
     """Bring G and s up to date for the classes from `lane`, and sum their (x/s)² and x²r."""
     values, width = regressor.weights.values, regressor.weights.width
     gradient = load(regressor.squares, lane, zero)
@@ -196,23 +198,23 @@ def _measure(regressor: Regressor, features: Features, first: int, stop: int, la
             squares = load(values, at + width, zero) + gradient * (size * size)
             store(values, at + width, squares)
             scale, share = load(values, at + 2 * width, zero), zero + 1.0
-            if regressor.normalized and anywhere(where(active, scale, size) != size):
+            if (usual or regressor.normalized) and anywhere(where(active, scale, size) != size):
                 size = where(size > 1e-19, size, 1e-19)  # So that s² stays above zero.
                 grown = where(active, where(size > scale, size, scale), scale)
                 shrink = where(scale > 0.0, scale / grown, 1.0)
-                if not regressor.adaptive or regressor.power != 0.5:
+                if not (usual or (regressor.adaptive and regressor.power == 0.5)):
                     shrink = shrink ** (2 - 2 * regressor.power * regressor.adaptive)
                 store(values, at, load(values, at, zero) * shrink)
                 store(values, at + 2 * width, grown)
                 scale, share = grown, (size / grown) * (size / grown)
             norm += share
-            reach += size * size * _rate(regressor, squares, scale)
+            reach += size * size * _rate(regressor, squares, scale, usual)
     store(regressor.norms, lane, norm)
     store(regressor.reaches, lane, reach)
 
 
 @inline
-def _move(regressor: Regressor, features: Features, first: int, stop: int, lane: int, zero: Lanes) -> None:
+def _move(regressor: Regressor, features: Features, first: int, stop: int, lane: int, zero: Lanes, usual: bool) -> None:
     """w += d·m·x·r for the classes from `lane`."""
     values, width = regressor.weights.values, regressor.weights.width
     step = load(regressor.steps, lane, zero)
@@ -220,7 +222,7 @@ def _move(regressor: Regressor, features: Features, first: int, stop: int, lane:
     if anywhere(active):
         for i in range(first, stop):
             at = features.at[i] + lane
-            rate = _rate(regressor, load(values, at + width, zero), load(values, at + 2 * width, zero))
+            rate = _rate(regressor, load(values, at + width, zero), load(values, at + 2 * width, zero), usual)
             store(values, at, load(values, at, zero) + where(active, step * features.value[i] * rate, 0.0))
 
 
@@ -249,28 +251,38 @@ def _step(regressor: Regressor, target: Target, norm: float, reach: float) -> fl
 
 
 @inline
-def _update(regressor: Regressor, features: Features, first: int, stop: int, lanes: int, zero: Lanes) -> None:
+def _update_by(regressor: Regressor, features: Features, first: int, stop: int, zero: Lanes, usual: bool) -> None:
+    lanes = regressor.weights.width if count(zero) > 1 else 1
     for lane in range(lanes):
         target = regressor.targets[lane]
         target.slope = regressor.loss.slope(target.prediction, target.label) if target.importance else 0.0
         regressor.squares[lane] = target.importance * target.slope * target.slope
         target.importance = target.importance if regressor.squares[lane] > 0 else 0.0
     for chunk in range(0, lanes, count(zero)):
-        _measure(regressor, features, first, stop, chunk, zero)
+        _measure(regressor, features, first, stop, chunk, zero, usual)
         for lane in range(chunk, chunk + count(zero)):
             target, regressor.steps[lane] = regressor.targets[lane], 0.0
             if target.importance and regressor.reaches[lane] > 0:
                 regressor.steps[lane] = _step(regressor, target, regressor.norms[lane], regressor.reaches[lane])
             target.importance = 0.0
-        _move(regressor, features, first, stop, chunk, zero)
+        _move(regressor, features, first, stop, chunk, zero, usual)
     if regressor.weights.shrinkage < 1e-9 or regressor.weights.threshold > 1e3:
         settle(regressor.weights)
+
+
+@inline
+def _update(regressor: Regressor, features: Features, first: int, stop: int, zero: Lanes) -> None:
+    """Each branch gets a copy of the loops, and in the default rule's the tests of the options fold away."""
+    if regressor.adaptive and regressor.normalized and regressor.power == 0.5:
+        _update_by(regressor, features, first, stop, zero, True)
+    else:
+        _update_by(regressor, features, first, stop, zero, False)
 
 
 @kernel
 def update_one(regressor: Regressor, features: Features, first: int, stop: int) -> None:
     """Learn what class 0 was aimed at, on the single weights that `features.at` points to."""
-    _update(regressor, features, first, stop, 1, narrow())
+    _update(regressor, features, first, stop, narrow())
 
 
 @kernel
@@ -279,4 +291,4 @@ def update_all(regressor: Regressor, features: Features, first: int, stop: int) 
     if regressor.weights.width == 1:
         update_one(regressor, features, first, stop)
     else:
-        _update(regressor, features, first, stop, regressor.weights.width, wide())
+        _update(regressor, features, first, stop, wide())

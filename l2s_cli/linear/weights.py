@@ -16,7 +16,7 @@ from l2s_cli.native.primitives import prefetch
 
 TRAINING_PLANES = 3
 _FLOATS_A_LINE = 16
-_FETCH_AHEAD = 16
+_MOST_FETCHED = 64  # Further along a row, the processor fetches ahead by itself.
 
 
 class Weights(Struct):
@@ -41,7 +41,7 @@ class Weights(Struct):
             raise OptionError(f"-b {bits} has no room for {classes} classes; raise it")
         width = 1 if classes == 1 else -(-classes // WIDE) * WIDE
         super().__init__(classes=classes, width=width, planes=planes, mask=(1 << row_bits) - 1)
-        self.set(rows=Numbering(short_keys=True), values=np.zeros(width * planes), shrinkage=1.0, clock=1.0)
+        self.set(rows=Numbering(), values=np.zeros(width * planes), shrinkage=1.0, clock=1.0)
 
     @inline
     def stride(self) -> int:
@@ -58,19 +58,22 @@ class Weights(Struct):
     @kernel
     def locate(self, features: Features, first: int, stop: int, create: bool) -> None:
         """Set `features.at` to each feature's row, making those that are missing if asked."""
-        for i in range(first, min(first + _FETCH_AHEAD, stop)):
-            self.rows.prepare(features.index[i] & self.mask)
+        rows, mask, stride, missing = self.rows, self.mask, self.stride(), False
         for i in range(first, stop):
-            self.rows.prepare(features.index[min(i + _FETCH_AHEAD, stop - 1)] & self.mask)
-            key = features.index[i] & self.mask
-            row = self.rows.find(key)
-            if row == 0 and create:
-                row = self.add_row(key)
-            at = features.at[i] = row * self.stride()
+            rows.prepare(features.index[i] & mask)
+        for i in range(first, stop):
+            at = features.at[i] = rows.find_short(features.index[i] & mask) * stride
+            missing |= at == 0
             prefetch(self.values, at)
-            if self.width > _FLOATS_A_LINE:
-                prefetch(self.values, at + _FLOATS_A_LINE)
-                prefetch(self.values, at + self.width - 1)
+        if self.width > _FLOATS_A_LINE:
+            for i in range(first, stop):
+                for lane in range(_FLOATS_A_LINE, min(self.width, _MOST_FETCHED), _FLOATS_A_LINE):
+                    prefetch(self.values, features.at[i] + lane)
+        if create and missing:
+            for i in range(first, stop):
+                if features.at[i] == 0:
+                    key = features.index[i] & mask
+                    features.at[i] = (rows.find_short(key) or self.add_row(key)) * stride
 
 
 @inline

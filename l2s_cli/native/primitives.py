@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from l2s_cli.native.marks import primitive
 from l2s_cli.native.structs import Byte, Struct, Vector
 
+WINDOW = 64
+
 
 @primitive
 def prefetch(vector: Vector[Any], index: int) -> None:
@@ -27,6 +29,18 @@ def find(text: Vector[Byte], at: int, stops: tuple[int, ...]) -> int:
     while text[at] not in stops:
         at += 1
     return at
+
+
+@primitive
+def matches(text: Vector[Byte], at: int, stops: tuple[int, ...]) -> int:
+    """A bit for each of the `WINDOW` bytes from `at`, set if it is one of these. Past the end, bits mean nothing."""
+    return sum(1 << place for place, byte in enumerate(text.array()[at : at + WINDOW]) if byte in stops)
+
+
+@primitive
+def lowest_bit(bits: int) -> int:
+    """The place of the lowest set bit. There must be one."""
+    return (bits & -bits).bit_length() - 1
 
 
 @primitive

@@ -121,7 +121,7 @@ class Passes:
 
     def _is_held_out(self, place: NDArray[Any]) -> NDArray[Any]:
         chosen: NDArray[Any] = place % self.period == self.period - 1 if self.after is None else place >= self.after
-        return chosen if self.holds_out else np.zeros_like(chosen)
+        return chosen if self.holds_out and not self.judge else np.zeros_like(chosen)
 
     def _end_pass(self, trained: Tally, held_out: Tally) -> None:
         model = self.model

@@ -72,6 +72,27 @@ def _word_at(*given: Any) -> Typed:
     return types.int64, emit
 
 
+def _compare(context: Any, builder: Any, signature: Any, values: Any, size: int) -> Any:
+    """For (text, at, stops): a bit for each of `size` bytes that is one of the stops."""
+    address = element_address(context, builder, signature, values)
+    window = builder.load(builder.bitcast(address, ir.VectorType(BYTE, size).as_pointer()), align=1)
+    found = ir.IntType(size)(0)
+    for stop in cgutils.unpack_tuple(builder, values[2], len(signature.args[2])):
+        equal = builder.icmp_unsigned("==", window, splat(builder, builder.trunc(stop, BYTE), size))
+        found = builder.or_(found, builder.bitcast(equal, found.type))
+    return found
+
+
+@implements(primitives.matches)
+def _matches(*given: Any) -> Typed:
+    return types.int64, lambda context, builder, *call: _compare(context, builder, *call, primitives.WINDOW)
+
+
+@implements(primitives.lowest_bit)
+def _lowest_bit(bits: Any) -> Typed:
+    return types.int64, lambda context, builder, signature, values: builder.cttz(values[0], cgutils.true_bit)
+
+
 @implements(primitives.find)
 def _find(text: Any, at: Any, stops: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -80,12 +101,7 @@ def _find(text: Any, at: Any, stops: Any) -> Typed:
         builder.branch(scan)
         builder.position_at_end(scan)
         start = builder.load(position)
-        address = element_address(context, builder, signature, [values[0], start])
-        window = builder.load(builder.bitcast(address, ir.VectorType(BYTE, SCAN).as_pointer()), align=1)
-        found = ir.IntType(SCAN)(0)
-        for stop in cgutils.unpack_tuple(builder, values[2], len(stops)):
-            equal = builder.icmp_unsigned("==", window, splat(builder, builder.trunc(stop, BYTE), SCAN))
-            found = builder.or_(found, builder.bitcast(equal, found.type))
+        found = _compare(context, builder, signature, [values[0], start, values[2]], SCAN)
         builder.store(builder.add(start, WORD(SCAN)), position)
         builder.cbranch(cgutils.is_null(builder, found), scan, done)
         builder.position_at_end(done)
