@@ -74,6 +74,8 @@ class Option(Generic[T]):
                 raise OptionError(f"{self.name} is True or False, not {given!r}")
             return bool(given)
         if self.kind not in (int, float):
+            if self.kind is str and self.name != "search_task" and not isinstance(given, str | os.PathLike):
+                raise OptionError(f"{self.name} takes a string, not {given!r}")
             return os.fspath(given) if isinstance(given, os.PathLike) else given
         try:
             number = self.kind(str(given))

@@ -12,6 +12,7 @@ class Score(Struct):
     decision: Int32  # Under search; otherwise 0.
     action: Int32
     value: Float32
+    taken: bool  # Under search, whether the decision went to this action.
 
 
 class Visit(Struct):

@@ -42,6 +42,7 @@ class LineFormat(Format):
     """An example is one line or, if `multiline`, the lines up to a blank one."""
 
     multiline = True
+    divisible = True  # A file can be cut between any two examples, and its parts read apart.
 
     @abc.abstractmethod
     def parse(self, cursor: Cursor, block: Block) -> None:
@@ -49,19 +50,19 @@ class LineFormat(Format):
 
     def read(self, source: Source, on_error: OnError = stop_at) -> Iterator[Block]:
         cursor, block = Cursor(line=1), Block()
-        for text in self._chunks(source, cursor):
+        for text in self.chunks(source, cursor):
             cursor.at = 0
             block = _block_like(block, source.name, text)
-            while (error := self._parse_until_error(cursor, block)) is not None:
+            while (error := self.parse_until_error(cursor, block)) is not None:
                 try:
                     on_error(error)
                 except DataError:
                     yield block
                     raise
-                self._skip(cursor, block, text)
+                self.skip(cursor, block, text)
             yield block
 
-    def _parse_until_error(self, cursor: Cursor, block: Block) -> DataError | None:
+    def parse_until_error(self, cursor: Cursor, block: Block) -> DataError | None:
         try:
             self.parse(cursor, block)
         except BadLine as bad:
@@ -72,7 +73,7 @@ class LineFormat(Format):
             return DataError.at(block.source, cursor.line, cause)
         return None
 
-    def _skip(self, cursor: Cursor, block: Block, text: bytearray) -> None:
+    def skip(self, cursor: Cursor, block: Block, text: bytearray) -> None:
         """Move past the example that the cursor is in."""
         if self.multiline:
             stop = found.end() if (found := _SEPARATOR.search(text, cursor.at)) else len(text)
@@ -80,7 +81,7 @@ class LineFormat(Format):
             stop = text.index(b"\n", cursor.at) + 1
         cursor.set(at=stop, line=cursor.line + text.count(b"\n", cursor.at, stop))
 
-    def _chunks(self, source: Source, cursor: Cursor) -> Iterator[bytearray]:
+    def chunks(self, source: Source, cursor: Cursor, limit: int = LARGEST_EXAMPLE) -> Iterator[bytearray]:
         """The text, cut between examples."""
         pending = bytearray()
         for piece in source.pieces():
@@ -90,9 +91,9 @@ class LineFormat(Format):
                 chunk, pending = pending, pending[cut:]
                 del chunk[cut:]
                 yield chunk
-            elif len(pending) > LARGEST_EXAMPLE:
+            elif len(pending) > limit:
                 remedy = "an empty line ends an example" if self.multiline else "check the line ends"
-                cause = f"the example is longer than {LARGEST_EXAMPLE >> 20} MB, which is the limit; {remedy}"
+                cause = f"the example is longer than {limit >> 20} MB, which is the limit; {remedy}"
                 raise DataError.at(source.name, cursor.line, cause)
         if pending:
             yield pending + b"\n"

@@ -25,6 +25,7 @@ R = TypeVar("R")
 
 ENLARGE_SYMBOL = "l2s_enlarge"
 RETURNED = (0, -2)  # Numba's statuses for a value and for None.
+_RAISED = 1
 _lock = threading.RLock()
 _addresses: dict[str, int] = {}
 
@@ -37,6 +38,21 @@ class _Raised(ctypes.Structure):
     """The start of numba's record of an exception: a pickle of its class, arguments and place."""
 
     _fields_ = (("pickled", ctypes.c_void_p), ("size", ctypes.c_int32))
+
+
+class _Returned(ctypes.Structure):
+    _fields_ = (("value", ctypes.c_int64), ("raised", ctypes.POINTER(_Raised)))
+
+
+class _PerThread(threading.local):
+    """Where a call leaves its result. It is written last of all, so nested calls can share it."""
+
+    def __init__(self) -> None:
+        self.returned = _Returned()
+        self.address = ctypes.addressof(self.returned)
+
+
+_thread = _PerThread()
 
 
 @ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.py_object, ctypes.c_int64)  # type: ignore[untyped-decorator]
@@ -55,7 +71,9 @@ def target_machine() -> Any:
     llvm.initialize_native_asmprinter()
     target = llvm.Target.from_triple(llvm.get_process_triple())
     features = llvm.get_host_cpu_features().flatten()
-    return target.create_target_machine(llvm.get_host_cpu_name(), features, opt=3, jit=True)
+    return target.create_target_machine(
+        llvm.get_host_cpu_name(), features, opt=3, reloc="pic", codemodel="small", jit=True
+    )
 
 
 @functools.cache
@@ -63,7 +81,8 @@ def _linker() -> Any:
     import llvmlite.binding as llvm
 
     llvm.add_symbol(ENLARGE_SYMBOL, ctypes.cast(_enlarge, ctypes.c_void_p).value)
-    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+    # llvmlite's memory manager keeps an object's sections together, as the small code model needs.
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(), use_lmm=True)
 
 
 @functools.cache
@@ -123,13 +142,15 @@ class Entry(Generic[P, R]):
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         assert not kwargs, "entries take positional arguments"
-        result, raised = (self.result or ctypes.c_void_p)(), ctypes.POINTER(_Raised)()
-        passed = [ctypes.addressof(value._memory) if isinstance(value, Struct) else value for value in args]
-        if self._native(ctypes.byref(result), ctypes.byref(raised), *passed) in RETURNED:
-            return result.value if self.result else None  # type: ignore[return-value]
-        if not raised:
+        returned, at = _thread.returned, _thread.address
+        passed = [value.address if isinstance(value, Struct) else value for value in args]
+        status = self._native(at, at + _Returned.raised.offset, *passed)
+        if status in RETURNED:
+            return self.result.from_address(at).value if self.result else None  # type: ignore[no-any-return, return-value]
+        if status != _RAISED:
             raise RuntimeError(f"{self.py_func.__name__} failed in compiled code")
-        kind, arguments, _ = pickle.loads(ctypes.string_at(raised.contents.pickled, raised.contents.size))
+        raised = returned.raised.contents
+        kind, arguments, _ = pickle.loads(ctypes.string_at(raised.pickled, raised.size))
         raise kind(*arguments)
 
 

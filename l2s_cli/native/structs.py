@@ -5,7 +5,9 @@ reference). Its methods and properties run on both sides. In compiled code every
 """
 
 import ctypes
+import functools
 import inspect
+import operator
 import weakref
 from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar, Generic, NamedTuple, Self, TypeVar, get_args, get_origin
@@ -22,6 +24,7 @@ Float32 = Annotated[float, ctypes.c_float]
 
 # A vector's storage starts on a cache line and has one to spare at its end, so that wide loads may overrun.
 CACHE_LINE = 64
+_ROOMY = (1 << 20, 1 << 27)  # The sizes in bytes between which a vector grows eightfold, not twofold.
 
 T = TypeVar("T")
 _PLAIN = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
@@ -46,7 +49,7 @@ def is_struct(kind: Any) -> bool:
 
 
 def _number_field(name: str) -> property:
-    return property(lambda self: getattr(self._memory, name), lambda self, value: setattr(self._memory, name, value))
+    return property(operator.attrgetter(f"_memory.{name}"), lambda self, value: setattr(self._memory, name, value))
 
 
 def _reference_field(name: str) -> property:
@@ -100,7 +103,7 @@ class Struct:
         """The vector fields by name. Python only."""
         return {name: self.__dict__[name] for name, kind in self._kinds.items() if isinstance(kind, VectorOf)}
 
-    @property
+    @functools.cached_property
     def address(self) -> int:
         return ctypes.addressof(self._memory)
 
@@ -173,7 +176,9 @@ class Vector(Struct, Generic[T]):
     @primitive
     def enlarge(self, capacity: int) -> None:
         """Move to storage for this many elements at least. Python owns all memory, so kernels call back here."""
-        capacity = max(capacity, 2 * self.capacity, 16)
+        # Pages cost nothing until they are touched, but a move touches them all again: so move rarely.
+        factor = 8 if _ROOMY[0] <= self.capacity * self._storage.itemsize < _ROOMY[1] else 2
+        capacity = max(capacity, factor * self.capacity, 16)
         size = capacity * self._storage.itemsize
         raw = np.zeros(size + 2 * CACHE_LINE, np.uint8)
         address = raw.ctypes.data

@@ -75,6 +75,7 @@ class Passes:
         self.judge: Callable[[Model], float] | None = None
         # Entered around each batch, so that a caller can interrupt it.
         self.guard: Callable[[Batch], contextlib.AbstractContextManager[object]] = contextlib.nullcontext
+        self.one_pass: Callable[[Iterable[Block]], tuple[Tally, Tally]] = self.run_pass  # Replaced to train elsewhere.
         self.done = 0
         self.has_learned = False
         self.best_loss = math.inf
@@ -83,7 +84,7 @@ class Passes:
 
     def run(self, blocks: Iterable[Block]) -> None:
         while self.done < self.count and self._stale < self.patience:
-            trained, held_out = self.run_pass(blocks)
+            trained, held_out = self.one_pass(blocks)
             self.done += 1
             if self.training:
                 self._end_pass(trained, held_out)
