@@ -50,7 +50,6 @@ class Job:
         self.at_end: list[Callable[[Contents], None]] = []  # Each is given the model that -f would get.
         for extra in EXTRAS:
             extra.attach(self)
-        self._check_files()
 
     def _check_files(self) -> None:
         check_outputs(self.reads, self.writes)
@@ -67,6 +66,7 @@ class Job:
             self.progress.print(f"l2s: skipped {error}")
 
     def run(self) -> None:
+        self._check_files()
         model, passes = self.model, self.passes
         self.data = Dataset(model.learner.format, self.sources, passes.count > 1 or model.wants_survey, passes.on_error)
         model.start(self.training, self.data)

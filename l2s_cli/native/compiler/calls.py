@@ -52,6 +52,10 @@ class Lowered:
         return self.codegen._create_empty_module(name)
 
     def add_ir_module(self, module: Any) -> None:
+        # Numba promises LLVM that signed products never overflow, but hashes rely on their wrapping.
+        for function in module.functions:
+            for instruction in (one for block in function.blocks for one in block.instructions if one.opname == "mul"):
+                instruction.flags.clear()
         self.modules.append(llvm.parse_assembly(cgutils.normalize_ir_text(str(module))))
 
     def add_linking_library(self, library: Any) -> None:
