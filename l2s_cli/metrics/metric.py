@@ -1,13 +1,18 @@
 """What `l2s eval` and `--dev` ask of a way of scoring."""
 
 import abc
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from l2s_cli.features.batch import Batch
+from l2s_cli.features.batch import Batch, Visit
+
+if TYPE_CHECKING:
+    from l2s_cli.metrics.confusion import Confusion
+    from l2s_cli.metrics.sketch import Sketch
 
 
 class Metric(abc.ABC):
-    headline: str  # The result, higher for better, by which --dev picks a pass.
+    headline = ""  # The result, higher for better, by which --dev picks a pass. With none, the loss does.
+    confusion: "Confusion | None" = None  # For the report, if the metric keeps one.
 
     @abc.abstractmethod
     def add(self, batch: Batch) -> None:
@@ -16,3 +21,19 @@ class Metric(abc.ABC):
     @abc.abstractmethod
     def results(self) -> dict[str, Any]:
         """Numbers by name, scores in percent. A dictionary of such dictionaries is shown as a table."""
+
+    def sketch(self, batch: Batch, visit: Visit) -> "Sketch | None":
+        """One example for the report to draw. With none, it shows the input and the prediction as text."""
+        return None
+
+
+def percent(part: float, whole: float) -> float:
+    return float(100 * part / whole) if whole else 0.0
+
+
+def f1_scores(correct: float, predicted: float, gold: float) -> dict[str, float]:
+    return {
+        "precision": percent(correct, predicted),
+        "recall": percent(correct, gold),
+        "f1": percent(2 * correct, predicted + gold),
+    }

@@ -1,0 +1,65 @@
+import json
+from importlib.util import find_spec
+
+import click
+
+from l2s_cli.cli.arguments import Given, OptionCommand
+from l2s_cli.cli.files import STDOUT
+from l2s_cli.cli.job import SECTIONS, Job
+from l2s_cli.cli.report.worst import Worst
+from l2s_cli.cli.results import as_text
+from l2s_cli.errors import OptionError
+from l2s_cli.options import Option, Section, Settings
+from l2s_cli.training.evaluation import Evaluation
+from l2s_cli.training.model_file import write_atomically
+
+HELP = """Score a saved model on labelled data, by its task's own metric.
+
+\b
+  l2s eval -i ner.model test.conll
+  l2s eval -i dep.model test.conllu --json --report errors.html
+"""
+
+
+class EvalOptions(Section):
+    title = "Scores"
+    json = Option(False, "Print the scores as JSON, unrounded.")
+    report = Option[str | None](
+        None, "Write an HTML page with the learning curve, the confusions and the worst examples.", metavar="FILE"
+    )
+
+
+def _check(given: Given, report: str | None) -> None:
+    if "initial_regressor" not in given:
+        raise OptionError("eval needs a model; give one with -i")
+    if report in STDOUT:
+        raise OptionError("--report needs a file: the scores go to standard output")
+    if report is not None and not (find_spec("jinja2") and find_spec("matplotlib")):
+        raise OptionError("--report needs jinja2 and matplotlib: pip install 'l2s-cli[report]'")
+
+
+def evaluate(given: Given) -> None:
+    options = EvalOptions(Settings(given))
+    _check(given, options.report)
+    for_job = {name: value for name, value in given.items() if name not in vars(EvalOptions)}
+    job = Job({"quiet": "progress" not in given} | for_job | {"testonly": True})
+    job.writes["--report"] = options.report
+
+    def work() -> None:
+        evaluation, data = Evaluation(job.model), ", ".join(source.name for source in job.sources)
+        worst = Worst(evaluation)
+        job.passes.observers += [evaluation, worst] if options.report else [evaluation]
+        job.run_passes()
+        results = evaluation.results(data)
+        if options.report:
+            from l2s_cli.cli.report.page import render
+
+            title = f"{job.files.initial_regressor} on {data}"
+            write_atomically(options.report, render(title, evaluation, results, worst.mistakes()))
+        click.echo(json.dumps(results, indent=2) if options.json else as_text(results))
+
+    job.work = work
+    job.run()
+
+
+command = OptionCommand("eval", [EvalOptions, *SECTIONS], evaluate, HELP)

@@ -1,0 +1,1 @@
+"""`l2s eval --report`: one HTML page that needs no other file, and runs no script."""

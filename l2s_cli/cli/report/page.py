@@ -1,0 +1,78 @@
+"""Fill the report's template. Jinja escapes every value, so text from a corpus stays text."""
+
+import base64
+import io
+from collections import Counter
+from typing import Any, NamedTuple
+
+import jinja2
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from l2s_cli.cli.report import drawing
+from l2s_cli.cli.report.worst import Mistake
+from l2s_cli.cli.results import printable, split
+from l2s_cli.metrics.confusion import Confusion
+from l2s_cli.training.evaluation import Evaluation, Results
+
+_MOST_LABELS = 40
+_MOST_ROWS = 200
+
+
+class Matrix(NamedTuple):
+    labels: list[str]
+    cells: Counter[tuple[str, str]]
+    totals: Counter[str]  # Of each gold label.
+    worst: int  # The largest count off the diagonal.
+    left_out: int
+
+
+def _matrix(confusion: Confusion) -> Matrix:
+    cells, (_, predicted, gold) = confusion.cells(), confusion.margins()
+    seen = gold + predicted
+    labels = sorted((name for name, _ in seen.most_common(_MOST_LABELS)), key=lambda name: (-gold[name], name))
+    worst = max((count for (truth, answer), count in cells.items() if truth != answer), default=1)
+    return Matrix(labels, cells, gold, worst, len(seen) - len(labels))
+
+
+def _curve(points: list[dict[str, float]], kept: int) -> str:
+    """A panel for each measure, as a data address. A dashed line marks the pass that the model is from."""
+    names = list(dict.fromkeys(name for point in points for name in point))
+    figure = Figure(figsize=(4.6 * len(names), 2.8), layout="constrained")
+    for axes, name in zip(figure.subplots(1, len(names), squeeze=False)[0], names):
+        axes.plot(*zip(*((at, point[name]) for at, point in enumerate(points, 1) if name in point)), "o-", ms=4)
+        axes.axvline(kept, color="grey", linestyle="--", linewidth=1)
+        axes.set_title(name if " " in name else f"{name} loss", fontsize=11, parse_math=False)
+        axes.set_xlabel("pass")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        axes.spines[["top", "right"]].set_visible(False)
+    image = io.BytesIO()
+    figure.savefig(image, format="svg", metadata={"Date": None, "Creator": None})
+    return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()
+
+
+def render(title: str, evaluation: Evaluation, results: Results, mistakes: list[Mistake]) -> bytes:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: f"{value:.6g}" if isinstance(value, float) else value,
+    )
+    templates.filters["printable"] = printable
+    model, metric = evaluation.model, evaluation.metric
+    numbers, tables = split(results)
+    values: dict[str, Any] = {
+        "title": title,
+        "numbers": numbers,
+        "headline": evaluation.headline,
+        "tables": tables,
+        "most_rows": _MOST_ROWS,
+        "curve": _curve(model.curve, model.passes) if any(model.curve) else None,
+        "kept": model.passes,
+        "matrix": _matrix(metric.confusion) if metric and metric.confusion else None,
+        "mistakes": mistakes,
+        "drawing": drawing,
+    }
+    return templates.get_template("page.html.j2").render(values).encode(errors="backslashreplace")
