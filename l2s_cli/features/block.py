@@ -75,6 +75,12 @@ class Block(Struct):
         self.source = source
 
     @inline
+    def clear(self) -> None:
+        """Forget all that was read from the text."""
+        self.examples.size = self.lines.size = self.spans.size = self.costs.size = 0
+        self.fields.size = self.index.size = self.value.size = 0
+
+    @inline
     def add_line(self, number: int, start: int) -> Line:
         """Begin a line with no label. Its ranges stay empty until `end_line`."""
         line = self.lines.add()
