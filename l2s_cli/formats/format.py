@@ -3,6 +3,7 @@
 import abc
 import re
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -36,6 +37,13 @@ class Format(abc.ABC):
     @abc.abstractmethod
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         """Append a search task's outputs, taking each for a label."""
+
+    def state(self) -> dict[str, Any]:
+        """What the model must keep for later input to be read alike: JSON values and arrays."""
+        return {}
+
+    def restore(self, state: dict[str, Any]) -> None:  # noqa: B027
+        """Take back what `state` gave."""
 
 
 class LineFormat(Format):

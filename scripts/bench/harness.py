@@ -1,5 +1,6 @@
 """Run a job's sides in turn, as whole processes, and measure them."""
 
+import compileall
 import os
 import re
 import shlex
@@ -108,6 +109,7 @@ class Runner:
 def measure(job: Job, inputs: Inputs, repeats: int) -> Result:
     """Time the sides alternately, so that a change in the machine's load falls on both."""
     inputs.work.mkdir(parents=True, exist_ok=True)
+    compileall.compile_dir(CHECKOUT / "l2s_cli", quiet=1)  # As pip does on installing, and has done for the peers.
     with ExitStack() as stack:
         runners = [
             Runner(side, inputs, Path(stack.enter_context(TemporaryDirectory(dir=inputs.work))), cold=job.cold)

@@ -103,7 +103,7 @@ class Unit:
         trusted = hasattr(function, "is_kernel")
         flags = compiler.Flags()
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-        flags.nrt = self.allocates
+        flags.nrt = self.allocates or (trusted and "ndarray" in str(function.__annotations__.get("return")).lower())
         flags.boundscheck = not trusted or checks_bounds()
         flags.error_model = "numpy" if trusted else "python"
         flags.forceinline = hasattr(function, "is_inline")
