@@ -113,6 +113,11 @@ class Problems(Struct):
     def best(self, problem: Problem, most_cost: float) -> Choice:
         return self.choices[self.best_place(problem, most_cost)]
 
+    @inline
+    def any_choice(self, problem: Problem, draw: float) -> Choice:
+        """The choice that a uniform draw from [0, 1) falls on."""
+        return self.choices[problem.first_choice + int(draw * (problem.stop_choice - problem.first_choice))]
+
     @kernel
     def least_cost(self, problem: Problem) -> float:
         least = ANY_COST

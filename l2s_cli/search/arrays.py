@@ -4,11 +4,12 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from l2s_cli.native import Byte, Struct, Vector, kernel
+from l2s_cli.native import Byte, Struct, Vector, inline, kernel
 from l2s_cli.native.primitives import array_at, copy_bytes, size_of
 
 MOST_ARRAYS = 64
 NO_CHECKPOINT = -1
+_MOST_BYTES = 1 << 29  # Of checkpoints. Beyond it, runs replay from the last that was saved.
 
 
 class Buffer(Struct):
@@ -94,6 +95,17 @@ class Checkpoints(Struct):
             self.slot = arrays.bytes_used()
         elif self.slot != arrays.bytes_used():
             raise ValueError("the task's arrays changed size between two runs on one example")
+
+    @inline
+    def has_room(self) -> bool:
+        return len(self.free) > 0 or len(self.store) < _MOST_BYTES
+
+    @kernel
+    def latest(self, time: int, number: int) -> int:
+        """Of checkpoints saved in order, the last up to this number that comes before a decision."""
+        while number != NO_CHECKPOINT and self.saved[number].time > time:
+            number -= 1
+        return number
 
     @kernel
     def save(self, arrays: Arrays) -> int:

@@ -40,6 +40,8 @@ class Node(Struct):
     learner: Int32
     step: int
     checkpoint: Int32
+    first_score: Int32
+    stop_score: Int32
 
 
 class Beam(Struct):
@@ -74,11 +76,9 @@ def _lay_path(engine: Engine, beam: Beam, number: int) -> None:
         depth -= 1
         node, step = beam.nodes[number], path[depth]
         beam.on_path[depth], number = number, node.parent
-        step.action, step.token, step.learner = (
-            node.action,
-            beam.nodes[number].token,
-            beam.nodes[number].learner,
-        )
+        parent = beam.nodes[number]
+        step.action, step.token, step.learner = node.action, parent.token, parent.learner
+        step.first_score, step.stop_score = parent.first_score, parent.stop_score
 
 
 @kernel
@@ -88,7 +88,9 @@ def _peek(engine: Engine, beam: Beam, number: int, seed: int) -> None:
     run.plan(PEEK, engine.learned, seed)
     run.replayed, run.resume = node.depth, node.checkpoint
     run.saves_checkpoints, run.wants_references = True, beam.learning
+    node.first_score = len(run.scores)
     execute(engine)
+    node.stop_score = len(run.scores)
     node.peeked, node.pending, node.step, node.checkpoint = True, _NONE, NEVER, run.checkpoint
     if run.halted:
         node.pending, node.step = len(run.problems) - 1, run.step

@@ -1,29 +1,53 @@
 """The engine's side of `predict`: one decision, made as the run's mode says."""
 
-from l2s_cli.features.hashing import mix
+from l2s_cli.features.block import MISSING
+from l2s_cli.features.hashing import mix, uniform
 from l2s_cli.native import entry, inline, kernel
 from l2s_cli.reductions.problems import ANY_COST, Problem
 from l2s_cli.search.policy import pose
-from l2s_cli.search.run import DECODE, PEEK, ROLL_OUT, Run
+from l2s_cli.search.run import DECODE, PEEK, ROLL_IN, ROLL_OUT, Restart, Run
+
+NO_ACTION = -(1 << 62)
 
 
 @kernel
 def _pose(run: Run, member: int) -> Problem:
+    if run.batch.interrupted:
+        raise Restart
     question, problem, decision = run.question, run.problems.add(), run.decisions.add()
     decision.time, decision.token, decision.learner = run.time, question.token, question.learner
-    decision.checkpoint, decision.losses = run.checkpoint, run.losses
-    decision.knows_best, decision.unlabelled = question.knows_best(), question.unlabelled
+    decision.losses, decision.knows_best, decision.unlabelled = run.losses, question.knows_best(), question.unlabelled
     decision.exact = len(question.costs) > 0 or (run.hamming and decision.knows_best)
     pose(run.policy, question, member, problem)
     run.visit.decisions += 1
+    if run.reads_scores:
+        for at in range(problem.first_choice, problem.stop_choice):
+            choice, kept = run.policy.problems.choices[at], run.scores.add()
+            kept.action, kept.score = choice.action, 0.0 - choice.estimate
     return problem
+
+
+@kernel
+def _guided(run: Run) -> int:
+    """What the searched path did at this time, if that stands in for a reference and can be done here."""
+    question = run.question
+    if run.time < len(run.guide) and question.lacks_reference() and run.guide[run.time].learner == question.learner:
+        action = run.guide[run.time].action
+        if question.offers(action, run.policy.learner(question.learner).weights.classes):
+            return action
+    return NO_ACTION
 
 
 @kernel
 def _choose(run: Run, problem: Problem, by_reference: bool) -> int:
     """The best estimate; for the reference, the best among the cheapest actions."""
     problems = run.policy.problems
-    return problems.best(problem, problems.least_cost(problem) if by_reference else ANY_COST).action
+    if not by_reference:
+        return problems.best(problem, ANY_COST).action
+    if run.mode == ROLL_IN and uniform(mix(mix(run.seed, 2), run.time)) < run.perturbation:
+        return problems.any_choice(problem, uniform(mix(mix(run.seed, 3), run.time))).action
+    action = _guided(run)
+    return problems.best(problem, problems.least_cost(problem)).action if action == NO_ACTION else action
 
 
 @kernel
@@ -40,8 +64,15 @@ def _evaluate(run: Run, member: int, by_reference: bool) -> int:
 @inline
 def _roll_out(run: Run, member: int, by_reference: bool) -> int:
     question = run.question
-    if by_reference and len(question.references) == 1 and not len(question.costs):
-        return question.references[0]
+    if run.reads_scores:
+        return _evaluate(run, member, by_reference)
+    if by_reference:
+        if len(question.references) == 1 and not len(question.costs):
+            return question.references[0]
+        guided = _guided(run)
+        if guided != NO_ACTION:
+            return guided
+        by_reference = question.knows_best()
     if not run.memoizes:
         return _evaluate(run, member, by_reference)
     signature = question.signature(member, by_reference)
@@ -55,23 +86,41 @@ def _roll_out(run: Run, member: int, by_reference: bool) -> int:
     return action
 
 
+@kernel
+def _pose_and_choose(run: Run, member: int, by_reference: bool) -> int:
+    if run.mode == DECODE:
+        run.forget()
+    problem = _pose(run, member)
+    if run.mode == PEEK:
+        run.halt()
+    action = run.path[run.time].action if run.time < run.forced else _choose(run, problem, by_reference)
+    if run.reports and run.batch.keeps_scores:
+        for at in range(problem.first_choice, problem.stop_choice):
+            choice = run.policy.problems.choices[at]
+            run.batch.add_score(run.visit, run.time, choice.action, 0.0 - choice.estimate)
+            run.batch.scores[len(run.batch.scores) - 1].taken = choice.action == action
+    return action
+
+
 @entry
-def decide(run: Run) -> int:
-    """Answer `run.question`."""
-    by_reference = run.question.knows_best() and run.mixture.picks_reference(run.seed, run.time)
+def decide(run: Run, token: int, learner: int, reference: int, history: int) -> int:
+    """Answer `run.question`, after adding its lone `reference`, if any, and so many of the latest actions.
+
+    What nearly every question has comes as arguments, which spares an interpreted task most of the work.
+    """
+    question, first_score = run.question, len(run.scores)
+    question.token, question.learner = token, learner
+    for back in range(1, history + 1):
+        question.history.push(run.path[run.time - back].action if back <= run.time else 0)
+    if run.wants_references and reference != NO_ACTION:
+        if reference != MISSING:
+            question.references.push(reference)
+        question.unlabelled = not question.knows_best()
+    by_reference = run.mixture.picks_reference(run.seed, run.time)
     member = run.mixture.member(mix(run.seed, 1), run.time) if len(run.mixture.shares) else 0
     if run.mode == ROLL_OUT:
         action = _roll_out(run, member, by_reference)
     else:
-        if run.mode == DECODE:
-            run.forget()
-        problem = _pose(run, member)
-        if run.mode == PEEK:
-            run.halt()
-        action = run.path[run.time].action if run.time < run.forced else _choose(run, problem, by_reference)
-        if run.reports and run.batch.keeps_scores:
-            for at in range(problem.first_choice, problem.stop_choice):
-                choice = run.policy.problems.choices[at]
-                run.batch.add_score(run.visit, run.time, choice.action, 0.0 - choice.estimate)
-    run.take(action)
+        action = _pose_and_choose(run, member, by_reference)
+    run.take(action, first_score)
     return action

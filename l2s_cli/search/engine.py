@@ -3,21 +3,29 @@
 from l2s_cli.native import Struct, Vector, kernel
 from l2s_cli.native.primitives import attempt
 from l2s_cli.search.interface import Search
-from l2s_cli.search.run import NOT_REPEATED, Mixture, Run
+from l2s_cli.search.run import NOT_REPEATED, PEEK, ROLL_OUT, Mixture, Run
+
+MOST_WORK = 20_000_000_000  # Decisions in the roll-outs of one example: some minutes.
 
 
 class DecoderFailed(Exception):
-    """The decoder raised. Running it again in the interpreter says what, and where."""
+    """The decoder raised, or was stopped. Running it again in the interpreter says what, and where."""
 
 
 class TaskBug(Exception):
     """The decoder returned, but broke a rule."""
 
 
+class TooLong(Exception):
+    """Rolling out on the example would take too long."""
+
+
 class Engine(Struct):
     search: Search
     run: Run
-    decoder: int  # The address of its code.
+    decoder: int  # The address of its code, for this example.
+    usual_decoder: int  # And for the next.
+    judge: int  # The address of code that adds a loss computed from the outputs, or 0.
     task_data: int  # The address of its third argument.
     seed: int
     learned: Mixture  # The policy as it predicts.
@@ -32,21 +40,50 @@ class Engine(Struct):
     rollout_losses: int
     subsample: float
     outcomes: Vector[float]
+    # How long the batch's vectors were before this example, so that it can be visited afresh.
+    earlier_outputs: int
+    earlier_scores: int
+
+
+@kernel
+def check_work(engine: Engine, length: float) -> None:
+    """Refuse at once if runs of this many decisions, one for each choice to be rolled out, pass the limit."""
+    run, runs = engine.run, 0
+    for number in range(len(run.decisions)):
+        if run.decisions[number].rolls_out:
+            runs += run.problems[number].stop_choice - run.problems[number].first_choice
+    if runs * length > MOST_WORK:
+        raise TooLong
+
+
+@kernel
+def _call(engine: Engine, function: int) -> None:
+    run = engine.run
+    if run.batch.interrupted:
+        raise DecoderFailed
+    if not attempt(function, engine.search, run.policy.sentence, engine.task_data) and not run.halted:
+        raise DecoderFailed
 
 
 @kernel
 def execute(engine: Engine) -> None:
     """Run the decoder as `engine.run` is planned."""
-    run = engine.run
+    run, scores = engine.run, len(engine.run.scores)
     run.rewind()
-    if run.reports:
-        run.visit.first_output = len(run.batch.outputs)
-    if not attempt(engine.decoder, engine.search, run.policy.sentence, engine.task_data) and not run.halted:
-        raise DecoderFailed
+    judged = engine.judge != 0 and run.visit.labelled and run.mode != PEEK
+    run.outputs, run.first_output = run.reports or judged, len(run.batch.outputs)
+    _call(engine, engine.decoder)
     if run.time < run.replayed and not run.halted:
         raise TaskBug(NOT_REPEATED)
+    if judged and not run.halted:
+        _call(engine, engine.judge)
     if not abs(run.loss) < 1e30:
         raise TaskBug("the task's loss is not a finite number")
     run.runs += 1
+    if run.mode == ROLL_OUT:
+        run.scores.size = scores
     if run.reports:
-        run.visit.stop_output, run.visit.loss = len(run.batch.outputs), run.loss
+        run.visit.first_output, run.visit.stop_output = run.first_output, len(run.batch.outputs)
+        run.visit.loss = run.loss
+    else:
+        run.batch.outputs.size = run.first_output

@@ -3,18 +3,20 @@
 These methods compile into the task, or run in the interpreter with it. See docs/task-interface.md.
 """
 
+import math
 from typing import Any
 
+from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
 from l2s_cli.features.block import MISSING
 from l2s_cli.features.hashing import MASK, key, key_of_parts, mix, uniform
-from l2s_cli.native import Struct, inline, kernel
+from l2s_cli.native import Struct, Vector, inline, kernel
 from l2s_cli.native.primitives import code_point, members
 from l2s_cli.search.arrays import NO_CHECKPOINT
-from l2s_cli.search.decide import decide
+from l2s_cli.search.decide import NO_ACTION, decide
 from l2s_cli.search.question import NO_TOKEN
-from l2s_cli.search.run import NEVER, ROLL_OUT, Run
+from l2s_cli.search.run import NEVER, Restart, Run
 from l2s_cli.search.sentence import Token
 
 _ALL = -1
@@ -23,6 +25,19 @@ _ALL = -1
 @inline
 def _index(token: Token | None) -> int:
     return NO_TOKEN if token is None else token.index
+
+
+@inline
+def _list(vector: Vector[Any], given: Any) -> None:
+    for member in members(given):
+        vector.push(member)
+
+
+@inline
+def _as_table(flat: NDArray[Any], rows: int, columns: int) -> NDArray[Any]:
+    if rows < 0 or columns < 0:
+        raise ValueError("an array's size cannot be negative")
+    return as_strided(flat, (rows, columns), (columns * flat.itemsize, flat.itemsize))
 
 
 class Steps(Struct):
@@ -49,7 +64,7 @@ def _at_top(run: Run, entering: bool, continuing: bool) -> None:
     if entering and run.resume != NO_CHECKPOINT:
         saved, run.checkpoint = run.checkpoints.restore(run.resume, run.state), run.resume
         run.step, run.time, run.loss, run.losses = saved.step, saved.time, saved.loss, saved.losses
-    elif run.saves_checkpoints and continuing:
+    elif run.saves_checkpoints and continuing and run.checkpoints.has_room():
         run.checkpoint = run.checkpoints.save(run.state)
         saved = run.checkpoints.saved[run.checkpoint]
         saved.step, saved.time, saved.loss, saved.losses = run.step, run.time, run.loss, run.losses
@@ -72,37 +87,37 @@ class Search(Struct):
         condition: Any = None,
         offsets: Any = None,
         learner: int = 0,
+        groups: Any = None,
     ) -> int:
         """Choose an action, from the token's features and those given since the last decision.
 
         `reference` is the best action, or several; `allowed` limits the actions, which are otherwise 1 to K;
-        `costs` and `offsets` have a number for each allowed action or candidate; `condition` lists the
-        earlier decisions, by their `time`, whose actions become features.
+        `costs`, `offsets` and `groups` have a number for each allowed action or candidate; `condition` lists the
+        earlier decisions, by their `time`, whose actions become features. Choices of one group are ways to one
+        outcome: the best of them scores log Σ exp of all their scores.
         """
-        run, question = self.run, self.run.question
+        run, index = self.run, NO_TOKEN if token is None else token.index
         if run.time < run.replayed:
-            return run.replay(_index(token), learner)
-        question.token, question.learner = _index(token), learner
+            return run.replay(index, learner)
         if allowed is not None:
-            for action in members(allowed):
-                question.allowed.push(action)
-            if not len(question.allowed):
+            _list(run.question.allowed, allowed)
+            if not len(run.question.allowed):
                 raise ValueError("no action is allowed")
-        for offset in members(offsets):
-            question.offsets.push(offset)
-        if run.wants_references:
-            for action in members(reference):
-                if action != MISSING:
-                    question.references.push(action)
-            for cost in members(costs):
-                question.costs.push(cost)
-            question.unlabelled = len(members(reference)) > 0 and not question.knows_best()
-        if condition is None:
-            for back in range(1, run.history_length + 1):
-                question.history.push(self.action_at(run.time - back))
-        for time in members(condition):
-            question.history.push(self.action_at(time))
-        return decide(run)
+        if offsets is not None:
+            _list(run.question.offsets, offsets)
+        if groups is not None:
+            _list(run.question.groups, groups)
+        if costs is not None and run.wants_references:
+            _list(run.question.costs, costs)
+        if condition is not None:
+            for time in members(condition):
+                run.question.history.push(self.action_at(time))
+        last = NO_ACTION
+        for action in members(reference):
+            if last != NO_ACTION and last != MISSING and run.wants_references:
+                run.question.references.push(last)
+            last = action
+        return decide(run, index, learner, last, run.history_length if condition is None else 0)
 
     @inline
     def loss(self, amount: float) -> None:
@@ -116,8 +131,9 @@ class Search(Struct):
     @inline
     def output(self, value: int) -> None:
         """Append a whole number to the answer."""
-        if self.run.reports:
-            self.run.batch.outputs.push(value)
+        run = self.run
+        if run.outputs:
+            run.batch.outputs.push(value)
 
     @inline
     def feature(self, *name: object) -> None:
@@ -150,14 +166,18 @@ class Search(Struct):
 
     @kernel
     def score(self, action: int) -> float:
-        """The score that an action had in the last decision, higher for better; NaN if that was not scored."""
+        """The score that an action had in the last decision, higher for better; −inf if it was not on offer."""
         run = self.run
-        if len(run.decisions) and run.mode != ROLL_OUT and run.decisions[len(run.decisions) - 1].time == run.time - 1:
-            problem = run.problems[len(run.problems) - 1]
-            for at in range(problem.first_choice, problem.stop_choice):
-                if run.time > run.replayed and run.policy.problems.choices[at].action == action:
-                    return 0.0 - run.policy.problems.choices[at].estimate
-        return float("nan")
+        if not run.reads_scores:  # Few tasks ask, so scores are kept only from the first time that one does.
+            run.reads_scores = True
+            raise Restart
+        if run.time == 0:
+            raise IndexError("there is no score before the first decision")
+        step = run.path[run.time - 1]
+        for at in range(step.first_score, step.stop_score):
+            if run.scores[at].action == action:
+                return float(run.scores[at].score)
+        return -math.inf
 
     @inline
     def action_at(self, time: int) -> int:
@@ -186,6 +206,12 @@ class Search(Struct):
 
     @property
     @inline
+    def learning(self) -> bool:
+        """Whether the example is being trained on: the same in every run on it."""
+        return self.run.visit.learn
+
+    @property
+    @inline
     def first_run(self) -> bool:
         """Whether this is the decoder's first run on the example: the time to fill `scratch` arrays."""
         return self.run.runs == 0
@@ -208,6 +234,15 @@ class Search(Struct):
     def scratch(self, size: int, fill: Any = 0) -> NDArray[Any]:
         """An array that is never copied, and keeps its contents from one run on the example to the next."""
         return self.run.scratch.take(size, fill, not self.first_run)
+
+    @inline
+    def table(self, rows: int, columns: int, fill: Any = 0) -> NDArray[Any]:
+        """An `array` of two dimensions."""
+        return _as_table(self.array(rows * columns, fill), rows, columns)
+
+    @inline
+    def scratch_table(self, rows: int, columns: int, fill: Any = 0) -> NDArray[Any]:
+        return _as_table(self.scratch(rows * columns, fill), rows, columns)
 
     @inline
     def steps(self, limit: int = NEVER) -> Steps:

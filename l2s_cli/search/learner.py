@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from l2s_cli.errors import DataError, TaskError
+from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.block import Block
 from l2s_cli.features.vectors import Recipe
@@ -13,10 +13,11 @@ from l2s_cli.reductions.learner import Learner, State
 from l2s_cli.reductions.problems import Problems
 from l2s_cli.search.beam import Beam
 from l2s_cli.search.decoder import Decoder
-from l2s_cli.search.engine import DecoderFailed, Engine, TaskBug
+from l2s_cli.search.engine import Engine
 from l2s_cli.search.interface import Search
 from l2s_cli.search.learners import Learners
 from l2s_cli.search.policy import Policy
+from l2s_cli.search.pools import Pools
 from l2s_cli.search.run import Run
 from l2s_cli.search.schedule import REDUCTIONS, Schedule, SearchOptions
 from l2s_cli.search.sentence import Sentence
@@ -31,7 +32,8 @@ class SearchLearner(Learner):
 
     def __init__(self, settings: Settings, task: Task, seed: int) -> None:
         self.settings, self.task, self.format = settings, task, task.format
-        self.title = f"the task {type(task).__name__} with these options"
+        self.name = type(task).__name__
+        self.title = f"the task {self.name} with these options"
         options, self.schedule = SearchOptions(settings), Schedule(settings)
         self.method = REDUCTIONS[options.search_reduction]
         self.beam = Beam(width=options.search_beam)
@@ -42,6 +44,7 @@ class SearchLearner(Learner):
             history_value=options.search_condition_feature_value,
             sentence=Sentence(),
             problems=Problems(),
+            pools=Pools(),
         )
         run = Run(
             policy=self.policy,
@@ -61,6 +64,8 @@ class SearchLearner(Learner):
 
     def start(self, state: State | None, training: bool) -> None:
         if state:
+            if (trained := state.get("task_name", self.name)) != self.name:
+                raise OptionError(f"--search_task cannot change: the model was trained with {trained}, not {self.name}")
             self.task.labels.restore(state["labels"])
             self.task.restore(state["task"])
         self.task.start(training)
@@ -79,9 +84,7 @@ class SearchLearner(Learner):
         elif self.schedule.keeps_members and (self.passes % self.schedule.passes_per_policy or not self.passes):
             self.learners.finish_member()  # Training ended before this policy's last pass.
         self._arrange_policy()
-        self.decoder = Decoder(self.task, self.engine.search)
-        self.engine.decoder = self.decoder.compiled()
-        self.engine.task_data = self.task.data.address if self.task.data is not None else 0
+        self.decoder = Decoder(self.task, self.engine)
 
     def _arrange_policy(self) -> None:
         learners = [
@@ -95,34 +98,10 @@ class SearchLearner(Learner):
         self.schedule.apply(self.engine, len(self.learners.members), predicts_by_members=not self.training)
 
     def run(self, batch: Batch, on_error: OnError) -> None:
-        """A compiled decoder that fails is run again in the interpreter, which can say why."""
-        compiled = self.engine.decoder
-        try:
-            while not self._run_until_failure(batch):
-                if self.engine.decoder != self.decoder.interpreted:
-                    self.engine.decoder = self.decoder.interpreted
-                    continue
-                try:
-                    self.decoder.raise_failure()
-                except DataError as error:
-                    on_error(error)
-                batch[batch.done].set(labelled=False, weight=0, loss=0, first_output=0, stop_output=0)
-                batch.done += 1
-                self.engine.decoder = compiled
-        finally:
-            self.engine.decoder = compiled
-
-    def _run_until_failure(self, batch: Batch) -> bool:
-        try:
-            if self.beam.width > 1:
-                search_in_beam(self.engine, self.beam, batch)
-            else:
-                search_greedily(self.engine, batch)
-        except DecoderFailed:
-            return False
-        except TaskBug as bug:
-            raise TaskError(f"{self.decoder.place()}: {bug}") from None
-        return True
+        if self.beam.width > 1:
+            self.decoder.drive(lambda: search_in_beam(self.engine, self.beam, batch), batch, on_error)
+        else:
+            self.decoder.drive(lambda: search_greedily(self.engine, batch), batch, on_error)
 
     def end_pass(self) -> None:
         self.passes += 1
@@ -134,6 +113,7 @@ class SearchLearner(Learner):
     def state(self, resumable: bool) -> State:
         return {
             "labels": self.task.labels.state(),
+            "task_name": self.name,
             "task": self.task.state(),
             "learners": self.learners.state(resumable),
             "lessons": self.engine.lessons,

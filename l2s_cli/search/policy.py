@@ -6,6 +6,7 @@ from l2s_cli.features.vectors import NO_LINE, Features, Recipe, gather
 from l2s_cli.native import Float32, Struct, Vector, inline, kernel
 from l2s_cli.reductions.cost_sensitive import CostSensitive
 from l2s_cli.reductions.problems import Problem, Problems
+from l2s_cli.search.pools import Pools
 from l2s_cli.search.question import NO_TOKEN, Question
 from l2s_cli.search.sentence import Sentence
 
@@ -35,6 +36,7 @@ class Policy(Struct):
     history_value: float
     sentence: Sentence
     problems: Problems
+    pools: Pools
     epoch: int  # Memos of another epoch are stale.
     memos: Vector[TokenMemo]
     memo_scores: Vector[Float32]
@@ -185,4 +187,6 @@ def pose(policy: Policy, question: Question, member: int, problem: Problem) -> N
     problem.stop_choice = len(problems.choices)
     _set_costs(problems, question, problem)
     problems.estimate_rest(weights, problem, False)
+    if len(question.groups):
+        policy.pools.merge(problems, problem, question.groups)
     policy.features_used += problem.stop_fixed - problem.first_fixed + len(problems.features) - problem.first_common

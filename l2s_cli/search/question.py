@@ -37,6 +37,7 @@ class Question(Struct):
     references: Vector[int]
     costs: Vector[Float32]
     offsets: Vector[Float32]
+    groups: Vector[int]
     history: Vector[int]  # The earlier actions that it is conditioned on; 0 stands for "before the first".
     unlabelled: bool  # The task has a reference for such decisions, but the label is missing here.
 
@@ -45,7 +46,7 @@ class Question(Struct):
 
     @inline
     def clear(self) -> None:
-        self.features.index.size = self.candidates.size = self.history.size = 0
+        self.features.index.size = self.candidates.size = self.history.size = self.groups.size = 0
         self.allowed.size = self.references.size = self.costs.size = self.offsets.size = 0
         self.unlabelled = False
 
@@ -53,16 +54,31 @@ class Question(Struct):
     def knows_best(self) -> bool:
         return len(self.references) > 0 or len(self.costs) > 0
 
+    @inline
+    def lacks_reference(self) -> bool:
+        return not (self.knows_best() or self.unlabelled)
+
     @kernel
+    def offers(self, action: int, actions: int) -> bool:
+        """Whether an action can be taken, of a learner that has so many."""
+        found = not len(self.candidates) + len(self.allowed) and 1 <= action <= actions
+        for candidate in self.candidates:
+            found |= candidate.action == action
+        for allowed in self.allowed:
+            found |= allowed == action
+        return found
+
+    @inline
     def signature(self, member: int, by_reference: bool) -> int:
         """A hash of everything that the answer depends on, so that equal questions can share one."""
         state = _mix_actions(mix(mix(self.token, self.learner), member), self.history)
-        if len(self.features) + len(self.candidates) + len(self.allowed) + len(self.offsets) + by_reference:
+        limits = len(self.allowed) + len(self.offsets) + len(self.groups)
+        if len(self.features) + len(self.candidates) + limits + by_reference:
             for i in range(len(self.features)):
                 state = mix(mix(state, self.features.index[i]), float_bits(self.features.value[i]))
             for candidate in self.candidates:
                 state = mix(mix(mix(state, candidate.action), candidate.token), candidate.first)
-            state = _mix_values(_mix_actions(state, self.allowed), self.offsets)
+            state = _mix_values(_mix_actions(_mix_actions(state, self.allowed), self.groups), self.offsets)
             if by_reference:
                 state = _mix_values(_mix_actions(state, self.references), self.costs)
         return state

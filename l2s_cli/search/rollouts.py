@@ -7,10 +7,12 @@ roll-out policy: an action costs its final loss less the best action's. Then lea
 from l2s_cli.features.hashing import mix, uniform
 from l2s_cli.native import kernel
 from l2s_cli.reductions.cost_sensitive import learn
-from l2s_cli.search.engine import Engine, TaskBug, execute
-from l2s_cli.search.run import DECODE, NEVER, ROLL_IN, ROLL_OUT
+from l2s_cli.search.arrays import NO_CHECKPOINT
+from l2s_cli.search.engine import Engine, TaskBug, check_work, execute
+from l2s_cli.search.run import DECODE, NEVER, NOT_REPEATED, PEEK, ROLL_IN, ROLL_OUT
 
 NO_LOSS = "the task declares no loss and no costs, so nothing can be learned; call search.loss"
+NOT_RESUMED = "the task's loss changed when it was resumed; keep all that its steps loop carries in search.array"
 NO_REFERENCE = "the task gives no reference, so it can only learn from roll-outs; leave out --search_rollout none"
 
 
@@ -23,14 +25,35 @@ def decode(engine: Engine, seed: int) -> None:
 
 
 @kernel
-def _roll_out(engine: Engine, number: int) -> None:
+def _replay(engine: Engine, decisions: int, loss: float, checkpoint: int) -> bool:
+    """Whether the roll-in comes out the same when replayed. Replaying it whole saves the checkpoints."""
+    run = engine.run
+    run.plan(PEEK, engine.learned, 0)
+    run.replayed, run.resume, run.saves_checkpoints = decisions, checkpoint, checkpoint == NO_CHECKPOINT
+    run.saves_checkpoints &= engine.judge == 0  # A loss computed from the outputs needs all of them.
+    execute(engine)
+    return not run.halted and (engine.judge != 0 or abs(run.loss - loss) <= 1e-9 * abs(loss))
+
+
+@kernel
+def _prepare_rollouts(engine: Engine) -> None:
+    """Save the checkpoints, and see that roll-outs will mean something and will end."""
+    run = engine.run
+    decisions, loss, losses = run.time, run.loss, max(run.losses, 1)
+    if not _replay(engine, decisions, loss, NO_CHECKPOINT):
+        raise TaskBug(NOT_REPEATED)
+    saved = len(run.checkpoints.saved)
+    if saved > 1 and not _replay(engine, decisions, loss, saved // 2):
+        raise TaskBug(NOT_RESUMED)
+    reach = decisions * engine.rollout_losses / losses if engine.rollout_losses else decisions
+    check_work(engine, (0 if saved else decisions / 2) + min(reach, decisions / 2))
+
+
+@kernel
+def _roll_out(engine: Engine, number: int, checkpoint: int) -> None:
     """Set the costs of one decision's choices. They share their random draws, which lowers the variance."""
     run, choices = engine.run, engine.run.policy.problems.choices
-    time, losses, checkpoint = (
-        run.decisions[number].time,
-        run.decisions[number].losses,
-        run.decisions[number].checkpoint,
-    )
+    time, losses = run.decisions[number].time, run.decisions[number].losses
     first, stop = run.problems[number].first_choice, run.problems[number].stop_choice
     seed = mix(run.example_key, time + 1)
     engine.outcomes.size = 0
@@ -56,11 +79,11 @@ def _is_sampled(engine: Engine, number: int, count: int) -> bool:
 
 
 @kernel
-def _find_costs(engine: Engine) -> None:
-    """Leave each problem with its costs, or with an importance of 0."""
+def _select(engine: Engine) -> bool:
+    """Give an importance of 0 to the problems not learned from, and mark those to roll out. True if there are any."""
     run = engine.run
-    count, declared_loss = len(run.decisions), run.losses > 0
-    for number in range(count - 1, -1, -1):  # Backwards, since a roll-out overwrites the path after it.
+    count, declared_loss, any_rolls = len(run.decisions), run.losses > 0, False
+    for number in range(count):
         decision, problem = run.decisions[number], run.problems[number]
         if (
             decision.unlabelled
@@ -73,8 +96,21 @@ def _find_costs(engine: Engine) -> None:
         elif not engine.rolls_out:
             if not decision.knows_best:
                 raise TaskBug(NO_REFERENCE)
-        elif not (decision.exact and (engine.trusts_exact or not declared_loss)):
-            _roll_out(engine, number)
+        else:
+            decision.rolls_out = not (decision.exact and (engine.trusts_exact or not declared_loss))
+            any_rolls |= decision.rolls_out
+    return any_rolls
+
+
+@kernel
+def _find_costs(engine: Engine) -> None:
+    run = engine.run
+    _prepare_rollouts(engine)
+    checkpoint = len(run.checkpoints.saved) - 1
+    for number in range(len(run.decisions) - 1, -1, -1):  # Backwards, since a roll-out overwrites the path after it.
+        if run.decisions[number].rolls_out:
+            checkpoint = run.checkpoints.latest(run.decisions[number].time, checkpoint)
+            _roll_out(engine, number, checkpoint)
 
 
 @kernel
@@ -82,7 +118,7 @@ def _learn_all(engine: Engine) -> None:
     run, problems = engine.run, engine.run.policy.problems
     for number in range(len(run.problems)):
         problem, learner = run.problems[number], run.policy.learner(run.decisions[number].learner)
-        if problem.importance > 0:
+        if problem.importance > 0 and not run.batch.interrupted:
             run.visit.problems += 1
             # Estimates made by an earlier member say nothing about what the current one has to learn.
             if len(engine.rolling_in.shares) or learner.has_lesson(problems, problem):
@@ -104,7 +140,7 @@ def train_by_rollouts(engine: Engine, seed: int) -> None:
         run.forget()
     run.plan(ROLL_IN, engine.rolling_in, run.example_key)
     run.wants_references, run.reports = True, predicts_too
-    run.saves_checkpoints = engine.rolls_out and not (run.hamming and engine.trusts_exact)
     execute(engine)
-    _find_costs(engine)
+    if _select(engine):
+        _find_costs(engine)
     _learn_all(engine)

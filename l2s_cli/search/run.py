@@ -3,7 +3,7 @@
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.hashing import mix, uniform
 from l2s_cli.features.numbering import Numbering
-from l2s_cli.native import Int32, Struct, Vector, inline, kernel
+from l2s_cli.native import Float32, Int32, Struct, Vector, inline, kernel
 from l2s_cli.reductions.problems import Problem
 from l2s_cli.search.arrays import NO_CHECKPOINT, Arrays, Checkpoints
 from l2s_cli.search.policy import CURRENT, Policy
@@ -15,10 +15,13 @@ ROLL_IN = 1  # Take them, and keep each as a problem to learn from.
 ROLL_OUT = 2  # Take them, remembering the answers for other roll-outs.
 PEEK = 3  # Keep the first as a problem, and halt.
 
-REFERENCE = -1  # In place of a member of the policy.
 NEVER = 1 << 62
 MOST_DECISIONS = 50_000_000
 NOT_REPEATED = "the task's decisions changed on replay; it must depend only on its example and on predict's answers"
+
+
+class Restart(Exception):
+    """Unwinds a decoder whose example must be visited again from the start, or not at all."""
 
 
 class Halt(Exception):
@@ -29,6 +32,13 @@ class Step(Struct):
     action: Int32
     token: Int32
     learner: Int32
+    first_score: Int32  # Its range of the run's `scores`, if the task reads them.
+    stop_score: Int32
+
+
+class Scored(Struct):
+    action: Int32
+    score: Float32
 
 
 class Decision(Struct):
@@ -37,11 +47,11 @@ class Decision(Struct):
     time: int
     token: int
     learner: int
-    checkpoint: int
     losses: int
     knows_best: bool
     exact: bool  # Its costs are the true ones, so that following the reference would only confirm them.
     unlabelled: bool
+    rolls_out: bool
 
 
 class Mixture(Struct):
@@ -73,7 +83,9 @@ class Run(Struct):
     question: Question
     history_length: int
     hamming: bool
+    perturbation: float  # The chance that the reference, when it rolls in, acts at random.
     memoizes: bool
+    reads_scores: bool  # The task has called `score`, so each step of the path keeps its scores for replay.
     batch: Batch
     visit: Visit
 
@@ -86,6 +98,8 @@ class Run(Struct):
     scratch: Arrays
     memo: Numbering
     answers: Vector[int]
+    scores: Vector[Scored]
+    guide: Vector[Step]  # The best path found by search, which is the reference where the task gives none.
     runs: int
     example_key: int
 
@@ -100,6 +114,7 @@ class Run(Struct):
     wants_references: bool
     saves_checkpoints: bool
     reports: bool  # Its outputs and scores are the visit's.
+    outputs: bool  # They are wanted: to report, or for a loss computed from them.
 
     # How it stands.
     time: int
@@ -107,6 +122,7 @@ class Run(Struct):
     checkpoint: int
     loss: float
     losses: int
+    first_output: int
     looping: bool
     halted: bool
 
@@ -146,13 +162,14 @@ class Run(Struct):
         return step.action
 
     @inline
-    def take(self, action: int) -> None:
-        """Answer the current question."""
+    def take(self, action: int, first_score: int) -> None:
+        """Answer the current question, whose scores are the last, from `first_score` on."""
         if self.time >= len(self.path):
             if self.time >= MOST_DECISIONS:
                 raise RuntimeError("the task has made 50,000,000 decisions on one example, which is the limit")
             self.path.resize(self.time + 1)
         step = self.path[self.time]
         step.action, step.token, step.learner = action, self.question.token, self.question.learner
+        step.first_score, step.stop_score = first_score, len(self.scores)
         self.time += 1
         self.question.clear()

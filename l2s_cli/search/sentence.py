@@ -3,9 +3,11 @@
 from l2s_cli.errors import DataError
 from l2s_cli.features.block import MISSING, Block, Example, Line
 from l2s_cli.features.hashing import key_of_bytes
+from l2s_cli.formats.cursor import Cursor
+from l2s_cli.formats.numbers import read_number
 from l2s_cli.native import Byte, Struct, Vector, inline, kernel
 from l2s_cli.native.marks import interpreted
-from l2s_cli.native.primitives import string_at
+from l2s_cli.native.primitives import code_point, string_at
 
 _REPLACEMENT = 0xFFFD
 
@@ -16,6 +18,7 @@ class Text(Struct):
     block: Block
     origin: int
     decoded: Vector[Byte]
+    cursor: Cursor  # Marks the number being read, in case it is a bad one.
 
     @kernel
     def _character(self, at: int, stop: int) -> tuple[int, int]:
@@ -98,6 +101,25 @@ class Token(Struct):
         start, stop = self._field(number)
         return key_of_bytes(self.strings.block.text, start, stop)
 
+    @kernel
+    def column_number(self, number: int) -> float:
+        """A column as a number, or NaN if it is a word. A bad number, such as 1,5, is an error in the data."""
+        start, stop = self._field(number)
+        self.strings.cursor.line = self.line().number
+        return read_number(self.strings.cursor, self.strings.block.text, start, stop)
+
+    @kernel
+    def feature_key(self, place: int, namespace: str = "") -> int:
+        """A number for the line's feature at a place, counting one namespace if given; 0 if there is none."""
+        block = self.strings.block
+        for at in range(self.line().first_span, self.line().stop_span):
+            span = block.spans[at]
+            if not len(namespace) or span.namespace == code_point(namespace, 0):
+                if 0 <= place < span.stop - span.first:
+                    return block.index[span.first + place] + 1
+                place -= span.stop - span.first
+        return 0
+
     @property
     @inline
     def label_count(self) -> int:
@@ -121,7 +143,7 @@ class Sentence(Struct):
     strings: Text
 
     def __init__(self) -> None:
-        super().__init__(strings=Text())
+        super().__init__(strings=Text(cursor=Cursor()))
 
     @inline
     def __len__(self) -> int:

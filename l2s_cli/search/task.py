@@ -12,6 +12,7 @@ from l2s_cli.formats.vw_layouts import write_decision_scores
 from l2s_cli.metrics.metric import Metric
 from l2s_cli.native import Byte, Struct, Vector
 from l2s_cli.options import Section, Settings
+from l2s_cli.search.sentence import Sentence
 
 Decoder = Callable[..., Any]
 
@@ -28,6 +29,8 @@ class Task:
     defaults: ClassVar[dict[str, Any]] = {}
     # The decoder's third argument: its options and tables.
     data: Struct | None = None
+    # final_loss(sentence, outputs): ordinary Python, whose result is added to the loss of each finished structure.
+    final_loss: Callable[[Sentence, list[int]], float] | None = None
 
     def __init__(self, settings: Settings, labels: Labels) -> None:
         """`labels` holds what --search and --named_labels said; with neither, reading collects names."""
@@ -63,6 +66,10 @@ class Task:
     def metric(self) -> Metric | None:
         """A fresh scorer of its outputs. With none, each output is compared with its token's label."""
         return None
+
+    def answer(self, outputs: list[int], label: Callable[[int], Any]) -> Any:
+        """What `predict` returns in Python for one example's outputs. `label` gives the label of an action."""
+        return [label(output) for output in outputs]
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         """Append the answers, from each visit's outputs."""

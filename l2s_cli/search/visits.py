@@ -19,7 +19,8 @@ def _begin(engine: Engine, batch: Batch, visit: Visit) -> int:
     run.forget()
     run.checkpoints.clear()
     run.memo.clear()
-    run.answers.size = 0
+    run.answers.size = run.scores.size = run.guide.size = 0
+    engine.earlier_outputs, engine.earlier_scores = len(batch.outputs), len(batch.scores)
     visit.weight, visit.unlabelled_lines = 1.0, 0
     visit.first_score = visit.stop_score = visit.decisions = visit.memo_hits = visit.problems = 0
     seed = engine.seed
@@ -38,7 +39,7 @@ def _begin(engine: Engine, batch: Batch, visit: Visit) -> int:
 @kernel
 def _end(engine: Engine, visit: Visit) -> None:
     policy = engine.run.policy
-    visit.features = policy.features_used
+    visit.features, engine.decoder = policy.features_used, engine.usual_decoder
     if visit.learn and visit.labelled:
         for number in range(policy.learners):
             policy.learner(number).end_example(visit.problems)
@@ -65,6 +66,7 @@ def search_in_beam(engine: Engine, beam: Beam, batch: Batch) -> None:
         elif beam.trains:
             decode(engine, seed)
             if not train_in_beam(engine, beam, seed):
+                batch.outputs.size, batch.scores.size = engine.earlier_outputs, engine.earlier_scores
                 train_by_rollouts(engine, _begin(engine, batch, visit))
         else:
             train_by_rollouts(engine, seed)
