@@ -60,7 +60,7 @@ class Source:
             if raw.peek(8).startswith(_COMPRESSED):  # Looking first spares plain input the import of xopen.
                 pieces = self._decompressed(raw)
             else:
-                pieces = iter(lambda: raw.read(PIECE), b"") if raw.seekable() else _arrivals(raw)
+                pieces = _growing_reads(raw) if raw.seekable() else _arrivals(raw)
             for piece in pieces:
                 self.position = raw.tell() if raw.seekable() else self.position + len(piece)
                 yield piece
@@ -73,6 +73,14 @@ class Source:
                 yield from iter(lambda: stream.read(PIECE), b"")
         except Exception as error:  # Each codec has exceptions of its own.
             raise DataError(f"{self.name}: the compressed data is damaged or cut short ({error})") from error
+
+
+def _growing_reads(file: BinaryIO) -> Iterator[bytes]:
+    """The first pieces are small, so that learning starts at once, and later ones large, so that they are few."""
+    size = PIECE // 4
+    while piece := file.read(size):
+        yield piece
+        size = min(2 * size, 2 * PIECE)
 
 
 def _arrivals(pipe: io.BufferedReader) -> Iterator[bytes]:

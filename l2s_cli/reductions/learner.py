@@ -37,6 +37,10 @@ class Learner(abc.ABC):
     def run(self, batch: Batch, on_error: OnError) -> None:
         """Predict each visit and judge the prediction; then learn from it if it says so."""
 
+    def twin(self) -> "Learner | None":
+        """A learner that can `run` predictions on another thread, reading the same weights; None if none can."""
+        return None
+
     @abc.abstractmethod
     def end_pass(self) -> None: ...
 

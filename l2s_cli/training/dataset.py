@@ -12,7 +12,7 @@ from l2s_cli.formats.format import Format, OnError, stop_at
 from l2s_cli.formats.source import Source
 
 MEMORY_BUDGET = 1 << 30
-_AHEAD = 4
+_AHEAD = 2
 T = TypeVar("T")
 
 

@@ -1,9 +1,10 @@
 """Passes over the data: shuffling, holdout, early stopping, and keeping the best model."""
 
 import contextlib
+import functools
 import math
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,10 @@ from l2s_cli.options import Option, Section
 from l2s_cli.training.model import Contents, Model
 from l2s_cli.training.tally import Tally
 
+if TYPE_CHECKING:
+    from l2s_cli.training.crew import Crew
+
+_WORTH_SHARING = 256  # A block of fewer lines is predicted on one thread.
 WINDOW = 32_768  # Shuffling mixes this many examples at a time, so the order depends on no buffer's size.
 
 
@@ -28,6 +33,9 @@ class PassOptions(Section):
     holdout_period = Option(10, "With several passes, hold out one example in this many.", low=2)
     holdout_after = Option[int | None](None, "Hold out all but the first so many examples.", kind=int, low=1)
     early_terminate = Option(3, "Stop after this many passes without a better holdout loss.", low=1)
+    threads = Option[int | None](
+        None, "Predict on this many threads. One for each core by default.", kind=int, low=1, high=1024
+    )
 
 
 @entry
@@ -66,6 +74,7 @@ class Passes:
         self.holds_out = not options.holdout_off and training and (self.count > 1 or self.after is not None)
         if self.count > 1 and not training:
             raise OptionError("--passes has no effect on prediction; leave it out")
+        self.threads = None if training else options.threads
         self.observers: list[Callable[[Batch], None]] = []  # Each sees every batch after it has run.
         self.after_pass: list[Callable[[], None]] = []
         self.on_error: OnError = stop_at
@@ -81,6 +90,7 @@ class Passes:
         self.best_loss = math.inf
         self._best: Contents | None = None
         self._stale = 0
+        self._place = 0  # Of the next example in its pass.
 
     def run(self, blocks: Iterable[Block]) -> None:
         while self.done < self.count and self._stale < self.patience:
@@ -95,22 +105,10 @@ class Passes:
 
     def run_pass(self, blocks: Iterable[Block]) -> tuple[Tally, Tally]:
         """One pass, and the totals of the examples that were trained on and of the others."""
-        model, trained, others = self.model, Tally(), Tally()
-        shuffles = self.training and model.learner.shuffles and model.passes > 0
-        for batch in _windows(blocks) if shuffles else map(Batch.of, blocks):
+        trained, others = Tally(), Tally()
+        self._place = 0
+        for batch in self._train(blocks) if self.training else self._predict(blocks):
             visits = batch.visits.array()
-            place = trained.examples + others.examples + np.arange(len(visits))
-            visits["serial"] = model.examples + np.arange(len(visits)) if self.training else place
-            visits["learn"] = self.training and ~self._is_held_out(place)
-            batch.keeps_scores = self.keeps_scores
-            if shuffles:
-                _shuffle(batch, mix(mix(model.seed, model.passes), int(place[0])))
-            try:
-                with self.guard(batch):
-                    model.learner.run(batch, self.on_error)
-            finally:
-                self.has_learned = self.has_learned or bool((visits["learn"] & visits["labelled"]).any())
-            model.examples += len(visits) * self.training
             if self.holds_out:
                 trained.add(visits[visits["learn"]])
                 others.add(visits[~visits["learn"]])
@@ -120,9 +118,49 @@ class Passes:
                 observer(batch)
         return trained, others
 
+    def _prepare(self, batch: Batch) -> Batch:
+        visits = batch.visits.array()
+        place = np.arange(self._place, self._place + len(visits))
+        visits["serial"] = place + (self.model.examples - self._place if self.training else 0)
+        if self.training:
+            visits["learn"] = ~self._is_held_out(place) if self.holds_out and not self.judge else True
+        batch.keeps_scores = self.keeps_scores
+        self._place += len(visits)
+        return batch
+
+    def _run(self, batch: Batch) -> Batch:
+        with self.guard(batch):
+            self.model.learner.run(batch, self.on_error)
+        return batch
+
+    def _train(self, blocks: Iterable[Block]) -> Iterator[Batch]:
+        model = self.model
+        shuffles = model.learner.shuffles and model.passes > 0
+        for batch in _windows(blocks) if shuffles else map(Batch.of, blocks):
+            if shuffles:
+                _shuffle(batch, mix(mix(model.seed, model.passes), self._place))
+            try:
+                self._run(self._prepare(batch))
+            finally:
+                self.has_learned = self.has_learned or bool(batch.visits.array()["labelled"].any())
+            model.examples += len(batch.visits)
+            yield batch
+
+    def _predict(self, blocks: Iterable[Block]) -> Iterator[Batch]:
+        for block in blocks:
+            if len(block.lines) >= _WORTH_SHARING and self._crew:
+                yield from self._crew.predict(block, self._prepare, self.on_error)
+            else:
+                yield self._run(self._prepare(Batch.of(block)))
+
+    @functools.cached_property
+    def _crew(self) -> "Crew | None":
+        from l2s_cli.training.crew import Crew
+
+        return Crew.around(self.model.learner, self.threads)
+
     def _is_held_out(self, place: NDArray[Any]) -> NDArray[Any]:
-        chosen: NDArray[Any] = place % self.period == self.period - 1 if self.after is None else place >= self.after
-        return chosen if self.holds_out and not self.judge else np.zeros_like(chosen)
+        return np.equal(place % self.period, self.period - 1) if self.after is None else place >= self.after
 
     def _end_pass(self, trained: Tally, held_out: Tally) -> None:
         model = self.model

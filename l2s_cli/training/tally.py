@@ -20,14 +20,15 @@ class Tally:
     problems: int = 0
 
     def add(self, visits: NDArray[Any]) -> None:
-        judged = visits["weight"] * visits["labelled"]
+        """Count some of a batch's visits."""
         self.examples += len(visits)
-        self.labelled_weight += float(judged.sum())
-        self.label_sum += float((judged * visits["label"]).sum())
-        for name in ("loss", "unlabelled_lines"):
-            setattr(self, name, getattr(self, name) + (visits[name] * visits["labelled"]).sum().item())
         for name in ("weight", "features", "decisions", "memo_hits", "problems"):
             setattr(self, name, getattr(self, name) + visits[name].sum().item())
+        judged = visits if visits["labelled"].all() else visits[visits["labelled"]]
+        self.labelled_weight += judged["weight"].sum().item()
+        self.label_sum += (judged["weight"] * judged["label"]).sum().item()
+        self.loss += judged["loss"].sum().item()
+        self.unlabelled_lines += judged["unlabelled_lines"].sum().item()
 
     def average_since(self, earlier: "Tally | None" = None) -> float | None:
         """The mean loss of the labelled examples added since an earlier copy; None if there were none."""

@@ -16,6 +16,8 @@ SCAN = 16  # The bytes that `find` compares at once.
 
 
 def splat(builder: Any, value: Any, count: int) -> Any:
+    if count == 1:
+        return value
     vector = ir.VectorType(value.type, count)
     first = builder.insert_element(vector(ir.Undefined), value, INT32(0))
     return builder.shuffle_vector(first, first, ir.VectorType(INT32, count)([0] * count))

@@ -20,7 +20,8 @@ _TAG = ctypes.c_float.__name__
 class Lanes(types.Type):  # type: ignore[misc]
     def __init__(self, count: int, is_mask: bool = False) -> None:
         self.count = count
-        self.vector = ir.VectorType(ir.IntType(1) if is_mask else ir.FloatType(), count)
+        element = ir.IntType(1) if is_mask else ir.FloatType()
+        self.vector = ir.VectorType(element, count) if count > 1 else element  # LLVM reasons better about scalars.
         super().__init__(f"{'mask' if is_mask else 'lanes'}{count}")
 
 
@@ -36,10 +37,9 @@ def _spread(context: Any, builder: Any, kinds: Any, values: Any, count: int) -> 
 
 def _intrinsic(builder: Any, name: str, *values: Any) -> Any:
     kind = values[0].type
+    shape = f"v{kind.count}" if isinstance(kind, ir.VectorType) else ""
     declared = ir.FunctionType(kind, [kind] * len(values))
-    return builder.call(
-        cgutils.get_or_insert_function(builder.module, declared, f"llvm.{name}.v{kind.count}f32"), values
-    )
+    return builder.call(cgutils.get_or_insert_function(builder.module, declared, f"llvm.{name}.{shape}f32"), values)
 
 
 def _operator(operation: Any, build: Any, gives_mask: bool = False) -> None:
@@ -68,7 +68,7 @@ _operator(operator.ne, lambda builder, *values: builder.fcmp_ordered("!=", *valu
 
 
 def _zero(count: int) -> Typed:
-    return Lanes(count), lambda *_: Lanes(count).vector([0.0] * count)
+    return Lanes(count), lambda *_: Lanes(count).vector(None)
 
 
 implements(lanes.narrow)(lambda: _zero(1))
