@@ -31,6 +31,8 @@ class Gradient(Struct):
     def add(self, features: Features, factor: float) -> None:
         """Add a multiple of features whose `at` points to single weights."""
         for i in range(len(features)):
+            if features.at[i] < self.weights.stride():  # It has no row.
+                continue
             number = self.places.find(features.at[i])
             if number == 0:
                 number = self.places.add(features.at[i])

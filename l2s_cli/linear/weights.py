@@ -8,6 +8,7 @@ two planes of the update rule's state. Row 0 stands for every feature that has n
 import numpy as np
 
 from l2s_cli.errors import OptionError
+from l2s_cli.features.hashing import mix, uniform
 from l2s_cli.features.numbering import Numbering
 from l2s_cli.features.vectors import Features
 from l2s_cli.native import Float32, Struct, Vector, inline, kernel
@@ -33,6 +34,8 @@ class Weights(Struct):
     # Averaging is too: the mean weight over time is the weight minus its third plane over `clock`.
     clock: float
     reads_average: bool
+    # The chance that an update leaves a new feature without a row, so that most rare ones never get one.
+    reluctance: float
 
     def __init__(self, classes: int, bits: int | None, planes: int = TRAINING_PLANES) -> None:
         """As in VW, 2^bits weights are shared among the classes. With no `bits`, the whole hash is the key."""
@@ -73,7 +76,10 @@ class Weights(Struct):
             for i in range(first, stop):
                 if features.at[i] == 0:
                     key = features.index[i] & mask
-                    features.at[i] = (rows.find_short(key) or self.add_row(key)) * stride
+                    row = rows.find_short(key)
+                    if not row and uniform(mix(key, int(self.clock))) >= self.reluctance:
+                        row = self.add_row(key)
+                    features.at[i] = row * stride
 
 
 @inline
