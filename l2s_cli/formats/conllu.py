@@ -182,6 +182,11 @@ class Conllu(RowFormat):
         wanted = " or ".join(NAMES[column].upper() for column in ([HEAD] if trees else self.columns))
         self.unlabelled_hint = f"no word has its {wanted} filled"
 
+    def input_columns(self) -> dict[str, int]:
+        return {
+            NAMES[column]: column for column in (LEMMA, UPOS, XPOS, FEATS, DEPREL, MISC) if column not in self.columns
+        }
+
     def parse(self, cursor: Cursor, block: Block) -> None:
         parse_conllu(self.grammar, cursor, block)
 

@@ -126,6 +126,10 @@ class LabelColumns(Struct):
 class RowFormat(LineFormat):
     aside: bytes  # How the lines start that hold no word.
 
+    def input_columns(self) -> dict[str, int]:
+        """The columns that features may read beside the word, by their names in templates."""
+        return {}
+
     def _last_boundary(self, text: bytearray, start: int) -> int:
         """Lines that hold no word stay with the sentence after them, which writes them out."""
         while cut := super()._last_boundary(text, start):

@@ -1,7 +1,9 @@
 """Every option that does not belong to one task, in the order of the help."""
 
 from l2s_cli.features.vectors import FeatureOptions
+from l2s_cli.formats.choice import FormatOptions
 from l2s_cli.formats.labels import LabelOptions
+from l2s_cli.formats.templates import TemplateOptions
 from l2s_cli.formats.vw_text import TextOptions
 from l2s_cli.linear.regressor import UpdateOptions
 from l2s_cli.options import Section
@@ -15,6 +17,8 @@ SECTIONS: tuple[type[Section], ...] = (
     LabelOptions,
     FeatureOptions,
     TextOptions,
+    FormatOptions,
+    TemplateOptions,
     UpdateOptions,
     PassOptions,
     SearchOptions,

@@ -1,0 +1,146 @@
+"""Feature templates for formats of columns, such as `suffix3@-1+shape`, and the format that applies them."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from l2s_cli.errors import DataError, OptionError
+from l2s_cli.features import lexicon
+from l2s_cli.features.batch import Batch
+from l2s_cli.features.block import Block
+from l2s_cli.features.extractor import COLUMN, LIST, TRAIT, Extractor, extract
+from l2s_cli.features.hashing import key
+from l2s_cli.features.word_lists import WordLists, add_list
+from l2s_cli.formats import template_sets
+from l2s_cli.formats.cursor import Cursor
+from l2s_cli.formats.rows import RowFormat
+from l2s_cli.formats.source import Source
+from l2s_cli.native import Byte, Vector
+from l2s_cli.options import Option, Saved, Section, Settings
+
+# A template that starts with `label+` goes in the second namespace, which taggers cross with the last label.
+PLAIN_NAMESPACE, CROSSED_NAMESPACE = "t", "x"
+FARTHEST = 100
+_LABEL = "label+"
+_PART = re.compile(r"(\w+)(?:@([-+]?[0-9]{1,9}))?")
+_AFFIXES = range(1, lexicon.LONGEST_AFFIX + 1)
+_TRAITS = {name.lower(): getattr(lexicon, name) for name in ("WORD", "LOWER", "SHAPE", "PATTERN", "CASE", "LENGTH")}
+_TRAIT_NAMES = ", ".join([*_TRAITS, *(f"{affix}1 to {affix}{_AFFIXES[-1]}" for affix in ("prefix", "suffix"))])
+_TRAITS |= {f"prefix{length}": lexicon.PREFIX + length for length in _AFFIXES}
+_TRAITS |= {f"suffix{length}": lexicon.SUFFIX + length for length in _AFFIXES}
+
+
+class TemplateOptions(Section):
+    title = "Columns"
+    base_templates = Option(
+        "words", "The built-in templates to start from.", choices=list(template_sets.SETS), saved=Saved.FIXED
+    )
+    template = Option[tuple[str, ...]](
+        (), "Add templates, such as suffix3@-1+shape or col2@-2,col2@2.", metavar="T,…", saved=Saved.FIXED
+    )
+    word_list = Option[tuple[str, ...]](
+        (), "Mark the words and phrases that a file lists, one a line.", metavar="NAME=FILE", saved=Saved.FIXED
+    )
+    feature_columns = Option[str | None](
+        None, "The columns that the built-in templates read beside the word, or none.", metavar="C,…", saved=Saved.FIXED
+    )
+
+
+def _parts(template: str, known: Mapping[str, Any]) -> list[tuple[str, int]]:
+    """Each attribute's name and offset."""
+    parts = []
+    for part in re.split(r"(?<!@)\+", template.removeprefix(_LABEL)):
+        found = _PART.fullmatch(part)
+        if not found or abs(int(found[2] or 0)) > FARTHEST:
+            raise OptionError(
+                f"'{template}' is not a template; join parts like shape@-1 by +, with offsets to {FARTHEST}"
+            )
+        if found[1] not in known:
+            names = ", ".join([_TRAIT_NAMES, *(name for name in known if name not in _TRAITS)])
+            raise OptionError(f"the template {template} reads '{found[1]}', but this input offers only {names}")
+        parts.append((found[1], int(found[2] or 0)))
+    return parts
+
+
+def _extractor(templates: Sequence[str], columns: Mapping[str, int], lists: Mapping[str, Any]) -> Extractor:
+    extractor = Extractor(lexicon=lexicon.Lexicon(), lists=WordLists())
+    known = {name: (TRAIT, number) for name, number in _TRAITS.items()}
+    known |= {name: (COLUMN, number) for name, number in columns.items()}
+    for number, (name, entries) in enumerate(lists.items()):
+        known[name], text = (LIST, number), Vector[int](Byte)
+        text.assign(entries)
+        add_list(extractor.lists, number, extractor.lexicon, text)
+    used: dict[tuple[int, int], int] = {}
+    all_parts, made = [], {}
+    for template in sorted(templates, key=lambda template: template.startswith(_LABEL)):
+        parts = _parts(template, known)
+        namespace = CROSSED_NAMESPACE if template.startswith(_LABEL) else PLAIN_NAMESPACE
+        if (seed := key(namespace, *parts)) not in made:
+            all_parts += [(used.setdefault(known[name], len(used)), offset) for name, offset in parts]
+            made[seed] = (seed, len(all_parts), ord(namespace))
+    reach = max((abs(offset) for _, offset in all_parts), default=0)
+    return extractor.set(attributes=list(used), parts=all_parts, templates=list(made.values()), reach=reach)
+
+
+def _read_lists(given: Iterable[str]) -> dict[str, NDArray[np.uint8]]:
+    lists = {}
+    for name, _, path in (one.partition("=") for one in given):
+        if not (path and name.isidentifier()) or name in (*_TRAITS, *lists, "label"):
+            raise OptionError(f"--word_list takes a new name and a file, as in cities=cities.txt, not '{name}'")
+        try:
+            lines = b"".join(Source(path).pieces()).decode().split("\n")
+        except UnicodeDecodeError:
+            raise DataError(f"{path}: a word list must be UTF-8; convert it") from None
+        lists[name] = np.frombuffer("".join(f"{line.strip()}\n" for line in lines).encode(), np.uint8)
+    return lists
+
+
+class Templated(RowFormat):
+    """A format of columns whose words get features. The model keeps the templates and word lists themselves."""
+
+    def __init__(self, settings: Settings, rows: RowFormat, reads_all_columns: bool) -> None:
+        self.rows, self.labels, self.aside, self.unlabelled_hint = rows, rows.labels, rows.aside, rows.unlabelled_hint
+        options, self.reads_all_columns = TemplateOptions(settings), reads_all_columns
+        self.base, self.chosen_columns = options.base_templates, options.feature_columns
+        self.added = " ".join(options.template).replace(",", " ").split()
+        named_lists = options.word_list
+        self.lists = {} if settings.loaded else _read_lists(named_lists)
+        self.templates: list[str] = []
+        self.extractor: Extractor | None = None  # Made once the data has shown its columns.
+
+    def _first_templates(self) -> list[str]:
+        columns = list(self.rows.input_columns()) if self.reads_all_columns else []
+        if self.chosen_columns is not None:
+            names = [] if self.chosen_columns == "none" else self.chosen_columns.lower().split(",")
+            columns = [f"col{name}" if name.isdecimal() else name for name in names]
+        if taken := self.lists.keys() & self.rows.input_columns().keys():
+            raise OptionError(f"--word_list {min(taken)} has the name of a column; choose another")
+        listed = [template for name in self.lists for template in template_sets.for_word_list(name)]
+        if templates := template_sets.built_in(self.base, columns) + listed + self.added:
+            return templates
+        raise OptionError("--base_templates none leaves no features; add some with --template")
+
+    def state(self) -> dict[str, Any]:
+        lists = [{"name": name, "entries": entries} for name, entries in self.lists.items()]
+        return self.rows.state() | {"templates": self.templates, "lists": lists}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.rows.restore(state)
+        self.templates, self.lists = state["templates"], {one["name"]: one["entries"] for one in state["lists"]}
+
+    def parse(self, cursor: Cursor, block: Block) -> None:
+        first = len(block.examples)
+        try:
+            self.rows.parse(cursor, block)
+        finally:  # The examples before a bad one are used too.
+            if len(block.examples) > first:
+                if self.extractor is None:
+                    self.templates = self.templates or self._first_templates()
+                    self.extractor = _extractor(self.templates, self.rows.input_columns(), self.lists)
+                extract(self.extractor, block, first)
+
+    def write(self, batch: Batch, out: Vector[Byte]) -> None:
+        self.rows.write(batch, out)

@@ -1,0 +1,50 @@
+"""What the tasks share that give each token one label."""
+
+from typing import Any, ClassVar
+
+from l2s_cli.formats.labels import Labels
+from l2s_cli.formats.templates import CROSSED_NAMESPACE, Templated
+from l2s_cli.native import inline
+from l2s_cli.options import Option, Section, Settings
+from l2s_cli.search.interface import Search
+from l2s_cli.search.sentence import Token
+from l2s_cli.search.task import Task
+from l2s_cli.tasks._transitions import Follows, Pairs, follows_of, read_pairs
+
+
+class TaggerOptions(Section):
+    search_allowed_transitions = Option[str | None](
+        None, "A file of from:to, the only labels that may follow each other.", metavar="FILE"
+    )
+
+
+@inline
+def cross_with_label(search: Search, token: Token, previous: int) -> None:
+    """Give the next decision the features of the templates that start with `label+`."""
+    search.token_features(token, previous, CROSSED_NAMESPACE)
+
+
+class Tagger(Task):
+    options: ClassVar[tuple[type[Section], ...]] = (TaggerOptions,)
+    # Its defaults where the input has columns, and so the built-in templates.
+    column_defaults: ClassVar[dict[str, Any]] = {}
+
+    def __init__(self, settings: Settings, labels: Labels) -> None:
+        super().__init__(settings, labels)
+        self.templated = isinstance(self.format, Templated)
+        if self.templated:
+            settings.defaults |= self.column_defaults
+        self.transitions_file = TaggerOptions(settings).search_allowed_transitions
+        self.pairs: Pairs = []
+
+    def allowed_labels(self) -> Follows | None:
+        """What --search_allowed_transitions says, once the labels are known. The model keeps it."""
+        if self.transitions_file:
+            self.pairs = read_pairs(self.transitions_file, self.labels)
+        return follows_of(self.pairs, self.labels.count) if self.pairs else None
+
+    def state(self) -> dict[str, Any]:
+        return {"transitions": [list(pair) for pair in self.pairs]}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.pairs = state["transitions"]

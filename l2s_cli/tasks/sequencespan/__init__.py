@@ -1,0 +1,108 @@
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, ClassVar
+
+from l2s_cli.errors import OptionError
+from l2s_cli.features.batch import Batch
+from l2s_cli.features.block import Block
+from l2s_cli.formats.choice import data_files
+from l2s_cli.formats.labels import Labels
+from l2s_cli.formats.vw_layouts import write_decision_scores
+from l2s_cli.metrics.metric import Metric
+from l2s_cli.metrics.spans import Spans
+from l2s_cli.native import Byte, Vector
+from l2s_cli.options import Option, Saved, Settings
+from l2s_cli.tasks._tagger import Tagger, TaggerOptions
+from l2s_cli.tasks._transitions import Transitions
+from l2s_cli.tasks.sequencespan.costs import ENDS, GOES_ON, UNSAID, code_of
+from l2s_cli.tasks.sequencespan.decoder import Rules, find_spans
+from l2s_cli.tasks.sequencespan.tags import (
+    OUTSIDE,
+    Actions,
+    Scheme,
+    Tag,
+    find_scheme,
+    labels_by_sentence,
+    span_column,
+    tags_of,
+)
+
+
+class SpanOptions(TaggerOptions):
+    search_span_bio = Option(False, "Learn only where spans begin, which halves the actions.", saved=Saved.FIXED)
+    search_span_bilou = Option(False, "Learn where they end too. This is the default.")
+    search_span_loss = Option(
+        "hamming", "Count wrong tags, or 1 - F1 of a sentence's spans.", choices=("hamming", "f1"), saved=Saved.DEFAULT
+    )
+
+
+class SequenceSpan(Tagger):
+    """Find names or chunks: tag each token so that the tags make whole spans."""
+
+    decoder = staticmethod(find_spans)
+    options = (SpanOptions,)
+    defaults: ClassVar[dict[str, Any]] = {"base_templates": "spans"}
+    column_defaults: ClassVar[dict[str, Any]] = {"search_history_length": 2, "search_max_bias_ngram_length": 2}
+
+    def __init__(self, settings: Settings, labels: Labels) -> None:
+        super().__init__(settings, labels)
+        options = SpanOptions(settings)
+        self.marks_ends, self.by_spans = not options.search_span_bio, options.search_span_loss == "f1"
+        if options.search_span_bilou and not self.marks_ends:
+            raise OptionError("--search_span_bilou contradicts --search_span_bio; give one")
+        if not labels.named:
+            if labels.base == 0:
+                raise OptionError("--indexing 0 does not suit sequencespan, where 1 is outside any span")
+            labels.base = 1
+        self.scheme: Scheme | None = None
+
+    @property
+    def wants_survey(self) -> bool:
+        """Only the data tells IOB1 from IOB2. A pipe cannot be read twice, and is taken for IOB2."""
+        files = data_files(self.settings)
+        return self.labels.collecting or (self.labels.named and bool(files) and all(Path(f).is_file() for f in files))
+
+    def survey(self, blocks: Iterable[Block]) -> None:
+        actions = [labels_by_sentence(block) for block in blocks]
+        if self.labels.count:
+            self.scheme = find_scheme(self.labels, actions)
+
+    def start(self, training: bool) -> None:
+        self.scheme = self.scheme or find_scheme(self.labels, [])
+        actions = Actions(self.labels, self.scheme, self.marks_ends)
+        others: dict[tuple[str, str], int] = {("", ""): 0}
+        kinds = {OUTSIDE: 0}
+
+        def code(tag: Tag) -> int:
+            rest = others.setdefault((tag.before, tag.after), len(others))
+            return code_of(rest, kinds.setdefault(tag.kind, len(kinds)), tag.letter in "ILE")
+
+        endings = {"B": GOES_ON, "I": GOES_ON} if self.marks_ends else {"B": UNSAID, "I": UNSAID}
+        moves = zip(actions.tags, actions.alone, actions.touching)
+        self.data = Rules(
+            moves=[(0, ENDS, 0, 0), *((code(tag), endings.get(tag.letter, ENDS), *labels) for tag, *labels in moves)],
+            gold_tags=[(0, True), *((code(tag), tag.letter in "LUES") for tag in tags_of(self.labels))],
+            transitions=Transitions(actions.follows(self.allowed_labels())),
+            templated=self.templated,
+            by_spans=self.by_spans,
+        )
+        self.action_names = Labels(names=[tag.name() for tag in actions.tags])
+
+    def actions(self) -> Sequence[int]:
+        return [self.action_names.count]
+
+    def state(self) -> dict[str, Any]:
+        return super().state() | {"scheme": self.scheme and self.scheme.name}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        super().restore(state)
+        self.scheme = Scheme[state["scheme"]]
+
+    def metric(self) -> Metric:
+        if not self.labels.named:
+            return Spans(self.labels)
+        column = span_column(self.labels.names())
+        return Spans(self.labels, lambda name: name.split(" ")[column])
+
+    def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
+        write_decision_scores(batch, self.action_names, out)
