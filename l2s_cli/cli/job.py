@@ -87,16 +87,19 @@ class Job:
             raise
         for output in self.outputs:
             output.finish()
-        if self.files.final_regressor or self.at_end:
-            result = passes.result()
-            if self.files.final_regressor:
-                model_file.write_atomically(self.files.final_regressor, model_file.encode(result))
-            for hook in self.at_end:
-                hook(result)
+        self.save()
         if not self.quiet:
             self.progress.summarise()
         if self.skipped:
             print(f"l2s: bad examples skipped = {self.skipped}", file=sys.stderr)
+
+    def save(self) -> None:
+        if self.files.final_regressor or self.at_end:
+            result = self.passes.result()
+            if self.files.final_regressor:
+                model_file.write_atomically(self.files.final_regressor, model_file.encode(result))
+            for hook in self.at_end:
+                hook(result)
 
     @contextlib.contextmanager
     def _reporting(self) -> Iterator[None]:

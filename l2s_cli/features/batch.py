@@ -55,6 +55,7 @@ class Batch(Struct):
     done: int
     interrupted: bool
     keeps_scores: bool
+    scored: bool  # Whether anything will judge the answers: training or an evaluation, not bare prediction.
     outputs: Vector[int]
     scores: Vector[Score]
 

@@ -69,6 +69,7 @@ class Block(Struct):
     fields: Vector[Field]
     index: Vector[UInt32]
     value: Vector[Float32]
+    scratch: Vector[UInt32]  # For the reader.
 
     def __init__(self, source: str = "<input>") -> None:
         super().__init__()

@@ -26,21 +26,32 @@ def _absorb(state: int, word: int) -> int:
 
 
 @inline
-def murmur(text: Vector[Byte], start: int, stop: int, seed: int) -> int:
-    """MurmurHash3, the 32-bit x86 form. The last seven bytes take no branch, since most names are short."""
+def begin_murmur(text: Vector[Byte], start: int, stop: int, seed: int) -> tuple[int, int]:
+    """The state after all whole groups of eight bytes, and the bytes left as one number."""
     state, at = seed, start
     while stop - at >= 8:
         word = word_at(text, at)
         state = _absorb(_absorb(state, word & MASK), word >> 32 & MASK)
         at += 8
-    left = stop - at
-    word = word_at(text, at) & ((1 << 8 * left) - 1)
-    whole = -(left >> 2)  # All ones if four bytes or more are left.
-    state ^= (state ^ _absorb(state, word & MASK)) & whole
-    state ^= _scramble(word >> (32 & whole) & MASK) ^ (stop - start) & MASK
+    return state, word_at(text, at) & ((1 << 8 * (stop - at)) - 1)
+
+
+@inline
+def end_murmur(state: int, low: int, high: int, length: int) -> int:
+    """The hash, given the two halves of the bytes left. It has no branch, so it serves lanes as well as numbers."""
+    whole = 0 - (length >> 2 & 1)  # All ones if four bytes or more are left.
+    state = state ^ (state ^ _absorb(state, low)) & whole
+    state = state ^ _scramble(low ^ (low ^ high) & whole) ^ length
     state = (state ^ state >> 16) * 0x85EBCA6B & MASK
     state = (state ^ state >> 13) * 0xC2B2AE35 & MASK
     return state ^ state >> 16
+
+
+@inline
+def murmur(text: Vector[Byte], start: int, stop: int, seed: int) -> int:
+    """MurmurHash3, the 32-bit x86 form."""
+    state, left = begin_murmur(text, start, stop, seed)
+    return end_murmur(state, left & MASK, left >> 32, stop - start)
 
 
 @inline

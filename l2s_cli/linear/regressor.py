@@ -23,10 +23,11 @@ from l2s_cli.linear.losses import Loss
 from l2s_cli.linear.packing import settle_weights
 from l2s_cli.linear.weights import Weights, settle
 from l2s_cli.native import Float32, Struct, Vector, inline, kernel
-from l2s_cli.native.lanes import Lanes, anywhere, count, load, narrow, root, store, where, wide
+from l2s_cli.native.lanes import WIDE, Lanes, Mask, anywhere, count, load, narrow, root, store, where, wide
 from l2s_cli.options import Option, Saved, Section, Settings
 
 _TINY = float(np.finfo(np.float32).tiny)
+_SMALLEST_SCALE = 1e-19  # So that s² stays above zero.
 _LOGISTIC_RANGE = 50.0
 _KEPT = Saved.DEFAULT
 
@@ -73,6 +74,13 @@ class Target(Struct):
     total: float
 
 
+class Kept(Struct):
+    """G and r for each feature of the current example, for the classes being updated."""
+
+    squares: Vector[Float32]
+    rates: Vector[Float32]
+
+
 class Regressor(Struct):
     weights: Weights
     loss: Loss
@@ -89,6 +97,7 @@ class Regressor(Struct):
     highest: float
     widens_down: bool
     widens_up: bool
+    kept: Kept
     targets: Vector[Target]
     # A float a class: h·g², Σ(x/s)², Σx²r and d·m.
     squares: Vector[Float32]
@@ -102,6 +111,7 @@ class Regressor(Struct):
         if loss.kind == losses.QUANTILE:
             loss.tau = options.quantile_tau
         super().__init__(weights=weights, loss=loss, power=options.power_t, l1=options.l1, l2=options.l2, decay=1.0)
+        self.kept = Kept()
         self.decay_a_pass = options.decay_learning_rate
         self._choose_rule(options)
         self._choose_range(options)
@@ -173,11 +183,11 @@ class Regressor(Struct):
 
 
 @inline
-def _rate(regressor: Regressor, squares: Lanes, scale: Lanes, usual: bool) -> Lanes:
+def _rate(regressor: Regressor, squares: Lanes, scale: Lanes) -> Lanes:
     """r, from G and s."""
     squares = squares + _TINY
-    if usual or (regressor.adaptive and regressor.power == 0.5):
-        return 1.0 / (root(squares) * scale) if usual or regressor.normalized else 1.0 / root(squares)
+    if regressor.adaptive and regressor.power == 0.5:
+        return 1.0 / (root(squares) * scale) if regressor.normalized else 1.0 / root(squares)
     if regressor.adaptive:
         decayed = squares**-regressor.power
         return decayed * (scale * scale) ** (regressor.power - 1) if regressor.normalized else decayed
@@ -185,44 +195,61 @@ def _rate(regressor: Regressor, squares: Lanes, scale: Lanes, usual: bool) -> La
 
 
 @inline
-def _measure(
-    regressor: Regressor, features: Features, first: int, stop: int, lane: int, zero: Lanes, usual: bool
-) -> None:
-    """Bring G and s up to date for the classes from `lane`, and sum their (x/s)² and x²r."""
+def _grow_scale(regressor: Regressor, at: int, size: Lanes, active: Mask) -> Lanes:
+    """Raise s to |x| where that is larger, rescaling the weight, and return s."""
     values, width = regressor.weights.values, regressor.weights.width
+    scale = load(values, at + 2 * width, size)
+    grown = where(active, where(size > scale, size, scale), scale)
+    shrink = where(scale > 0.0, scale / grown, 1.0)
+    if not (regressor.adaptive and regressor.power == 0.5):
+        shrink = shrink ** (2 - 2 * regressor.power * regressor.adaptive)
+    store(values, at, load(values, at, size) * shrink)
+    store(values, at + 2 * width, grown)
+    return grown
+
+
+@inline
+def _measure(regressor: Regressor, features: Features, lane: int, zero: Lanes) -> None:
+    """Bring G and s up to date for the classes from `lane`, keep them by feature, and sum (x/s)²."""
+    values, width, normalized = regressor.weights.values, regressor.weights.width, regressor.normalized
     gradient = load(regressor.squares, lane, zero)
-    active, norm, reach = gradient > 0.0, zero, zero
-    if anywhere(active):
-        for i in range(first, stop):
-            at, size = features.at[i] + lane, zero + abs(features.value[i])
-            squares = load(values, at + width, zero) + gradient * (size * size)
-            store(values, at + width, squares)
-            scale, share = load(values, at + 2 * width, zero), zero + 1.0
-            if (usual or regressor.normalized) and anywhere(where(active, scale, size) != size):
-                size = where(size > 1e-19, size, 1e-19)  # So that s² stays above zero.
-                grown = where(active, where(size > scale, size, scale), scale)
-                shrink = where(scale > 0.0, scale / grown, 1.0)
-                if not (usual or (regressor.adaptive and regressor.power == 0.5)):
-                    shrink = shrink ** (2 - 2 * regressor.power * regressor.adaptive)
-                store(values, at, load(values, at, zero) * shrink)
-                store(values, at + 2 * width, grown)
-                scale, share = grown, (size / grown) * (size / grown)
-            norm += share
-            reach += size * size * _rate(regressor, squares, scale, usual)
+    active, norm, kept = gradient > 0.0, zero + len(features), regressor.kept
+    for i in range(len(features)):
+        at, size = features.at[i] + lane, zero + abs(features.value[i])
+        squares, scale = load(values, at + width, zero) + gradient * (size * size), load(values, at + 2 * width, zero)
+        store(values, at + width, squares)
+        if anywhere(where(active, scale, size) != size) and normalized:
+            size = where(size > _SMALLEST_SCALE, size, _SMALLEST_SCALE)
+            scale = _grow_scale(regressor, at, size, active)
+            norm += (size / scale) * (size / scale) - 1.0
+        store(kept.squares, i * count(zero), squares)
+        store(kept.rates, i * count(zero), scale)
     store(regressor.norms, lane, norm)
+
+
+@inline
+def _find_rates(regressor: Regressor, features: Features, lane: int, zero: Lanes) -> None:
+    """Turn each kept s into r, and sum x²r. The roots and divisions always run wide, across features if need be."""
+    kept, reach = regressor.kept, zero
+    for at in range(0, len(features) * count(zero), WIDE):
+        store(kept.rates, at, _rate(regressor, load(kept.squares, at, wide()), load(kept.rates, at, wide())))
+    for i in range(len(features)):
+        reach += load(kept.rates, i * count(zero), zero) * (features.value[i] * features.value[i])
     store(regressor.reaches, lane, reach)
 
 
 @inline
-def _move(regressor: Regressor, features: Features, first: int, stop: int, lane: int, zero: Lanes, usual: bool) -> None:
+def _move(regressor: Regressor, features: Features, lane: int, zero: Lanes) -> None:
     """w += d·m·x·r for the classes from `lane`."""
-    values, width = regressor.weights.values, regressor.weights.width
+    values, width, kept = regressor.weights.values, regressor.weights.width, regressor.kept
     step = load(regressor.steps, lane, zero)
     active = step != 0.0
     if anywhere(active):
-        for i in range(first, stop):
-            at = features.at[i] + lane
-            rate = _rate(regressor, load(values, at + width, zero), load(values, at + 2 * width, zero), usual)
+        for i in range(len(features)):
+            at, rate = features.at[i] + lane, load(kept.rates, i * count(zero), zero)
+            squares = load(values, at + width, zero)
+            if anywhere(squares != load(kept.squares, i * count(zero), zero)):  # The feature came again later.
+                rate = _rate(regressor, squares, load(values, at + 2 * width, zero))
             store(values, at, load(values, at, zero) + where(active, step * features.value[i] * rate, 0.0))
 
 
@@ -251,38 +278,34 @@ def _step(regressor: Regressor, target: Target, norm: float, reach: float) -> fl
 
 
 @inline
-def _update_by(regressor: Regressor, features: Features, first: int, stop: int, zero: Lanes, usual: bool) -> None:
+def _update(regressor: Regressor, features: Features, zero: Lanes) -> None:
     lanes = regressor.weights.width if count(zero) > 1 else 1
+    regressor.kept.squares.resize(len(features) * count(zero) + WIDE)
+    regressor.kept.rates.resize(len(features) * count(zero) + WIDE)
     for lane in range(lanes):
         target = regressor.targets[lane]
         target.slope = regressor.loss.slope(target.prediction, target.label) if target.importance else 0.0
         regressor.squares[lane] = target.importance * target.slope * target.slope
         target.importance = target.importance if regressor.squares[lane] > 0 else 0.0
     for chunk in range(0, lanes, count(zero)):
-        _measure(regressor, features, first, stop, chunk, zero, usual)
+        if not anywhere(load(regressor.squares, chunk, zero) > 0.0):
+            continue
+        _measure(regressor, features, chunk, zero)
+        _find_rates(regressor, features, chunk, zero)
         for lane in range(chunk, chunk + count(zero)):
             target, regressor.steps[lane] = regressor.targets[lane], 0.0
             if target.importance and regressor.reaches[lane] > 0:
                 regressor.steps[lane] = _step(regressor, target, regressor.norms[lane], regressor.reaches[lane])
             target.importance = 0.0
-        _move(regressor, features, first, stop, chunk, zero, usual)
+        _move(regressor, features, chunk, zero)
     if regressor.weights.shrinkage < 1e-9 or regressor.weights.threshold > 1e3:
         settle(regressor.weights)
-
-
-@inline
-def _update(regressor: Regressor, features: Features, first: int, stop: int, zero: Lanes) -> None:
-    """Each branch gets a copy of the loops, and in the default rule's the tests of the options fold away."""
-    if regressor.adaptive and regressor.normalized and regressor.power == 0.5:
-        _update_by(regressor, features, first, stop, zero, True)
-    else:
-        _update_by(regressor, features, first, stop, zero, False)
 
 
 @kernel
 def update_one(regressor: Regressor, features: Features, first: int, stop: int) -> None:
     """Learn what class 0 was aimed at, on the single weights that `features.at` points to."""
-    _update(regressor, features, first, stop, narrow())
+    _update(regressor, features, narrow())
 
 
 @kernel
@@ -291,4 +314,4 @@ def update_all(regressor: Regressor, features: Features, first: int, stop: int) 
     if regressor.weights.width == 1:
         update_one(regressor, features, first, stop)
     else:
-        _update(regressor, features, first, stop, wide())
+        _update(regressor, features, wide())

@@ -13,7 +13,7 @@ from l2s_cli.features.numbering import Numbering
 from l2s_cli.features.vectors import Features
 from l2s_cli.native import Float32, Struct, Vector, inline, kernel
 from l2s_cli.native.lanes import WIDE, Lanes, count, load, narrow, store, where, wide
-from l2s_cli.native.primitives import prefetch
+from l2s_cli.native.primitives import float_bits, prefetch
 
 TRAINING_PLANES = 3
 _FLOATS_A_LINE = 16
@@ -77,7 +77,7 @@ class Weights(Struct):
                 if features.at[i] == 0:
                     key = features.index[i] & mask
                     row = rows.find_short(key)
-                    if not row and uniform(mix(key, int(self.clock))) >= self.reluctance:
+                    if not row and uniform(mix(key, float_bits(self.clock))) >= self.reluctance:
                         row = self.add_row(key)
                     features.at[i] = row * stride
 

@@ -1,4 +1,4 @@
-"""Float32 values processed side by side, so that one kernel serves a lone weight and a row of classes.
+"""Float32 or uint32 values processed side by side, so that one kernel serves a lone weight and a row of classes.
 
 A kernel takes `narrow()` or `wide()` as an argument and is compiled for each. Arithmetic and comparison
 work lane by lane, and a plain number stands for itself in every lane. Compiled code only.
@@ -7,7 +7,7 @@ work lane by lane, and a plain number stands for itself in every lane. Compiled 
 from typing import Any, TypeAlias
 
 from l2s_cli.native.marks import primitive
-from l2s_cli.native.structs import Float32, Vector
+from l2s_cli.native.structs import Vector
 
 WIDE = 8
 Lanes: TypeAlias = Any
@@ -31,12 +31,12 @@ def count(like: Lanes) -> int:
 
 
 @primitive
-def load(vector: Vector[Float32], at: int, like: Lanes) -> Lanes:
+def load(vector: Vector[Any], at: int, like: Lanes) -> Lanes:
     """As many elements from `at` as `like` has lanes."""
 
 
 @primitive
-def store(vector: Vector[Float32], at: int, value: Lanes) -> None:
+def store(vector: Vector[Any], at: int, value: Lanes) -> None:
     """Write the lanes from `at`."""
 
 

@@ -79,6 +79,7 @@ class Passes:
         self.after_pass: list[Callable[[], None]] = []
         self.on_error: OnError = stop_at
         self.keeps_scores = False
+        self.scored = training
         self.resumable = True
         # A loss on other data, measured after each pass, to use in place of the holdout's.
         self.judge: Callable[[Model], float] | None = None
@@ -124,7 +125,7 @@ class Passes:
         visits["serial"] = place + (self.model.examples - self._place if self.training else 0)
         if self.training:
             visits["learn"] = ~self._is_held_out(place) if self.holds_out and not self.judge else True
-        batch.keeps_scores = self.keeps_scores
+        batch.keeps_scores, batch.scored = self.keeps_scores, self.scored
         self._place += len(visits)
         return batch
 

@@ -38,6 +38,10 @@ class Pointer(types.IterableType):  # type: ignore[misc]
     def iterator_type(self) -> Any:
         return Walker(self)
 
+    @property
+    def dtype(self) -> Any:
+        return _stored_type(self.element)
+
     def method(self, name: str) -> Any:
         if not hasattr(self.struct, name):
             raise errors.TypingError(f"{self} has no {name}")

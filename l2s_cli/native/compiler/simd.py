@@ -1,11 +1,10 @@
-"""The compiled form of `native.lanes`: LLVM's vectors of float32."""
+"""The compiled form of `native.lanes`: LLVM's vectors."""
 
-import ctypes
 import operator
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, imputils, types, typing
+from numba.core import cgutils, imputils, types, typing, utils
 from numba.core.datamodel import models, register_default
 from numba.core.typing import templates
 
@@ -14,25 +13,29 @@ from l2s_cli.native.compiler.calls import Typed, implements
 from l2s_cli.native.compiler.intrinsics import splat
 from l2s_cli.native.compiler.memory import WORD, element_address, tagged
 
-_TAG = ctypes.c_float.__name__
+_ELEMENTS = {types.float32: ir.FloatType(), types.uint32: ir.IntType(32), types.boolean: ir.IntType(1)}
 
 
 class Lanes(types.Type):  # type: ignore[misc]
-    def __init__(self, count: int, is_mask: bool = False) -> None:
-        self.count = count
-        element = ir.IntType(1) if is_mask else ir.FloatType()
+    def __init__(self, count: int, dtype: Any = types.float32) -> None:
+        self.count, self.dtype = count, dtype
+        element = _ELEMENTS[dtype]
         self.vector = ir.VectorType(element, count) if count > 1 else element  # LLVM reasons better about scalars.
-        super().__init__(f"{'mask' if is_mask else 'lanes'}{count}")
+        super().__init__(f"{dtype}x{count}")
 
 
 register_default(Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.vector))
 
 
-def _spread(context: Any, builder: Any, kinds: Any, values: Any, count: int) -> list[Any]:
+def _spread(context: Any, builder: Any, kinds: Any, values: Any, like: Lanes) -> list[Any]:
     return [
-        value if isinstance(kind, Lanes) else splat(builder, context.cast(builder, value, kind, types.float32), count)
+        value if isinstance(kind, Lanes) else splat(builder, context.cast(builder, value, kind, like.dtype), like.count)
         for kind, value in zip(kinds, values, strict=True)
     ]
+
+
+def _first_lanes(kinds: Any) -> Any:
+    return next((kind for kind in kinds if isinstance(kind, Lanes)), None)
 
 
 def _intrinsic(builder: Any, name: str, *values: Any) -> Any:
@@ -42,29 +45,39 @@ def _intrinsic(builder: Any, name: str, *values: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, declared, f"llvm.{name}.{shape}f32"), values)
 
 
-def _operator(operation: Any, build: Any, gives_mask: bool = False) -> None:
+def _operator(operation: Any, on_floats: Any, on_integers: Any = None, compares: bool = False) -> None:
     @templates.infer_global(operation)
     class _Typing(templates.AbstractTemplate):  # type: ignore[misc]
         def generic(self, args: Any, kws: Any) -> Any:
-            counts = [kind.count for kind in args if isinstance(kind, Lanes)]
-            return typing.signature(Lanes(counts[0], gives_mask), *args) if counts else None
+            like = _first_lanes(args)
+            return like and typing.signature(Lanes(like.count, types.boolean) if compares else like, *args)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return build(builder, *_spread(context, builder, signature.args, values, signature.return_type.count))
+        like = _first_lanes(signature.args)
+        build = on_floats if like.dtype == types.float32 else on_integers
+        return build(
+            builder,
+            *[utils.OPERATORS_TO_BUILTINS[operation]] * compares,
+            *_spread(context, builder, signature.args, values, like),
+        )
 
     for operands in ((Lanes, Lanes), (Lanes, types.Number), (types.Number, Lanes)):
         imputils.lower_builtin(operation, *operands)(emit)
 
 
-_operator(operator.add, ir.IRBuilder.fadd)
-_operator(operator.iadd, ir.IRBuilder.fadd)
-_operator(operator.sub, ir.IRBuilder.fsub)
-_operator(operator.mul, ir.IRBuilder.fmul)
+_operator(operator.add, ir.IRBuilder.fadd, ir.IRBuilder.add)
+_operator(operator.iadd, ir.IRBuilder.fadd, ir.IRBuilder.add)
+_operator(operator.sub, ir.IRBuilder.fsub, ir.IRBuilder.sub)
+_operator(operator.mul, ir.IRBuilder.fmul, ir.IRBuilder.mul)
 _operator(operator.truediv, ir.IRBuilder.fdiv)
 _operator(operator.pow, lambda builder, *values: _intrinsic(builder, "pow", *values))
-_operator(operator.gt, lambda builder, *values: builder.fcmp_ordered(">", *values), gives_mask=True)
-_operator(operator.lt, lambda builder, *values: builder.fcmp_ordered("<", *values), gives_mask=True)
-_operator(operator.ne, lambda builder, *values: builder.fcmp_ordered("!=", *values), gives_mask=True)
+_operator(operator.and_, None, ir.IRBuilder.and_)
+_operator(operator.or_, None, ir.IRBuilder.or_)
+_operator(operator.xor, None, ir.IRBuilder.xor)
+_operator(operator.lshift, None, ir.IRBuilder.shl)
+_operator(operator.rshift, None, ir.IRBuilder.lshr)
+for _comparison in (operator.gt, operator.lt, operator.ne):
+    _operator(_comparison, ir.IRBuilder.fcmp_ordered, ir.IRBuilder.icmp_unsigned, compares=True)
 
 
 def _zero(count: int) -> Typed:
@@ -79,9 +92,13 @@ implements(lanes.root)(lambda given: (given, lambda _, builder, __, values: _int
 
 @implements(lanes.load)
 def _load(vector: Any, at: Any, like: Lanes) -> Typed:
+    like = Lanes(like.count, vector.dtype)
+
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         address = element_address(context, builder, signature, values, like.count)
-        return tagged(builder.load(builder.bitcast(address, like.vector.as_pointer()), align=4), _TAG)
+        return tagged(
+            builder.load(builder.bitcast(address, like.vector.as_pointer()), align=4), vector.element.__name__
+        )
 
     return like, emit
 
@@ -90,7 +107,10 @@ def _load(vector: Any, at: Any, like: Lanes) -> Typed:
 def _store(vector: Any, at: Any, given: Lanes) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         address = element_address(context, builder, signature, values, given.count)
-        tagged(builder.store(values[2], builder.bitcast(address, given.vector.as_pointer()), align=4), _TAG)
+        tagged(
+            builder.store(values[2], builder.bitcast(address, given.vector.as_pointer()), align=4),
+            vector.element.__name__,
+        )
         return context.get_dummy_value()
 
     return types.none, emit
@@ -98,10 +118,12 @@ def _store(vector: Any, at: Any, given: Lanes) -> Typed:
 
 @implements(lanes.where)
 def _where(mask: Lanes, *branches: Any) -> Typed:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.select(values[0], *_spread(context, builder, branches, values[1:], mask.count))
+    like = _first_lanes(branches) or Lanes(mask.count)
 
-    return Lanes(mask.count), emit
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.select(values[0], *_spread(context, builder, branches, values[1:], like))
+
+    return like, emit
 
 
 @implements(lanes.anywhere)
