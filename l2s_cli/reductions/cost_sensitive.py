@@ -3,14 +3,15 @@
 from l2s_cli.linear.gradient import Gradient
 from l2s_cli.linear.regressor import Regressor
 from l2s_cli.linear.weights import Weights
-from l2s_cli.native import Float32, Struct, Vector, entry, inline
+from l2s_cli.native import Float32, Struct, Vector, entry, inline, kernel
 from l2s_cli.reductions.all_pairs import learn_pairs
 from l2s_cli.reductions.cost_regression import regress_on_costs
-from l2s_cli.reductions.margin import add_hinge, add_softmax, violation
+from l2s_cli.reductions.margin import add_expected_cost, add_hinge, add_softmax, violation
 from l2s_cli.reductions.problems import Problem, Problems
 
 # The first three use VW's update; the others use AdaGrad with averaged weights.
 REGRESSION, CLASSIFIER, ALL_PAIRS, HINGE, PERCEPTRON, SOFTMAX = range(6)
+_SHARPNESS = (10.0, 5.0, 5.0, 4.0, 4.0, 1.0)
 _SETTLED = -6.0  # A softmax whose rivals all trail by this much has nothing to learn.
 
 
@@ -37,6 +38,11 @@ class CostSensitive(Struct):
     @inline
     def margin(self) -> float:
         return 0.0 if self.method == PERCEPTRON else 1.0
+
+    @inline
+    def sharpness(self) -> float:
+        """What to multiply scores by, for their softmax to be near the chance of being right."""
+        return _SHARPNESS[self.method]
 
     @inline
     def has_lesson(self, problems: Problems, problem: Problem) -> bool:
@@ -72,3 +78,14 @@ def learn(learner: CostSensitive, problems: Problems, problem: Problem) -> None:
             add_hinge(learner.gradient, problems, problem, learner.margin())
         shortfall = violation(problems, problem, learner.margin())
         learner.gradient.descend(learner.step(shortfall, learner.gradient.prepare()))
+
+
+@kernel
+def learn_from_estimates(learner: CostSensitive, problems: Problems, problem: Problem) -> None:
+    """Like `learn`, for costs that are right only on average. The gradient is linear in them, so it is too."""
+    if learner.averages():
+        add_expected_cost(learner.gradient, problems, problem)
+        learner.gradient.prepare()
+        learner.gradient.descend(learner.rate)
+    else:
+        regress_on_costs(learner.regressor, problems, problem, False)

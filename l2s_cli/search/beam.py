@@ -15,8 +15,8 @@ from l2s_cli.native import Float32, Int32, Struct, Vector, inline, kernel
 from l2s_cli.reductions.margin import add_choice
 from l2s_cli.reductions.problems import Choice, Problem
 from l2s_cli.search.arrays import NO_CHECKPOINT
-from l2s_cli.search.engine import Engine, execute
-from l2s_cli.search.run import DECODE, NEVER, PEEK
+from l2s_cli.search.engine import Engine, TaskBug, execute
+from l2s_cli.search.run import DECODE, NEVER, NOT_REPEATED, NOT_RESUMED, PEEK
 
 ROOT = 0
 _NONE = -1
@@ -44,11 +44,20 @@ class Node(Struct):
     stop_score: Int32
 
 
+class Answer(Struct):
+    place: int  # Of its visit.
+    first_output: int
+    stop_output: int
+    score: float
+
+
 class Beam(Struct):
     width: int
     trains: bool  # Whether training happens inside the beam.
     # Whether scores were trained as sums over paths. If not, each decision's are made log-probabilities.
     sums_scores: bool
+    ranks: bool  # Whether to list each example's complete hypotheses in `answers`, worst first.
+    answers: Vector[Answer]
     nodes: Vector[Node]
     live: Vector[int]  # The hypotheses, best first.
     ranked: Vector[Node]  # Scratch: the next round's, best first.
@@ -123,12 +132,12 @@ def _rank(beam: Beam, node: Node, place: int) -> None:
 
 
 @kernel
-def _log_normaliser(engine: Engine, problem: Problem) -> float:
+def _log_normaliser(engine: Engine, problem: Problem, scale: float) -> float:
     problems = engine.run.policy.problems
     lowest, total = float(problems.best(problem, math.inf).estimate), 0.0
     for at in range(problem.first_choice, problem.stop_choice):
-        total += math.exp(lowest - problems.choices[at].estimate)
-    return math.log(total) - lowest
+        total += math.exp(scale * (lowest - problems.choices[at].estimate))
+    return math.log(total) - scale * lowest
 
 
 @kernel
@@ -138,11 +147,12 @@ def _extend(engine: Engine, beam: Beam, number: int) -> None:
     judged = beam.learning and run.decisions[parent.pending].knows_best
     least = problems.least_cost(problem) if judged else 0.0
     margin = run.policy.learner(parent.learner).margin()
-    base = parent.total + (0.0 if beam.sums_scores else _log_normaliser(engine, problem))
+    scale = 1.0 if beam.sums_scores else run.policy.learner(parent.learner).sharpness()
+    base = parent.total + (0.0 if beam.sums_scores else _log_normaliser(engine, problem, scale))
     for at in range(problem.first_choice, problem.stop_choice):
         choice = problems.choices[at]
         regret = choice.cost - least if judged else 0.0
-        total = base + choice.estimate - margin * regret
+        total = base + scale * choice.estimate - margin * regret
         if _is_wanted(beam, total, parent.regret + regret):
             child.parent, child.depth, child.checkpoint = number, parent.depth + 1, parent.checkpoint
             child.action, child.lane, child.first, child.stop = (
@@ -207,22 +217,34 @@ def _begin(beam: Beam, learning: bool) -> None:
 
 
 @kernel
-def report(engine: Engine, beam: Beam, number: int, seed: int) -> None:
+def _report(engine: Engine, beam: Beam, number: int, seed: int, keeps_scores: bool) -> None:
     """Run the decoder along a complete hypothesis, for the visit's outputs and loss."""
     run, depth = engine.run, beam.nodes[number].depth
     _lay_path(engine, beam, number)
     run.plan(DECODE, engine.learned, seed)
-    run.reports, run.forced, run.replayed = True, depth, 0 if run.batch.keeps_scores else depth
+    run.reports, run.forced, run.replayed = True, depth, 0 if keeps_scores else depth
     execute(engine)
+    if run.time != depth:
+        if run.looping:
+            raise TaskBug(NOT_RESUMED)
+        raise TaskBug(NOT_REPEATED)
 
 
 @kernel
 def decode_in_beam(engine: Engine, beam: Beam, seed: int) -> None:
-    """Leave the complete hypotheses in `beam.live`, and report the best."""
+    """Report the best complete hypothesis; if the beam `ranks`, after listing all the others."""
+    run, answers = engine.run, beam.answers
     _begin(beam, False)
     while _advance(engine, beam, seed):
         pass
-    report(engine, beam, beam.live[0], seed)
+    while len(answers) and answers[len(answers) - 1].place == engine.place:  # Left by an attempt that failed.
+        answers.size -= 1
+    for rank in range(len(beam.live) - 1 if beam.ranks else 0, -1, -1):
+        _report(engine, beam, beam.live[rank], seed, rank == 0 and run.batch.keeps_scores)
+        if beam.ranks:
+            answer = answers.add()
+            answer.place, answer.score = engine.place, 0.0 - beam.nodes[beam.live[rank]].total
+            answer.first_output, answer.stop_output = run.visit.first_output, run.visit.stop_output
 
 
 @kernel

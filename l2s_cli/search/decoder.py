@@ -3,48 +3,30 @@
 Compiled code cannot say where it failed, so an example on which it does is run again in the interpreter.
 """
 
-import ctypes
 import inspect
 import marshal
 import re
 import sys
-import traceback
 import zlib
 from collections.abc import Callable
-from pathlib import Path
 
 from l2s_cli.errors import DataError, TaskError
-from l2s_cli.features.batch import Batch
+from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.formats.cursor import BadLine
 from l2s_cli.formats.format import OnError
 from l2s_cli.native import Entry, Struct, cache
+from l2s_cli.native.callback import Callback
 from l2s_cli.native.entries import CompileError
 from l2s_cli.search.engine import MOST_WORK, DecoderFailed, Engine, TaskBug, TooLong
+from l2s_cli.search.failures import task_error
 from l2s_cli.search.run import Halt, Restart
 from l2s_cli.search.task import Task
 
-# Numba's calling convention: a status, from places for the result and the exception, and the arguments.
-_Callback = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * 5)
-_PACKAGE = Path(__file__).parents[1]
 _LONGEST_REASON = 200
 _TOO_LONG = (
     f"this example's roll-outs would make more than {MOST_WORK:,} decisions, which is the limit; "
     "split it, or give --search_subsample_time or --search_rollout_num_steps"
 )
-
-
-def task_error(name: str, error: BaseException) -> TaskError:
-    """A bug in a task, with the traceback of the task's own lines."""
-    frames = [
-        frame
-        for frame in traceback.extract_tb(error.__traceback__)
-        if not frame.filename.startswith("<frozen")
-        and (
-            not Path(frame.filename).is_relative_to(_PACKAGE) or Path(frame.filename).is_relative_to(_PACKAGE / "tasks")
-        )
-    ]
-    lines = [*traceback.format_list(frames), *traceback.format_exception_only(error)]
-    return TaskError(f"the task {name} failed:\n{''.join(lines).rstrip()}")
 
 
 def _briefly(error: CompileError) -> str:
@@ -70,27 +52,16 @@ class Decoder:
         except TypeError:
             wanted = "search, sentence" + ", data" * (task.data is not None)
             raise TaskError(f"{self.place}: the decoder must take ({wanted})") from None
-        self._failure: BaseException | None = None
-        self._callbacks: list[object] = []
         self._said_disagreement = False
-        self.interpreted = self._address(lambda: self.function(*self.arguments))
-        engine.judge = self._address(self._judge) if self.final_loss else 0
+        self._interpreter = Callback(lambda: self.function(*self.arguments))
+        self._judging = Callback(self._judge)
+        engine.judge = self._judging.code if self.final_loss else 0
         engine.decoder = engine.usual_decoder = self._compiled()
 
-    def _address(self, function: Callable[[], object]) -> int:
-        def call(*_: int) -> int:
-            try:
-                function()
-            except (Halt, Restart):
-                return 1
-            except BaseException as error:
-                self._failure = error
-                return 1
-            return 0
-
-        callback = _Callback(call)
-        self._callbacks.append(callback)
-        return ctypes.cast(callback, ctypes.c_void_p).value or 0
+    @property
+    def is_compiled(self) -> bool:
+        """Whether running it needs no Python."""
+        return self.engine.usual_decoder != self._interpreter.code and not self.final_loss
 
     def _judge(self) -> None:
         assert self.final_loss
@@ -113,47 +84,44 @@ class Decoder:
                 reason = _briefly(error)
                 cache.write(verdict, cache.Compiled(reason.encode(errors="replace"), [], needs_numba=False))
         print(f"l2s: {self.name} runs in the interpreter, which is slower: {reason}", file=sys.stderr)
-        return self.interpreted
+        return self._interpreter.code
 
     def drive(self, kernel: Callable[[], None], batch: Batch, on_error: OnError) -> None:
         """Call a kernel that visits the batch's remaining examples, until none is left."""
-        engine, retried = self.engine, False
-        engine.decoder = engine.usual_decoder
+        engine, retrying = self.engine, False
         while True:
             start, read_scores = batch.done, engine.run.reads_scores
-            finished = self._attempt(kernel)
-            if retried and batch.done > start:
+            engine.decoder = self._interpreter.code if retrying else engine.usual_decoder
+            failure = self._attempt(kernel)
+            if retrying and batch.done > start:
                 self._say_disagreement(batch, start)
-            if finished or batch.interrupted:
-                self._failure = None
+            if failure is None or batch.interrupted:
                 return
             batch.outputs.size, batch.scores.size = engine.earlier_outputs, engine.earlier_scores
-            retried = self._failure is None and engine.run.reads_scores == read_scores
-            if retried:
-                engine.decoder = self.interpreted
-            elif self._failure is not None:
-                on_error(self._bad_data(batch))
-                batch[batch.done].set(labelled=False, weight=0, loss=0, first_output=0, stop_output=0, stop_score=0)
-                batch[batch.done].first_score = 0
+            unexplained = isinstance(failure, DecoderFailed)
+            retrying = unexplained and engine.run.reads_scores == read_scores
+            if not unexplained:
+                visit = batch[batch.done]
+                on_error(self._bad_data(failure, visit))
+                visit.set(labelled=False, weight=0, loss=0, first_output=0, stop_output=0, first_score=0, stop_score=0)
                 batch.done += 1
-                engine.decoder = engine.usual_decoder
 
-    def _attempt(self, kernel: Callable[[], None]) -> bool:
+    def _attempt(self, kernel: Callable[[], None]) -> BaseException | None:
+        """What stopped the kernel, as far as is known."""
+        self._interpreter.failure = self._judging.failure = None
         try:
             kernel()
-        except DecoderFailed:
-            return False
+        except DecoderFailed as failed:
+            causes = (self._interpreter.failure, self._judging.failure)
+            return next((cause for cause in causes if not isinstance(cause, Halt | Restart | None)), failed)
         except TooLong as error:
-            self._failure = error
-            return False
+            return error
         except TaskBug as bug:
             raise TaskError(f"{self.place}: {bug}") from None
-        return True
+        return None
 
-    def _bad_data(self, batch: Batch) -> DataError:
+    def _bad_data(self, error: BaseException, visit: Visit) -> DataError:
         """What was wrong with the example. If the fault is the task's, that is raised."""
-        error, self._failure, visit = self._failure, None, batch[batch.done]
-        assert error is not None
         if isinstance(error, DataError):
             return error
         if isinstance(error, TooLong):
@@ -165,7 +133,7 @@ class Decoder:
         if isinstance(error, MemoryError) or not isinstance(error, Exception):
             raise error
         where = f"{visit.block.source}:{visit.first_line().number}"
-        raise task_error(f"{self.name}, on the example at {where},", error) from error
+        raise task_error(f"{where}: the task {self.name}", error) from error
 
     def _say_disagreement(self, batch: Batch, position: int) -> None:
         if not self._said_disagreement:

@@ -1,7 +1,9 @@
 """The record that the search algorithms work on, and the one place where a decoder is run."""
 
+from l2s_cli.features.hashing import mix, uniform
 from l2s_cli.native import Struct, Vector, kernel
 from l2s_cli.native.primitives import attempt
+from l2s_cli.search.completions import Completions
 from l2s_cli.search.interface import Search
 from l2s_cli.search.run import NOT_REPEATED, PEEK, ROLL_OUT, Mixture, Run
 
@@ -31,29 +33,26 @@ class Engine(Struct):
     learned: Mixture  # The policy as it predicts.
     rolling_in: Mixture
     rolling_out: Mixture
-    alpha: float  # Unless 0, the chance of the reference in a mixture is (1 − alpha) to the `lessons`.
-    anneals_in: bool
-    anneals_out: bool
-    lessons: int
+    lessons: int  # The decisions learned from so far.
     rolls_out: bool
+    reference: Mixture
+    completions: Completions  # For finding a reference by search, unless their width is 0.
+    next_completions: Completions
     trusts_exact: bool  # Exact costs stand in for roll-outs.
     rollout_losses: int
     subsample: float
     outcomes: Vector[float]
+    place: int  # The example's, in the batch's input order.
     # How long the batch's vectors were before this example, so that it can be visited afresh.
     earlier_outputs: int
     earlier_scores: int
 
 
 @kernel
-def check_work(engine: Engine, length: float) -> None:
-    """Refuse at once if runs of this many decisions, one for each choice to be rolled out, pass the limit."""
-    run, runs = engine.run, 0
-    for number in range(len(run.decisions)):
-        if run.decisions[number].rolls_out:
-            runs += run.problems[number].stop_choice - run.problems[number].first_choice
-    if runs * length > MOST_WORK:
-        raise TooLong
+def is_sampled(engine: Engine, time: int, count: int) -> bool:
+    """Whether --search_subsample_time keeps this one of so many decisions."""
+    chance = engine.subsample if engine.subsample < 1 else engine.subsample / count
+    return engine.subsample == 0 or uniform(mix(~engine.run.example_key, time)) < chance
 
 
 @kernel

@@ -208,7 +208,13 @@ class Search(Struct):
     @inline
     def learning(self) -> bool:
         """Whether the example is being trained on: the same in every run on it."""
-        return self.run.visit.learn
+        return self.run.learning
+
+    @property
+    @inline
+    def scored(self) -> bool:
+        """Whether the answer will be judged, in training or evaluation, rather than only written."""
+        return self.run.scored
 
     @property
     @inline

@@ -1,30 +1,44 @@
 """Search as a learner: it joins a task, a policy and a schedule, and words a task's failures."""
 
-from collections.abc import Iterable
+import copy
+from collections.abc import Iterable, Sequence
 
-from l2s_cli.errors import OptionError
+import numpy as np
+
+from l2s_cli.errors import DataError, OptionError
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.block import Block
 from l2s_cli.features.vectors import Recipe
-from l2s_cli.formats.format import OnError
+from l2s_cli.formats.format import OnError, stop_at
 from l2s_cli.native import Byte, Vector
 from l2s_cli.options import Settings
 from l2s_cli.reductions.learner import Learner, State
 from l2s_cli.reductions.problems import Problems
+from l2s_cli.search import ranking
+from l2s_cli.search.bandit import Bandit, Trials, play
 from l2s_cli.search.beam import Beam
 from l2s_cli.search.decoder import Decoder
 from l2s_cli.search.engine import Engine
 from l2s_cli.search.interface import Search
 from l2s_cli.search.learners import Learners
+from l2s_cli.search.options import REDUCTIONS, SearchOptions
 from l2s_cli.search.policy import Policy
 from l2s_cli.search.pools import Pools
+from l2s_cli.search.ranking import Ranked
 from l2s_cli.search.run import Run
-from l2s_cli.search.schedule import REDUCTIONS, Schedule, SearchOptions
+from l2s_cli.search.schedule import Schedule
 from l2s_cli.search.sentence import Sentence
 from l2s_cli.search.task import Task
+from l2s_cli.search.text import append_text
 from l2s_cli.search.visits import search_greedily, search_in_beam
 
 _SHOWN = 12
+
+
+def _no_trials(batch: Batch) -> Trials:
+    trials = Trials()
+    trials.trials.resize(len(batch.visits))  # New storage is zeroed.
+    return trials
 
 
 class SearchLearner(Learner):
@@ -34,26 +48,31 @@ class SearchLearner(Learner):
         self.settings, self.task, self.format = settings, task, task.format
         self.name = type(task).__name__
         self.title = f"the task {self.name} with these options"
+        if refused := [name for name in task.refuses if name in settings.given]:
+            raise OptionError(f"--{refused[0]} has no effect on the task {self.name}; leave it out")
         options, self.schedule = SearchOptions(settings), Schedule(settings)
         self.method = REDUCTIONS[options.search_reduction]
-        self.beam = Beam(width=options.search_beam)
-        self.policy = Policy(
-            recipe=Recipe(settings),
+        self.kbest = options.search_kbest
+        if options.given("search_beam") and options.search_beam < self.kbest:
+            raise OptionError("--search_kbest cannot be more than --search_beam")
+        self.beam = Beam(width=max(options.search_beam, self.kbest), ranks=self.kbest > 1)
+        self.bandit = Bandit(epsilon=options.search_bandit)
+        self.engine = self._new_engine(seed)
+        self.passes = 0
+
+    def _new_engine(self, seed: int) -> Engine:
+        options = SearchOptions(self.settings)
+        policy = Policy(
+            recipe=Recipe(self.settings),
             bias_ngram=options.search_max_bias_ngram_length,
             quad_ngram=options.search_max_quad_ngram_length,
             history_value=options.search_condition_feature_value,
-            sentence=Sentence(),
+            sentence=Sentence(self.task.labels),
             problems=Problems(),
             pools=Pools(),
         )
-        run = Run(
-            policy=self.policy,
-            history_length=options.search_history_length,
-            hamming=task.hamming,
-            memoizes=not options.search_no_caching,
-        )
-        self.engine = Engine(search=Search(run), run=run, seed=seed)
-        self.passes = 0
+        run = Run(policy=policy, history_length=options.search_history_length, memoizes=not options.search_no_caching)
+        return Engine(search=Search(run), run=run, seed=seed)
 
     @property
     def wants_survey(self) -> bool:
@@ -63,45 +82,92 @@ class SearchLearner(Learner):
         self.task.survey(blocks)
 
     def start(self, state: State | None, training: bool) -> None:
+        if not training:
+            self.schedule.check_prediction()
+        elif self.kbest > 1:
+            raise OptionError("--search_kbest has no effect on training; give it to predict")
+        else:
+            self.schedule.check_training(self.task.hamming)
         if state:
-            if (trained := state.get("task_name", self.name)) != self.name:
+            trained = state.get("task_name", self.name)
+            if trained != self.name and not type(self.task).__module__.startswith("l2s_cli.tasks."):
                 raise OptionError(f"--search_task cannot change: the model was trained with {trained}, not {self.name}")
             self.task.labels.restore(state["labels"])
+            self.format.restore(state.get("format", {}))
             self.task.restore(state["task"])
         self.task.start(training)
         self.training = training
         self.learners = Learners(self.settings, self.method, self.task.actions(), training)
         if state:
             self.learners.restore(state["learners"])
-            self.engine.lessons, self.passes, self.beam.sums_scores = (
-                state["lessons"],
-                state["passes"],
-                state["sums_scores"],
-            )
+            self.engine.lessons, self.passes = state["lessons"], state["passes"]
+            self.beam.sums_scores = state["sums_scores"]
+            self.bandit.set(**state.get("bandit", {}))
         if training:
-            self.beam.trains = self.beam.width > 1 and self.learners.averaged and not self.schedule.keeps_members
-            self.beam.sums_scores = self.beam.trains
+            self.beam.trains = self.beam.sums_scores = self.schedule.trains_in_beam(self.learners.averaged)
         elif self.schedule.keeps_members and (self.passes % self.schedule.passes_per_policy or not self.passes):
             self.learners.finish_member()  # Training ended before this policy's last pass.
         self._arrange_policy()
         self.decoder = Decoder(self.task, self.engine)
+
+    def twin(self) -> "SearchLearner | None":
+        if self.kbest > 1 or not self.decoder.is_compiled or not (self.task.data is None or self.task.shares_data):
+            return None
+        twin = copy.copy(self)
+        twin.engine = self._new_engine(self.engine.seed)
+        twin.beam = Beam(width=self.beam.width, sums_scores=self.beam.sums_scores)
+        twin._arrange_policy()
+        twin.decoder = Decoder(self.task, twin.engine)
+        return twin
 
     def _arrange_policy(self) -> None:
         learners = [
             *self.learners.current,
             *(learner for member in self.learners.members for learner in member),
         ]
-        self.policy.set(learners=len(self.learners.current), widest=max(one.weights.width for one in learners))
-        self.policy.slots.resize(len(learners))
-        for slot, learner in zip(self.policy.slots, learners):
+        policy, self.engine.run.hamming = self.engine.run.policy, self.task.hamming
+        policy.set(learners=len(self.learners.current), widest=max(one.weights.width for one in learners))
+        policy.slots.resize(len(learners))
+        for slot, learner in zip(policy.slots, learners):
             slot.learner = learner
         self.schedule.apply(self.engine, len(self.learners.members), predicts_by_members=not self.training)
 
     def run(self, batch: Batch, on_error: OnError) -> None:
-        if self.beam.width > 1:
+        if self.training and self.bandit.epsilon:
+            self._play(batch, _no_trials(batch), on_error, shows=True, learns=True)
+        elif self.beam.width > 1:
+            self.beam.answers.size = 0
             self.decoder.drive(lambda: search_in_beam(self.engine, self.beam, batch), batch, on_error)
         else:
             self.decoder.drive(lambda: search_greedily(self.engine, batch), batch, on_error)
+
+    def _play(self, batch: Batch, trials: Trials, on_error: OnError, *, shows: bool, learns: bool) -> None:
+        if not (self.training and self.bandit.epsilon):
+            raise OptionError("learning from losses alone needs search_bandit, the chance of exploring")
+        self.decoder.drive(lambda: play(self.engine, self.bandit, batch, trials, shows, learns), batch, on_error)
+
+    def explore(self, batch: Batch) -> Trials:
+        """Give each visit the outputs of a structure to show, which its `serial` seeds. Needs no labels."""
+        trials, batch.done = _no_trials(batch), 0
+        batch.visits.array()["learn"] = True
+        self._play(batch, trials, stop_at, shows=True, learns=False)
+        return trials
+
+    def reinforce(self, batch: Batch, trials: Trials, losses: Sequence[float]) -> None:
+        """Learn from the loss of each structure that `explore` gave for this batch, however long ago."""
+        given = np.asarray(losses, float)
+        if not (given.shape == (len(batch.visits),) == (len(trials.trials),) and (abs(given) < 1e18).all()):
+            raise DataError("each structure that was shown needs one loss, which is a finite number")
+        trials.trials.array()["loss"], batch.done = given, 0
+        self._play(batch, trials, stop_at, shows=False, learns=True)
+
+    def ranking(self, batch: Batch) -> list[list[Ranked]]:
+        """Under --search_kbest, each visit's best answers, for the batch that ran last."""
+        return ranking.ranking(self.beam, batch, self.kbest)
+
+    def confidences(self, batch: Batch) -> list[list[float]]:
+        """Each visit's confidence in each of its decisions, for a batch that kept its scores."""
+        return ranking.confidences(batch, self.learners.current[0].sharpness())
 
     def end_pass(self) -> None:
         self.passes += 1
@@ -113,21 +179,32 @@ class SearchLearner(Learner):
     def state(self, resumable: bool) -> State:
         return {
             "labels": self.task.labels.state(),
+            "format": self.format.state(),
             "task_name": self.name,
             "task": self.task.state(),
             "learners": self.learners.state(resumable),
             "lessons": self.engine.lessons,
             "passes": self.passes,
+            "bandit": {"trials": self.bandit.trials, "usual_loss": self.bandit.usual_loss},
             "sums_scores": self.beam.sums_scores,
         }
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
-        self.task.write(batch, out)
+        if self.kbest > 1:
+            ranking.write_ranking(batch, self.ranking(batch), self.task.write, out)
+        else:
+            self.task.write(batch, out)
+
+    def write_confidences(self, batch: Batch, out: Vector[Byte]) -> None:
+        lines = (" ".join(f"{share:.4f}" for share in shares) + "\n" for shares in self.confidences(batch))
+        append_text(out, "".join(lines))
 
     def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
         self.task.write_raw(batch, out)
 
     def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
+        if described := self.task.describe(batch, visit):
+            return described
         names, lines = dict(enumerate(self.task.labels.names(), 1)), visit.lines()
         labels = visit.block.lines.array()["action"][lines.first : lines.stop]
         outputs = batch.outputs.array()[visit.first_output : visit.stop_output]

@@ -4,16 +4,16 @@ Roll in once, keeping each decision as a problem. For each, try every action and
 roll-out policy: an action costs its final loss less the best action's. Then learn from all the problems.
 """
 
-from l2s_cli.features.hashing import mix, uniform
-from l2s_cli.native import kernel
+from l2s_cli.features.hashing import mix
+from l2s_cli.native import inline, kernel
 from l2s_cli.reductions.cost_sensitive import learn
 from l2s_cli.search.arrays import NO_CHECKPOINT
-from l2s_cli.search.engine import Engine, TaskBug, check_work, execute
-from l2s_cli.search.run import DECODE, NEVER, NOT_REPEATED, PEEK, ROLL_IN, ROLL_OUT
+from l2s_cli.search.engine import MOST_WORK, Engine, TaskBug, TooLong, execute, is_sampled
+from l2s_cli.search.run import DECODE, NEVER, NOT_REPEATED, NOT_RESUMED, PEEK, ROLL_IN, ROLL_OUT, Decision
+from l2s_cli.search.searched_reference import search_for_reference
 
 NO_LOSS = "the task declares no loss and no costs, so nothing can be learned; call search.loss"
-NOT_RESUMED = "the task's loss changed when it was resumed; keep all that its steps loop carries in search.array"
-NO_REFERENCE = "the task gives no reference, so it can only learn from roll-outs; leave out --search_rollout none"
+NO_REFERENCE = "the task gives no reference, and nothing is rolled out; leave out --search_completions 0"
 
 
 @kernel
@@ -36,7 +36,7 @@ def _replay(engine: Engine, decisions: int, loss: float, checkpoint: int) -> boo
 
 
 @kernel
-def _prepare_rollouts(engine: Engine) -> None:
+def _prepare_rollouts(engine: Engine, rollouts: int) -> None:
     """Save the checkpoints, and see that roll-outs will mean something and will end."""
     run = engine.run
     decisions, loss, losses = run.time, run.loss, max(run.losses, 1)
@@ -46,7 +46,13 @@ def _prepare_rollouts(engine: Engine) -> None:
     if saved > 1 and not _replay(engine, decisions, loss, saved // 2):
         raise TaskBug(NOT_RESUMED)
     reach = decisions * engine.rollout_losses / losses if engine.rollout_losses else decisions
-    check_work(engine, (0 if saved else decisions / 2) + min(reach, decisions / 2))
+    if rollouts * ((0 if saved else decisions / 2) + min(reach, decisions / 2)) > MOST_WORK:
+        raise TooLong
+
+
+@inline
+def _rollout_seed(engine: Engine, time: int) -> int:
+    return mix(~engine.run.example_key, ~time)
 
 
 @kernel
@@ -55,7 +61,7 @@ def _roll_out(engine: Engine, number: int, checkpoint: int) -> None:
     run, choices = engine.run, engine.run.policy.problems.choices
     time, losses = run.decisions[number].time, run.decisions[number].losses
     first, stop = run.problems[number].first_choice, run.problems[number].stop_choice
-    seed = mix(run.example_key, time + 1)
+    seed = _rollout_seed(engine, time)
     engine.outcomes.size = 0
     for at in range(first, stop):
         run.plan(ROLL_OUT, engine.rolling_out, seed)
@@ -73,39 +79,40 @@ def _roll_out(engine: Engine, number: int, checkpoint: int) -> None:
 
 
 @kernel
-def _is_sampled(engine: Engine, number: int, count: int) -> bool:
-    chance = engine.subsample if engine.subsample < 1 else engine.subsample / count
-    return engine.subsample == 0 or uniform(mix(~engine.run.example_key, number)) < chance
+def _needs_rollouts(engine: Engine, decision: Decision, declared_loss: bool) -> bool:
+    """Exact costs are what following the reference would find."""
+    if not (declared_loss or decision.exact):
+        raise TaskBug(NO_LOSS)
+    if not engine.rolls_out:
+        if not decision.knows_best and engine.completions.width == 0:
+            raise TaskBug(NO_REFERENCE)
+        return not decision.knows_best
+    follows_reference = engine.rolling_out.is_reference(_rollout_seed(engine, decision.time))
+    return not (decision.exact and (engine.trusts_exact or follows_reference or not declared_loss))
 
 
 @kernel
-def _select(engine: Engine) -> bool:
-    """Give an importance of 0 to the problems not learned from, and mark those to roll out. True if there are any."""
-    run = engine.run
-    count, declared_loss, any_rolls = len(run.decisions), run.losses > 0, False
-    for number in range(count):
-        decision, problem = run.decisions[number], run.problems[number]
-        if (
-            decision.unlabelled
-            or problem.stop_choice - problem.first_choice < 2
-            or not _is_sampled(engine, number, count)
-        ):
+def _select(engine: Engine) -> tuple[int, bool]:
+    """Give an importance of 0 to the problems not to learn from, and mark those to roll out.
+
+    Returns the number of roll-outs, and whether any is from a decision that has no reference.
+    """
+    run, rollouts, lacks_reference = engine.run, 0, False
+    for time in range(len(run.decisions)):
+        decision, problem = run.decisions[time], run.problems[time]
+        choices = problem.stop_choice - problem.first_choice
+        if decision.unlabelled or choices < 2 or not is_sampled(engine, time, len(run.decisions)):
             problem.importance = 0.0
-        elif not (declared_loss or decision.exact):
-            raise TaskBug(NO_LOSS)
-        elif not engine.rolls_out:
-            if not decision.knows_best:
-                raise TaskBug(NO_REFERENCE)
-        else:
-            decision.rolls_out = not (decision.exact and (engine.trusts_exact or not declared_loss))
-            any_rolls |= decision.rolls_out
-    return any_rolls
+        elif _needs_rollouts(engine, decision, run.losses > 0):
+            decision.rolls_out, rollouts = True, rollouts + choices
+            lacks_reference |= not decision.knows_best
+    return rollouts, lacks_reference
 
 
 @kernel
-def _find_costs(engine: Engine) -> None:
+def _find_costs(engine: Engine, rollouts: int) -> None:
     run = engine.run
-    _prepare_rollouts(engine)
+    _prepare_rollouts(engine, rollouts)
     checkpoint = len(run.checkpoints.saved) - 1
     for number in range(len(run.decisions) - 1, -1, -1):  # Backwards, since a roll-out overwrites the path after it.
         if run.decisions[number].rolls_out:
@@ -128,19 +135,27 @@ def _learn_all(engine: Engine) -> None:
 
 
 @kernel
-def train_by_rollouts(engine: Engine, seed: int) -> None:
+def _roll_in(engine: Engine, reports: bool) -> tuple[int, bool]:
     run = engine.run
-    if engine.anneals_in:
-        engine.rolling_in.reference = (1 - engine.alpha) ** float(engine.lessons)
-    if engine.anneals_out:
-        engine.rolling_out.reference = (1 - engine.alpha) ** float(engine.lessons)
-    predicts_too = engine.rolling_in.reference == 0 and not len(engine.rolling_in.shares) + len(engine.learned.shares)
+    run.plan(ROLL_IN, engine.rolling_in, run.example_key)
+    run.wants_references, run.reports = True, reports
+    execute(engine)
+    return _select(engine)
+
+
+@kernel
+def train_by_rollouts(engine: Engine, seed: int) -> None:
+    rolling_in, rolling_out = engine.rolling_in, engine.rolling_out
+    rolling_in.fade(engine.lessons)
+    rolling_out.fade(engine.lessons)
+    predicts_too = rolling_in.reference == 0 and not len(rolling_in.shares) + len(engine.learned.shares)
     if not predicts_too:
         decode(engine, seed)
-        run.forget()
-    run.plan(ROLL_IN, engine.rolling_in, run.example_key)
-    run.wants_references, run.reports = True, predicts_too
-    execute(engine)
-    if _select(engine):
-        _find_costs(engine)
+        engine.run.forget()
+    rollouts, lacks_reference = _roll_in(engine, predicts_too)
+    if lacks_reference and engine.completions.width > 0 and rolling_in.reference + rolling_out.reference > 0:
+        search_for_reference(engine)
+        rollouts, _ = _roll_in(engine, False)
+    if rollouts:
+        _find_costs(engine, rollouts)
     _learn_all(engine)

@@ -17,6 +17,7 @@ PEEK = 3  # Keep the first as a problem, and halt.
 
 NEVER = 1 << 62
 MOST_DECISIONS = 50_000_000
+NOT_RESUMED = "the task went differently when resumed; keep all that its steps loop carries over in search.array"
 NOT_REPEATED = "the task's decisions changed on replay; it must depend only on its example and on predict's answers"
 
 
@@ -58,8 +59,20 @@ class Mixture(Struct):
     """Who decides: the reference with some probability, otherwise a member drawn by its share."""
 
     reference: float
+    fading: float  # Unless 0, `reference` is `fresh` times (1 − fading) to the number of decisions learned from.
+    fresh: float
     per_state: bool  # Draw between the reference and the policy at each decision, not once a run.
     shares: Vector[float]  # Cumulative, for members 1, 2…. Empty when the current learner is the policy.
+
+    @inline
+    def fade(self, lessons: int) -> None:
+        if self.fading:
+            self.reference = self.fresh * (1 - self.fading) ** float(lessons)
+
+    @inline
+    def is_reference(self, seed: int) -> bool:
+        """Whether the reference makes every decision of the run that has this seed."""
+        return self.reference >= 1 or (not self.per_state and self.picks_reference(seed, 0))
 
     @kernel
     def member(self, seed: int, time: int) -> int:
@@ -101,6 +114,8 @@ class Run(Struct):
     scores: Vector[Scored]
     guide: Vector[Step]  # The best path found by search, which is the reference where the task gives none.
     runs: int
+    learning: bool
+    scored: bool
     example_key: int
 
     # The plan for this run.

@@ -1,120 +1,99 @@
-"""The options of search, and what they mean for who rolls in and out at each stage of training."""
+"""What the options of search mean for who rolls in and out at each stage of training."""
 
 from itertools import accumulate
 
 from l2s_cli.errors import OptionError
-from l2s_cli.options import Option, Saved, Section, Settings
-from l2s_cli.reductions import cost_sensitive
+from l2s_cli.options import Settings
+from l2s_cli.search.completions import Completions
 from l2s_cli.search.engine import Engine
+from l2s_cli.search.options import ALGORITHMS
+from l2s_cli.search.options import SearchOptions as SearchOptions
 from l2s_cli.search.run import Mixture
 
-REDUCTIONS = {
-    "hinge": cost_sensitive.HINGE,
-    "softmax": cost_sensitive.SOFTMAX,
-    "perceptron": cost_sensitive.PERCEPTRON,
-    "csoaa": cost_sensitive.REGRESSION,
-    "wap": cost_sensitive.ALL_PAIRS,
-}
-_POLICIES = {"learn": "learn", "ref": "ref", "mix_per_state": "mix_per_state", "mix_per_roll": "mix_per_roll"}
-_POLICIES |= {"policy": "learn", "oracle": "ref", "mix": "mix_per_roll"}
-# Each algorithm's roll-in, roll-out and interpolation.
-_ALGORITHMS: dict[str, tuple[str, str, str | None]] = {
-    "searn": ("mix_per_state", "mix_per_state", "policy"),
-    "dagger": ("mix_per_state", "none", "data"),
-    "aggrevate": ("mix_per_state", "ref", "data"),
-    "lols": ("learn", "mix_per_roll", None),
-}
-_KEPT = Saved.DEFAULT
-
-
-class SearchOptions(Section):
-    title = "Search"
-    search_reduction = Option("hinge", "The cost-sensitive learner.", choices=list(REDUCTIONS), saved=Saved.FIXED)
-    search_beam = Option(1, "Keep this many hypotheses, in training and prediction.", low=1, high=100_000, saved=_KEPT)
-    search_history_length = Option(1, "Condition on this many earlier actions.", low=0, high=100, saved=Saved.FIXED)
-    search_max_bias_ngram_length = Option(
-        1, "Make features of runs of earlier actions up to this length.", low=0, high=100, saved=Saved.FIXED
+_ALPHA, _BETA = 1e-3, 0.5
+# The options that steer roll-in and roll-out, each with the value, if any, that describes training in a beam too.
+_ROLLING = {"search_algorithm": "laso", "search_rollin": "learn", "search_rollout": "none"} | dict.fromkeys(
+    (
+        "search_interpolation",
+        "search_alpha",
+        "search_beta",
+        "search_passes_per_policy",
+        "search_rollout_num_steps",
+        "search_subsample_time",
+        "search_perturb_oracle",
+        "search_completions",
     )
-    search_max_quad_ngram_length = Option(
-        0, "Cross such runs, up to this length, with the other features.", low=0, high=100, saved=Saved.FIXED
-    )
-    search_condition_feature_value = Option(1.0, "The value of the features of earlier actions.", saved=Saved.FIXED)
-    search_algorithm = Option[str | None](
-        None,
-        "A preset for the options below. Without one: LOLS, with no roll-outs where the task's costs are exact.",
-        choices=list(_ALGORITHMS),
-        saved=_KEPT,
-    )
-    search_rollin = Option[str | None](None, "Who reaches the states to learn from.", choices=_POLICIES, saved=_KEPT)
-    search_rollout = Option[str | None](
-        None,
-        "Who finishes the structure after a trial action.",
-        choices=_POLICIES | {"none": "none"},
-        saved=_KEPT,
-    )
-    search_interpolation = Option[str | None](
-        None,
-        "How mixtures leave the reference: with the data seen, or with each new policy as in SEARN.",
-        choices=("data", "policy"),
-        saved=_KEPT,
-    )
-    search_alpha = Option(
-        1e-3,
-        "Under data interpolation, the rate of leaving the reference per decision.",
-        low=0,
-        high=1,
-        saved=_KEPT,
-    )
-    search_beta = Option(
-        0.5,
-        "The newest policy's share of a SEARN mixture; under LOLS, the reference's.",
-        low=1e-6,
-        high=1,
-        saved=_KEPT,
-    )
-    search_passes_per_policy = Option(1, "The passes that train each policy of a SEARN mixture.", low=1, saved=_KEPT)
-    search_rollout_num_steps = Option(
-        0, "End a roll-out after this many calls of loss; 0 for never.", low=0, saved=_KEPT
-    )
-    search_subsample_time = Option(
-        0.0,
-        "Learn from this fraction of the decisions or, from 1 up, about this many an example.",
-        low=0,
-        saved=_KEPT,
-    )
-    search_no_caching = Option(False, "Do not reuse answers among roll-outs. Changes nothing but the time.")
+)
 
 
 class Schedule:
-    def __init__(self, settings: Settings) -> None:
-        options = SearchOptions(settings)
-        roll_in, roll_out, interpolation = _ALGORITHMS[options.search_algorithm or "lols"]
-        if options.given("search_alpha"):
-            interpolation = interpolation or "data"
-        self.interpolation = options.search_interpolation or interpolation
-        if self.interpolation and not options.search_algorithm:  # As in VW, both sides then mix.
-            roll_in = roll_out = "mix_per_state"
-        if self.interpolation == "data" and options.given("search_alpha"):
-            settings.to_save["search_interpolation"] = "data"
-        self.roll_in, self.roll_out = options.search_rollin or roll_in, options.search_rollout or roll_out
-        self.alpha, self.beta = options.search_alpha, options.search_beta
-        self.passes_per_policy = options.search_passes_per_policy
-        if options.given("search_passes_per_policy") and not self.keeps_members:
-            raise OptionError("--search_passes_per_policy needs --search_algorithm searn")
-        asked_for = options.search_rollout or options.search_algorithm
-        self.engine_values = {
-            "alpha": self.alpha,
-            "anneals_in": self.interpolation == "data" and self.roll_in.startswith("mix"),
-            "anneals_out": self.interpolation == "data" and self.roll_out.startswith("mix"),
-            "rolls_out": self.roll_out != "none",
-            "trusts_exact": self.roll_out == "ref" or not asked_for,
-            "rollout_losses": options.search_rollout_num_steps,
-            "subsample": options.search_subsample_time,
-        }
+    """In a mixture, the reference's share is its base times (1−α)ⁿ, after learning from n decisions."""
 
-    @property
-    def keeps_members(self) -> bool:
-        return self.interpolation == "policy"
+    def __init__(self, settings: Settings) -> None:
+        options = self.options = SearchOptions(settings)
+        algorithm, alpha, beta = options.search_algorithm, options.search_alpha, options.search_beta
+        roll_in, roll_out, interpolation = ALGORITHMS[algorithm or "lols"]
+        self.interpolation = options.search_interpolation or interpolation or ("data" if alpha is not None else None)
+        if self.interpolation and not algorithm:  # As in VW, both sides then mix.
+            roll_in = roll_out = "mix_per_state"
+        elif options.search_perturb_oracle and not algorithm:
+            roll_in = "ref"
+        self.roll_in, self.roll_out = options.search_rollin or roll_in, options.search_rollout or roll_out
+        by_data = self.interpolation == "data"
+        self.alpha = _ALPHA * by_data if alpha is None else alpha
+        self.beta = beta or (1.0 if by_data else _BETA)
+        self.keeps_members = self.interpolation == "policy"
+        self.passes_per_policy = options.search_passes_per_policy
+        self.trusts_exact = not options.search_rollout and algorithm in (None, "laso")
+        defaults = {option.name: option.default for option in options.declared()} | settings.defaults
+        # Those that the user set, now or for the model that is being resumed.
+        self.rolling_options = [
+            name for name, in_beam in _ROLLING.items() if getattr(options, name) not in (in_beam, defaults[name])
+        ]
+        _ = options.search_linear_ordering, options.search_beam_training
+
+    def _refuse(self, names: list[str], reason: str) -> None:
+        for name in names:
+            if self.options.given(name):
+                raise OptionError(f"--{name} has no effect {reason}; leave it out")
+
+    def check_prediction(self) -> None:
+        steering = [name for name in _ROLLING if not (self.keeps_members and name == "search_beta")]
+        self._refuse([*steering, "search_bandit", "search_beam_training"], "on prediction")
+
+    def check_training(self, hamming: bool) -> None:
+        if self.options.search_bandit:
+            self._refuse(list(_ROLLING), "under --search_bandit")
+            if self.keeps_members or self.options.search_beam > 1:
+                raise OptionError("--search_bandit trains one greedy policy, so neither a SEARN mixture nor a beam")
+        rolls_out = self.roll_out != "none" and not (hamming and self.trusts_exact)
+        if not rolls_out:
+            self._refuse(["search_rollout_num_steps"], "where nothing is rolled out")
+        if not (
+            self.keeps_members or self.roll_in.startswith("mix") or (rolls_out and self.roll_out.startswith("mix"))
+        ):
+            self._refuse(["search_alpha", "search_beta", "search_interpolation"], "where no mixture rolls in or out")
+        if not self.keeps_members:
+            self._refuse(["search_passes_per_policy"], "without --search_algorithm searn")
+        if self.roll_in == "learn":
+            self._refuse(["search_perturb_oracle"], "where the reference never rolls in")
+        if hamming or self.roll_in == self.roll_out == "learn":
+            self._refuse(["search_completions"], "where no reference is searched for")
+
+    def trains_in_beam(self, averaged: bool) -> bool:
+        """LaSO, unless the options ask for roll-outs or the learner can only learn one decision at a time."""
+        options = self.options
+        possible = options.search_beam > 1 and averaged and not (self.rolling_options or self.keeps_members)
+        wanted = options.search_beam_training == "paths"
+        if options.search_algorithm == "laso" or (wanted and options.given("search_beam_training")):
+            if self.rolling_options:
+                raise OptionError(f"--{self.rolling_options[0]} has no effect on LaSO; leave it out")
+            if not possible:
+                raise OptionError(
+                    "LaSO needs --search_beam above 1, and --search_reduction hinge, perceptron or softmax"
+                )
+            return True
+        return possible and wanted
 
     def apply(self, engine: Engine, members: int, predicts_by_members: bool) -> None:
         """Set the mixtures, given how many policies SEARN has finished.
@@ -127,8 +106,22 @@ class Schedule:
         mixed = (1 - self.beta) ** members if self.keeps_members else self.beta
 
         def mixture(policy: str) -> Mixture:
-            reference = {"ref": 1.0, "learn": 0.0, "none": 0.0}.get(policy, mixed)
-            return Mixture(reference=reference, per_state=policy == "mix_per_state", shares=shares)
+            if not policy.startswith("mix"):  # With no roll-out, those that a searched reference needs are its own.
+                return Mixture(reference=policy != "learn", shares=shares)
+            per_state = policy == "mix_per_state"
+            return Mixture(reference=mixed, fresh=mixed, fading=self.alpha, per_state=per_state, shares=shares)
 
-        engine.set(rolling_in=mixture(self.roll_in), rolling_out=mixture(self.roll_out), **self.engine_values)
-        engine.learned = Mixture(shares=shares if predicts_by_members else [])
+        options = self.options
+        engine.run.perturbation = options.search_perturb_oracle
+        engine.set(
+            rolling_in=mixture(self.roll_in),
+            rolling_out=mixture(self.roll_out),
+            reference=mixture("ref"),
+            learned=Mixture(shares=shares if predicts_by_members else []),
+            completions=Completions(width=options.search_completions),
+            next_completions=Completions(width=options.search_completions),
+            rolls_out=self.roll_out != "none",
+            trusts_exact=self.trusts_exact,
+            rollout_losses=options.search_rollout_num_steps,
+            subsample=options.search_subsample_time,
+        )

@@ -4,6 +4,7 @@ from l2s_cli.errors import DataError
 from l2s_cli.features.block import MISSING, Block, Example, Line
 from l2s_cli.features.hashing import key_of_bytes
 from l2s_cli.formats.cursor import Cursor
+from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.numbers import read_number
 from l2s_cli.native import Byte, Struct, Vector, inline, kernel
 from l2s_cli.native.marks import interpreted
@@ -142,8 +143,16 @@ class Sentence(Struct):
     tokens: Vector[Token]
     strings: Text
 
-    def __init__(self) -> None:
+    def __init__(self, labels: Labels) -> None:
         super().__init__(strings=Text(cursor=Cursor()))
+        self._labels = labels
+        self._names: list[str] = []
+
+    def name(self, action: int) -> str:
+        """How a label is written. Python only: for a task's writer, metric and final loss."""
+        if len(self._names) != self._labels.count:
+            self._names = self._labels.names()
+        return self._names[action - 1] if 1 <= action <= len(self._names) else "?"
 
     @inline
     def __len__(self) -> int:

@@ -1,9 +1,10 @@
 """A task: a decoder, and what it needs around it. `@task` covers most; subclass `Task` for the rest."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, overload
 
-from l2s_cli.features.batch import Batch
+from l2s_cli.errors import TaskError
+from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.block import Block
 from l2s_cli.formats.choice import token_format
 from l2s_cli.formats.format import Format
@@ -12,7 +13,10 @@ from l2s_cli.formats.vw_layouts import write_decision_scores
 from l2s_cli.metrics.metric import Metric
 from l2s_cli.native import Byte, Struct, Vector
 from l2s_cli.options import Section, Settings
-from l2s_cli.search.sentence import Sentence
+from l2s_cli.search.own_options import section_of, values_of
+from l2s_cli.search.plain_answers import MeanMetric, OfAnswer, results_of
+from l2s_cli.search.plain_reader import PlainFormat, Reader
+from l2s_cli.search.text import append_text
 
 Decoder = Callable[..., Any]
 
@@ -23,14 +27,18 @@ class Task:
     # decoder(search, sentence), or decoder(search, sentence, data). Declare it as a staticmethod.
     decoder: ClassVar[Decoder]
     # Each decision costs 1 unless it is a reference, whatever comes later. Roll-outs are then needless.
-    hamming: ClassVar[bool] = False
+    hamming: bool = False
     options: ClassVar[tuple[type[Section], ...]] = ()
     # The task's own defaults for options of search and learning, such as search_history_length.
     defaults: ClassVar[dict[str, Any]] = {}
+    # Options that the engine reads but that cannot affect this task, such as quadratic. Giving one is an error.
+    refuses: ClassVar[tuple[str, ...]] = ()
     # The decoder's third argument: its options and tables.
     data: Struct | None = None
+    # The decoder never writes to `data`, so that several threads may predict with it at once.
+    shares_data = False
     # final_loss(sentence, outputs): ordinary Python, whose result is added to the loss of each finished structure.
-    final_loss: Callable[[Sentence, list[int]], float] | None = None
+    final_loss: OfAnswer | None = None
 
     def __init__(self, settings: Settings, labels: Labels) -> None:
         """`labels` holds what --search and --named_labels said; with neither, reading collects names."""
@@ -67,6 +75,14 @@ class Task:
         """A fresh scorer of its outputs. With none, each output is compared with its token's label."""
         return None
 
+    def summary(self) -> dict[str, str]:
+        """Lines to add to the summary at the end of a run, as `name = value`."""
+        return {}
+
+    def describe(self, batch: Batch, visit: Visit) -> tuple[str, str] | None:
+        """The truth and the prediction, for the progress table. With none, it shows labels and outputs."""
+        return None
+
     def answer(self, outputs: list[int], label: Callable[[int], Any]) -> Any:
         """What `predict` returns in Python for one example's outputs. `label` gives the label of an action."""
         return [label(output) for output in outputs]
@@ -79,11 +95,49 @@ class Task:
         write_decision_scores(batch, self.labels if list(self.actions()) == [self.labels.count] else Labels(1), out)
 
 
+class Declared(Task):
+    """What `@task` makes. Each of these functions, if given, takes the place of the usual behaviour."""
+
+    counts: ClassVar[Sequence[int] | None] = None
+    functions: ClassVar[dict[str, Any]] = {}
+    shares_data = True
+
+    def __init__(self, settings: Settings, labels: Labels) -> None:
+        super().__init__(settings, labels)
+        self.final_loss = self.functions.get("loss")
+        if self.options:
+            self.data = values_of(self.options[0], settings)
+
+    def reader(self) -> Format:
+        return PlainFormat(self.functions["reader"], self.labels) if "reader" in self.functions else super().reader()
+
+    def actions(self) -> Sequence[int]:
+        return self.counts or super().actions()
+
+    def metric(self) -> Metric | None:
+        return MeanMetric(self.functions["metric"], self.labels) if "metric" in self.functions else None
+
+    def write(self, batch: Batch, out: Vector[Byte]) -> None:
+        if "writer" in self.functions:
+            append_text(out, "".join(f"{text}\n" for text in results_of(self.functions["writer"], batch, self.labels)))
+        else:
+            super().write(batch, out)
+
+
 @overload
 def task(decoder: Decoder, /) -> type[Task]: ...
 @overload
 def task(
-    *, hamming: bool = ..., actions: Sequence[int] | None = ..., **defaults: Any
+    *,
+    hamming: bool = ...,
+    actions: Sequence[int] | None = ...,
+    labels: Sequence[str] | int | None = ...,
+    options: Mapping[str, Any] | None = ...,
+    reader: Reader | None = ...,
+    writer: OfAnswer | None = ...,
+    metric: OfAnswer | None = ...,
+    loss: OfAnswer | None = ...,
+    **defaults: Any,
 ) -> Callable[[Decoder], type[Task]]: ...
 def task(
     decoder: Decoder | None = None,
@@ -91,19 +145,28 @@ def task(
     *,
     hamming: bool = False,
     actions: Sequence[int] | None = None,
-    **defaults: Any,
+    labels: Sequence[str] | int | None = None,
+    options: Mapping[str, Any] | None = None,
+    **keywords: Any,
 ) -> Any:
-    """Make a task of a decoder. Other keywords are its defaults for options, such as `search_history_length=2`."""
+    """Make a task of a decoder; docs/task-interface.md explains the keywords.
+
+    Any others are the task's defaults for options, such as `search_history_length=2`.
+    """
+    functions = {name: given for name in ("reader", "writer", "metric", "loss") if (given := keywords.pop(name, None))}
+    if isinstance(labels, int):
+        keywords["search"] = labels
+    elif labels is not None:
+        if any("," in label or label != label.strip() for label in labels):
+            raise TaskError("a declared label cannot hold a comma, or start or end with a space")
+        keywords["named_labels"] = ",".join(labels)
+    if actions is not None and not (len(actions) and min(actions) >= 1):
+        raise TaskError("actions lists each learner's number of actions, which is 1 or more")
 
     def declare(function: Decoder) -> type[Task]:
-        body = {"decoder": staticmethod(function), "hamming": hamming, "defaults": defaults}
-        body |= {
-            "__doc__": function.__doc__,
-            "__module__": function.__module__,
-            "__qualname__": function.__qualname__,
-        }
-        if actions is not None:
-            body["actions"] = lambda self: actions
-        return type(function.__name__, (Task,), body)
+        body = {name: getattr(function, name) for name in ("__doc__", "__module__", "__qualname__")}
+        body |= {"decoder": staticmethod(function), "hamming": hamming, "counts": actions, "functions": functions}
+        body |= {"defaults": keywords, "options": (section_of(options),) if options else ()}
+        return type(function.__name__, (Declared,), body)
 
     return declare if decoder is None else declare(decoder)

@@ -9,10 +9,12 @@ from l2s_cli.search.rollouts import decode, train_by_rollouts
 
 
 @kernel
-def _begin(engine: Engine, batch: Batch, visit: Visit) -> int:
+def begin_visit(engine: Engine, batch: Batch, visit: Visit) -> int:
     """Load the example. Returns the seed of the policy's draws, which ignores where the example stands."""
     run, block, example = engine.run, visit.block, visit.lines()
     run.batch, run.visit, run.runs = batch, visit, 0
+    engine.place = batch.order[batch.done] if len(batch.order) else batch.done
+    run.learning, run.scored = visit.learn, visit.learn or batch.scored
     run.example_key = mix(engine.seed, visit.serial)
     run.policy.sentence.load(block, example)
     run.policy.begin_example()
@@ -37,10 +39,10 @@ def _begin(engine: Engine, batch: Batch, visit: Visit) -> int:
 
 
 @kernel
-def _end(engine: Engine, visit: Visit) -> None:
+def end_visit(engine: Engine, visit: Visit, learned: bool) -> None:
     policy = engine.run.policy
     visit.features, engine.decoder = policy.features_used, engine.usual_decoder
-    if visit.learn and visit.labelled:
+    if learned:
         for number in range(policy.learners):
             policy.learner(number).end_example(visit.problems)
 
@@ -48,26 +50,26 @@ def _end(engine: Engine, visit: Visit) -> None:
 @entry
 def search_greedily(engine: Engine, batch: Batch) -> None:
     for visit in batch:
-        seed = _begin(engine, batch, visit)
+        seed = begin_visit(engine, batch, visit)
         if visit.learn and visit.labelled:
             train_by_rollouts(engine, seed)
         else:
             decode(engine, seed)
-        _end(engine, visit)
+        end_visit(engine, visit, visit.learn and visit.labelled)
 
 
 @entry
 def search_in_beam(engine: Engine, beam: Beam, batch: Batch) -> None:
     """While training, the prediction that is reported is the greedy one, which costs little beside the beam."""
     for visit in batch:
-        seed = _begin(engine, batch, visit)
+        seed = begin_visit(engine, batch, visit)
         if not (visit.learn and visit.labelled):
             decode_in_beam(engine, beam, seed)
         elif beam.trains:
             decode(engine, seed)
             if not train_in_beam(engine, beam, seed):
                 batch.outputs.size, batch.scores.size = engine.earlier_outputs, engine.earlier_scores
-                train_by_rollouts(engine, _begin(engine, batch, visit))
+                train_by_rollouts(engine, begin_visit(engine, batch, visit))
         else:
             train_by_rollouts(engine, seed)
-        _end(engine, visit)
+        end_visit(engine, visit, visit.learn and visit.labelled)

@@ -1,0 +1,117 @@
+"""The structured contextual bandit (Chang et al., 2015): learning from the loss of the one structure shown.
+
+With probability ε, one decision t is drawn, and one of its K actions; the learned policy makes the others. From
+the loss L of the result, and a baseline b that does not depend on the draw,
+
+    ĉ(a) = K·(L − b)·[a was drawn]
+
+has the expectation L(a) − b, where L(a) is the loss that taking a at t leads to. The baseline shifts all the costs
+alike and lowers their variance. It is the recent loss per decision, times the number of decisions.
+"""
+
+from l2s_cli.features.batch import Batch
+from l2s_cli.features.hashing import mix, uniform
+from l2s_cli.native import Struct, Vector, entry, kernel
+from l2s_cli.reductions.cost_sensitive import learn_from_estimates
+from l2s_cli.search.engine import Engine, TaskBug, execute
+from l2s_cli.search.rollouts import NO_LOSS, decode
+from l2s_cli.search.run import DECODE, NOT_REPEATED, ROLL_IN
+from l2s_cli.search.visits import begin_visit, end_visit
+
+_MEMORY = 200  # The baseline follows about this many trials.
+
+
+class Bandit(Struct):
+    epsilon: float
+    trials: int
+    usual_loss: float  # Per decision.
+
+
+class Trial(Struct):
+    first: int  # Its range of `actions`: the path up to and including the one drawn. Empty if none was.
+    stop: int
+    decisions: int  # Of the learned policy's own path.
+    loss: float
+
+
+class Trials(Struct):
+    """What was tried on each example of a batch, in the order of the input."""
+
+    trials: Vector[Trial]
+    actions: Vector[int]
+
+
+@kernel
+def _roll_in(engine: Engine, forced: int, seed: int) -> None:
+    engine.run.forget()
+    engine.run.plan(ROLL_IN, engine.learned, seed)
+    engine.run.forced = forced
+    execute(engine)
+
+
+@kernel
+def _draw_time(engine: Engine) -> int:
+    """One of the decisions that have a choice to make, each as likely; −1 if there is none."""
+    run, drawn, seen = engine.run, -1, 0
+    for time in range(len(run.problems)):
+        if run.problems[time].stop_choice - run.problems[time].first_choice > 1:
+            seen += 1
+            drawn = time if uniform(mix(mix(run.example_key, 4), time)) * seen < 1 else drawn
+    return drawn
+
+
+@kernel
+def _show(engine: Engine, bandit: Bandit, trials: Trials, trial: Trial, seed: int) -> None:
+    run, time = engine.run, -1
+    if uniform(mix(run.example_key, 5)) < bandit.epsilon:
+        _roll_in(engine, 0, seed)
+        time, trial.decisions = _draw_time(engine), run.time
+    if time >= 0:
+        run.path[time].action = run.policy.problems.any_choice(
+            run.problems[time], uniform(mix(run.example_key, 6))
+        ).action
+    trial.first, trial.stop = len(trials.actions), len(trials.actions) + time + 1
+    for earlier in range(time + 1):
+        trials.actions.push(run.path[earlier].action)
+    run.plan(DECODE, engine.learned, seed)
+    run.reports, run.forced = True, time + 1
+    execute(engine)
+
+
+@kernel
+def _learn(engine: Engine, bandit: Bandit, trials: Trials, trial: Trial, seed: int) -> None:
+    run, length = engine.run, trial.stop - trial.first
+    run.path.resize(max(len(run.path), length))
+    for time in range(length):
+        run.path[time].action = trials.actions[trial.first + time]
+    _roll_in(engine, length, seed)
+    if run.time < length:
+        raise TaskBug(NOT_REPEATED)
+    problems, problem = run.policy.problems, run.problems[length - 1]
+    surprise = trial.loss - bandit.usual_loss * trial.decisions
+    for at in range(problem.first_choice, problem.stop_choice):
+        drawn = problems.choices[at].action == run.path[length - 1].action
+        problems.choices[at].cost = (problem.stop_choice - problem.first_choice) * surprise if drawn else 0.0
+    learner = run.policy.learner(run.decisions[length - 1].learner)
+    problems.estimate(learner.weights, problem, True)
+    learn_from_estimates(learner, problems, problem)
+    bandit.trials += 1
+    bandit.usual_loss += surprise / trial.decisions / min(bandit.trials, _MEMORY)
+    run.visit.problems = 1
+
+
+@entry
+def play(engine: Engine, bandit: Bandit, batch: Batch, trials: Trials, shows: bool, learns: bool) -> None:
+    """Show a structure for each example, or learn from the losses of those shown; or, to simulate, do both."""
+    for visit in batch:
+        seed, trial = begin_visit(engine, batch, visit), trials.trials[engine.place]
+        if shows and learns and not (visit.learn and visit.labelled):
+            decode(engine, seed)
+        elif shows:
+            _show(engine, bandit, trials, trial, seed)
+            trial.loss = visit.loss
+            if learns and engine.run.losses == 0:
+                raise TaskBug(NO_LOSS)
+        if learns and trial.stop > trial.first:
+            _learn(engine, bandit, trials, trial, seed)
+        end_visit(engine, visit, visit.problems > 0)

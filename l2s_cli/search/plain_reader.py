@@ -1,0 +1,83 @@
+"""A format whose every line is one example, which a Python function cuts into tokens."""
+
+import os
+import zlib
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from l2s_cli.features.batch import Batch
+from l2s_cli.features.block import Block
+from l2s_cli.formats.cursor import BadLine, Cursor
+from l2s_cli.formats.format import LineFormat
+from l2s_cli.formats.labels import Labels
+from l2s_cli.formats.vw_layouts import write_sequences
+from l2s_cli.native import Byte, Vector, entry
+from l2s_cli.search.text import append_text
+
+# From a line, (word, label) for each token, or (word, label, features). A label may be None.
+Reader = Callable[[str], Iterable[tuple[Any, ...]]]
+_WORD, _FEATURES = b"wf"
+
+
+@entry
+def _add_token(block: Block, number: int, start: int, stop: int, labels: Labels, cursor: Cursor) -> None:
+    """A token whose word is a range of the text, and whose label, if any, is the text after that."""
+    line = block.add_line(number, start)
+    line.word_start, line.word_stop, line.labelled = start, stop, len(block.text) - 1 > stop
+    if line.labelled:
+        line.action = labels.read(cursor, block.text, stop, len(block.text) - 1)
+    line.zero_based = labels.base == 0
+
+
+@entry
+def _end_token(block: Block, hashes: Vector[int]) -> None:
+    """The first hash is the word's."""
+    for place in range(len(hashes)):
+        block.add_feature(hashes[place], 1.0)
+        if place == 0:
+            block.end_span(_WORD, len(block.index) - 1)
+    block.end_span(_FEATURES, len(block.index) - len(hashes) + 1)
+    line = block.lines[len(block.lines) - 1]
+    block.end_line(line, line.word_stop)
+
+
+class PlainFormat(LineFormat):
+    """The words and labels that the function gives are appended to the block's text, for the tokens to point to."""
+
+    multiline = False
+    divisible = False
+    unlabelled_hint = "the task's reader gave no label"
+
+    def __init__(self, reader: Reader, labels: Labels) -> None:
+        self.reader, self.labels, self.hashes = reader, labels, Vector[int](int)
+        self._block: Block | None = None
+        self._text = b""
+
+    def parse(self, cursor: Cursor, block: Block) -> None:
+        if block is not self._block:  # Otherwise it is going on past a bad line.
+            self._block, self._text = block, block.text.array().tobytes()
+        while cursor.at < len(self._text):
+            stop = self._text.index(b"\n", cursor.at)
+            if (line := self._text[cursor.at : stop]).strip():
+                start = len(block.text)
+                for word, label, features in self._tokens(line):
+                    at = len(block.text)
+                    append_text(block.text, f"{word}{'' if label is None else label}\n")
+                    _add_token(block, cursor.line, at, at + len(os.fsencode(word)), self.labels, cursor)
+                    names = [f"w{word}", *(f"f{feature}" for feature in features)]
+                    self.hashes.assign([zlib.crc32(os.fsencode(name)) for name in names])
+                    _end_token(block, self.hashes)
+                block.end_example(start, len(block.text))
+            cursor.set(at=stop + 1, line=cursor.line + 1)
+
+    def _tokens(self, line: bytes) -> list[tuple[str, Any, Iterable[str]]]:
+        try:
+            return [(str(word), label, list(*more)) for word, label, *more in self.reader(line.decode())]
+        except UnicodeDecodeError:
+            raise BadLine("the text is not UTF-8; give --encoding") from None
+        except Exception as error:
+            cause = f"the task's reader raised {type(error).__name__}: {error}"
+            raise BadLine(cause.replace("{", "{{").replace("}", "}}")) from error
+
+    def write(self, batch: Batch, out: Vector[Byte]) -> None:
+        write_sequences(batch, self.labels, out)
