@@ -1,0 +1,331 @@
+"""The one class that Python callers train and predict with."""
+
+import os
+from collections.abc import Iterable
+from pathlib import PurePath
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from l2s_cli.api import scoring
+from l2s_cli.api.answers import Scores, softmax
+from l2s_cli.api.bandit import Trial
+from l2s_cli.api.inputs import Data, Example, File, Input
+from l2s_cli.api.interruptible import run_interruptibly
+from l2s_cli.api.labels import Spellings
+from l2s_cli.api.session import Session, warn
+from l2s_cli.api.settings import for_model
+from l2s_cli.errors import L2sError, OptionError
+from l2s_cli.features.batch import Batch
+from l2s_cli.formats.format import stop_at
+from l2s_cli.native import Byte, Vector
+from l2s_cli.reductions.flat import FlatLearner
+from l2s_cli.search.learner import SearchLearner
+from l2s_cli.training import model_file
+from l2s_cli.training.dataset import Dataset
+from l2s_cli.training.evaluation import DevSet, Evaluation
+from l2s_cli.training.model import Contents
+from l2s_cli.training.passes import Passes, PassOptions
+
+_LABELS = "python_labels"
+_OF_PASSES = {option.name for option in PassOptions.declared()} - {"threads"}
+_NOT_REGRESSION = ("oaa", "csoaa", "wap", "csoaa_ldf", "wap_ldf", "search_task")
+_NO_DATA = Input([])
+Labelling = Iterable[Any] | None
+
+
+class NotFittedError(L2sError, ValueError, AttributeError):
+    """The estimator has no model yet."""
+
+
+def _suffixes(given: Input) -> tuple[str, ...]:
+    """All that a format's choice can depend on."""
+    return tuple(sorted({"".join(PurePath(path).suffixes[-2:]) for path in given.paths}))
+
+
+class Estimator:
+    """A learner of any kind. Its keywords are the command's options: `Estimator(search_task="sequence", passes=5)`.
+
+    Data is a file's name, a list of `Path`s, a list of lines, or a list of examples with their labels in `y`.
+    """
+
+    def __init__(self, **options: Any) -> None:
+        self._options = options
+        self._forget()
+        if options.get("initial_regressor") is None:  # Otherwise the task, and so the names, await the model.
+            for_model(options, None)
+
+    def _forget(self) -> None:
+        # The model is `_saved`, unless `_trainer` has gone on from there; then it is made again on demand.
+        self._saved: Contents | None = None
+        self._trainer: Session | None = None
+        self._trainer_suffixes: tuple[str, ...] = ()
+        self._predictors: dict[tuple[str, ...], Session] = {}
+        self._later: dict[str, Any] = {}  # The options given since the model was trained, which prediction obeys.
+
+    # Options, as scikit-learn asks for them
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return dict(self._options)
+
+    def set_params(self, **options: Any) -> Self:
+        """They apply to the next `fit`; those of prediction, such as `search_beam`, also to the present model."""
+        for_model(self._options | options, self._contents() if self.__sklearn_is_fitted__() else self._initial())
+        self._options, self._later = self._options | options, self._later | options
+        self._trainer, self._predictors = None, {}
+        return self
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in self._options.items())})"
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._saved is not None or self._trainer is not None
+
+    def __sklearn_tags__(self) -> Any:
+        """Only scikit-learn calls this. Its splitters stratify a classifier's labels, which sequences cannot be."""
+        from sklearn.utils import ClassifierTags, InputTags, RegressorTags, Tags, TargetTags
+
+        options = (self._saved["options"] if self._saved else {}) | self._options
+        learners = [name for name in _NOT_REGRESSION if options.get(name) is not None]
+        kind = "classifier" if learners == ["oaa"] else None if learners else "regressor"
+        return Tags(
+            estimator_type=kind,
+            target_tags=TargetTags(required=False),
+            classifier_tags=ClassifierTags() if kind == "classifier" else None,
+            regressor_tags=RegressorTags() if kind == "regressor" else None,
+            input_tags=InputTags(dict=True, string=True),
+        )
+
+    # Sessions
+
+    def _initial(self) -> Contents | None:
+        path = self._options.get("initial_regressor")
+        return None if path is None else model_file.read(os.fspath(path))
+
+    def _contents(self) -> Contents:
+        if self._saved is None and self._trainer:
+            with self._trainer.lock:
+                self._saved = self._labelled(self._trainer.model.contents(), self._trainer)
+        if self._saved is None:
+            raise NotFittedError("there is no model yet; call fit, or Estimator.load")
+        return self._saved
+
+    @staticmethod
+    def _labelled(contents: Contents, session: Session) -> Contents:
+        originals = session.spellings.state(session.learner.format.labels)
+        return contents | {_LABELS: originals} if originals else contents
+
+    def _adopt(self, contents: Contents) -> None:
+        self._forget()
+        self._saved = contents
+
+    def _session(self, options: dict[str, Any], saved: Contents | None, paths: tuple[str, ...]) -> Session:
+        spellings = Spellings(saved.get(_LABELS) if saved else None)
+        session = Session(for_model(options, saved), saved, paths, spellings)
+        session.encoding = self._options.get("encoding")
+        session.on_error = warn if self._options.get("skip_bad_lines") else stop_at
+        return session
+
+    def _predictor(self, given: Input | None = None) -> Session:
+        suffixes = _suffixes(given) if given else ()
+        if suffixes not in self._predictors:
+            options = {name: value for name, value in self._later.items() if name not in _OF_PASSES}
+            options |= {name: self._options.get(name) for name in ("search_task", "threads")}
+            session = self._session(options, self._contents(), given.paths if given else ())
+            session.model.start(training=False)
+            self._predictors[suffixes] = session
+        return self._predictors[suffixes]
+
+    def _begin(
+        self, saved: Contents | None, given: Input, classes: Labelling = None
+    ) -> tuple[Session, Passes, Dataset]:
+        """A model started for training on this data."""
+        session = self._session(self._options | {"threads": None}, saved, given.paths)
+        passes = session.passes(training=True)
+        data = session.dataset(given, rereads=passes.count > 1 or session.model.wants_survey)
+        if session.model.wants_survey and any(source.size() is None for source in data.sources):
+            raise OptionError("training from a pipe needs the number of classes, or their names in named_labels")
+        if session.model.wants_survey and given is _NO_DATA:
+            raise OptionError("the classes are not known yet; give their number or named_labels, or call fit first")
+        session.name_classes(() if classes is None else classes)
+        session.model.start(True, data)
+        session.model.settings.refuse_unread(session.learner.title)
+        return session, passes, data
+
+    def _continuing(self, given: Input, classes: Labelling = None) -> tuple[Session, Dataset]:
+        """The session that `partial_fit` and its kin keep from one call to the next."""
+        if self._trainer and self._trainer_suffixes == _suffixes(given):
+            data = self._trainer.dataset(given)
+        else:
+            saved = self._contents() if self.__sklearn_is_fitted__() else self._initial()
+            self._trainer, _, data = self._begin(saved, given, classes)
+            self._trainer_suffixes = _suffixes(given)
+        return self._learning(self._trainer), data
+
+    def _learning(self, trainer: Session) -> Session:
+        self._saved, self._predictors = None, {}
+        return trainer
+
+    def _online(self) -> Session:
+        if self._trainer and not self._trainer_suffixes:
+            return self._learning(self._trainer)
+        return self._continuing(_NO_DATA)[0]
+
+    # Training
+
+    def fit(self, X: Data, y: Labelling = None, sample_weight: Iterable[float] | None = None) -> Self:
+        """Train afresh, as `l2s train` does. After Ctrl-C the estimator holds what had been learned."""
+        session, passes, data = self._begin(self._initial(), Input(X, y, sample_weight))
+        passes.resumable = not self._options.get("predict_only_model")
+        if (dev := self._options.get("dev")) is not None:
+            given = Input(*dev) if isinstance(dev, tuple) else Input(dev)
+            DevSet(passes, given.sources(session.writer, session.encoding))
+        try:
+            run_interruptibly(passes, data)
+        except KeyboardInterrupt as interrupt:
+            if passes.has_learned:
+                self._adopt(self._labelled(session.model.contents(), session))
+                interrupt.add_note("The estimator holds what was learned; partial_fit goes on from there.")
+            raise
+        self._adopt(self._labelled(passes.result(), session))
+        return self
+
+    def partial_fit(
+        self, X: Data, y: Labelling = None, classes: Labelling = None, sample_weight: Iterable[float] | None = None
+    ) -> Self:
+        """One more pass, over all of this data. The first call fixes the classes: its own, and those in `classes`."""
+        session, data = self._continuing(Input(X, y, sample_weight), classes)
+        passes = session.passes(training=True)
+        passes.count, passes.holds_out = 1, False
+        with session.lock:
+            run_interruptibly(passes, data)
+        return self
+
+    def learn_single(self, x: Example, y: Any = None) -> Any:
+        """Learn from one example, and return what was predicted for it beforehand."""
+        return self._online().answer_one(x, y, learns=True)
+
+    def explore(self, x: Example) -> Trial:
+        """Under `search_bandit`, choose a structure to show for an example, which needs no labels."""
+        return Trial(self._online(), x)
+
+    def reinforce(self, trial: Trial, loss: float) -> Self:
+        """Learn from the loss of a trial's answer, however much later that becomes known."""
+        if trial.session is not self._trainer:
+            raise OptionError("the trial was made by another model, or before fit or set_params; explore again")
+        self._learning(trial.session)
+        trial.end(loss)
+        return self
+
+    # Prediction
+
+    def predict(self, X: Data) -> list[Any]:
+        """For each example a number, a class, or under search the task's answer: for a tagger, a list of labels."""
+        session = self._predictor(given := Input(X))
+        return session.collect(given, lambda batch: [session.answers.of(batch, visit) for visit in batch.visits])
+
+    def predict_single(self, x: Example) -> Any:
+        """The prediction for one example, with the least delay."""
+        if self._trainer and isinstance(self._trainer.learner, FlatLearner):  # It predicts as its copy would.
+            return self._trainer.answer_one(x)
+        return (self._predictors.get(()) or self._predictor()).answer_one(x)
+
+    def predict_text(self, X: Data) -> str:
+        """What `l2s predict` would print: for CoNLL-U, the input with the answers filled in."""
+        session, out = self._predictor(given := Input(X)), Vector[int](Byte)
+        session.observe(given, lambda batch: session.learner.write(batch, out))
+        return out.array().tobytes().decode(errors="surrogateescape")
+
+    def predict_scores(self, X: Data) -> list[list[Scores]]:
+        """For each decision of each example, the score of each action, as `-r` gives it."""
+        session = self._predictor(given := Input(X))
+        session.search("predict_scores")
+        scores = session.answers.scores
+        return session.collect(given, lambda batch: [scores(batch, visit) for visit in batch.visits], True)
+
+    def predict_marginals(self, X: Data) -> list[list[Scores]]:
+        """For each decision of each example, the softmax of its actions' scores, given the decisions before it."""
+        session = self._predictor(given := Input(X))
+        scores, sharpness = session.answers.scores, session.search("predict_marginals").learners.current[0].sharpness()
+
+        def read(batch: Batch) -> list[list[Scores]]:
+            return [[softmax(one, sharpness) for one in scores(batch, visit)] for visit in batch.visits]
+
+        return session.collect(given, read, keeps_scores=True)
+
+    def predict_best(self, X: Data) -> list[list[tuple[Any, float]]]:
+        """For each example, up to `search_kbest` answers with their scores, best first."""
+        session = self._predictor(given := Input(X))
+        learner, answer = session.search("predict_best"), session.answers.structure
+        if learner.kbest < 2:
+            raise OptionError("predict_best needs search_kbest and search_beam; give them to set_params or load")
+        return session.collect(
+            given, lambda batch: [[(answer(one), score) for one, score in ranked] for ranked in learner.ranking(batch)]
+        )
+
+    def predict_marginals_single(self, x: Example) -> list[Scores]:
+        return self.predict_marginals([[x] if isinstance(x, str) else x])[0]
+
+    def predict_proba(self, X: Data) -> NDArray[np.float64]:
+        """A row for each example and a column for each of `classes_`, from a model with logistic loss."""
+        return scoring.probabilities(self._predictor(given := Input(X)), given)
+
+    def evaluate(self, X: Data, y: Labelling = None) -> dict[str, Any]:
+        """What `l2s eval --json` would print."""
+        session = self._predictor(given := Input(X, y))
+        evaluation = Evaluation(session.model)
+        session.observe(given, evaluation, scored=True)
+        return evaluation.results()
+
+    def score(self, X: Data, y: Labelling = None) -> float:
+        """Higher for better: the task's main measure from 0 to 1, R² for regression, or else minus the loss."""
+        return scoring.score(self._predictor(given := Input(X, y)), given)
+
+    @property
+    def classes_(self) -> Any:
+        """The labels. A classifier's are a sorted array, as scikit-learn expects."""
+        session = self._predictor()
+        classes = session.answers.classes
+        return classes if isinstance(session.learner, SearchLearner) else scoring.in_order(classes)
+
+    @property
+    def curve_(self) -> list[dict[str, float]]:
+        """For each pass, its training loss and what was measured on the holdout or on `dev`."""
+        return list(self._contents()["curve"])
+
+    # Keeping
+
+    def save(self, path: File) -> None:
+        """Write the file that `-f` would, which the command can load."""
+        model_file.write_atomically(os.fspath(path), model_file.encode(self._contents()))
+
+    @classmethod
+    def load(cls, path: File, **options: Any) -> Self:
+        """As `-i`: `fit` too then starts from the file. A task of your own is given again as `search_task`."""
+        loaded = cls(initial_regressor=path, **options)
+        loaded._adopt(model_file.read(os.fspath(path)))
+        loaded._later = options
+        try:
+            predictor = loaded._predictor()
+            predictor.passes(training=False)
+            predictor.model.settings.refuse_unread(predictor.learner.title)
+        except OptionError:  # They may be meant for further training.
+            loaded._later = {}
+            loaded._predictors.clear()
+            loaded._begin(loaded._saved, _NO_DATA)
+        return loaded
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Cloudpickle carries a task that was defined in a notebook, which pickle alone could only name."""
+        import cloudpickle
+
+        contents = self._contents() if self.__sklearn_is_fitted__() else None
+        return {"options": cloudpickle.dumps((self._options, self._later)), "contents": contents}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        import cloudpickle
+
+        self._forget()
+        self._saved = state["contents"]
+        self._options, self._later = cloudpickle.loads(state["options"])

@@ -1,0 +1,112 @@
+"""A started model, with what it takes to give it Python's data and read its answers."""
+
+import functools
+import threading
+import warnings
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, cast
+
+from l2s_cli.api.answers import Answers
+from l2s_cli.api.inputs import NAME, Example, Input, Writer, encoded
+from l2s_cli.api.interruptible import run_interruptibly
+from l2s_cli.api.labels import Spellings
+from l2s_cli.errors import DataError, OptionError
+from l2s_cli.features.batch import Batch
+from l2s_cli.formats.format import LineFormat, OnError, stop_at
+from l2s_cli.formats.source import Source
+from l2s_cli.search.learner import SearchLearner
+from l2s_cli.training.dataset import Dataset
+from l2s_cli.training.model import Contents, Model
+from l2s_cli.training.passes import Passes
+from l2s_cli.training.responder import Responder, not_one
+
+
+def warn(error: DataError) -> None:
+    warnings.warn(f"skipped {error}", stacklevel=1)
+
+
+class Session:
+    """The format is fixed when the model is made, by the `paths` of the first data as on the command line."""
+
+    def __init__(
+        self, options: Mapping[str, Any], saved: Contents | None, paths: tuple[str, ...], spellings: Spellings
+    ) -> None:
+        self.model = Model({**options, "data": paths or None}, saved)
+        self.model.settings.given.pop("data", None)
+        self.learner, self.spellings = self.model.learner, spellings
+        self.writer = Writer(self.learner.format, spellings)
+        self.encoding: str | None = None
+        self.on_error: OnError = stop_at
+        self.lock = threading.RLock()  # Kernels run without the GIL, on scratch space that the learner owns.
+
+    def dataset(self, given: Input, rereads: bool = False) -> Dataset:
+        return Dataset(self.learner.format, given.sources(self.writer, self.encoding), rereads, self.on_error)
+
+    def name_classes(self, classes: Iterable[Any]) -> None:
+        labels = self.learner.format.labels
+        if labels.collecting:
+            for label in classes:
+                labels.add(self.spellings.name(label, self.writer.kind or 0))
+
+    def passes(self, training: bool) -> Passes:
+        passes = Passes(self.model, training)
+        passes.on_error = self.on_error
+        return passes
+
+    @functools.cached_property
+    def _predicting(self) -> Passes:
+        """Kept, because it keeps the learner's twins for the other cores."""
+        return self.passes(training=False)
+
+    def search(self, wanted_by: str) -> SearchLearner:
+        if not isinstance(self.learner, SearchLearner):
+            raise OptionError(f"{wanted_by} needs a search_task")
+        return self.learner
+
+    @functools.cached_property
+    def answers(self) -> Answers:
+        return Answers(self.learner, self.spellings)
+
+    def observe(
+        self, given: Input, observer: Callable[[Batch], None], keeps_scores: bool = False, scored: bool = False
+    ) -> None:
+        """Predict, and show each batch to the observer."""
+        with self.lock:
+            passes = self._predicting
+            passes.keeps_scores, passes.scored, passes.observers, passes.done = keeps_scores, scored, [observer], 0
+            run_interruptibly(passes, self.dataset(given))
+
+    def collect(self, given: Input, read: Callable[[Batch], Iterable[Any]], keeps_scores: bool = False) -> list[Any]:
+        """Predict, and gather what `read` makes of each example of each batch."""
+        found: list[Any] = []
+        self.observe(given, lambda batch: found.extend(read(batch)), keeps_scores)
+        return given.aligned(found)
+
+    def batch_of(self, text: str, learns: bool) -> Batch:
+        """One example, ready to run, in a batch of its own."""
+        blocks = list(Dataset(self.learner.format, [Source(NAME, content=encoded(text))], False))
+        if (count := sum(len(block.examples) for block in blocks)) != 1:
+            raise not_one(count)
+        batch = Batch.of(blocks[0])
+        batch.visits[0].set(learn=learns, serial=self.model.examples * learns)
+        self.model.examples += learns
+        return batch
+
+    @functools.cached_property
+    def _responders(self) -> list[Responder]:
+        """For predicting and for learning. Only a format of lines can have them."""
+        format = self.learner.format
+        modes = (False, True) if isinstance(format, LineFormat) else ()
+        return [Responder(self.model, cast(LineFormat, format), learns, NAME) for learns in modes]
+
+    def answer_one(self, example: Example, label: Any = None, learns: bool = False) -> Any:
+        if not (text := self.writer.example(example, label)):
+            return []
+        with self.lock:
+            if self._responders:
+                batch, visit = self._responders[learns].read_one(encoded(text))
+            else:
+                batch = self.batch_of(text, learns)
+                visit = batch.visits[0]
+            self.learner.run(batch, stop_at)
+            return self.answers.of(batch, visit)

@@ -1,0 +1,40 @@
+"""Options as keyword arguments: checked by name here, and by value where each is declared."""
+
+import difflib
+from collections.abc import Mapping
+from typing import Any
+
+from l2s_cli.errors import OptionError
+from l2s_cli.options import Option
+from l2s_cli.training import catalogue
+from l2s_cli.training.choose_learner import OWN_TASK
+from l2s_cli.training.find_task import find_task
+from l2s_cli.training.model import Contents
+
+# Options of the run, which the estimator itself acts on, as the command's job does.
+OF_THE_RUN = ("initial_regressor", "predict_only_model", "encoding", "skip_bad_lines", "dev")
+
+
+def _declared(task: Any) -> list[Option[Any]]:
+    sections = [*catalogue.SECTIONS, *(find_task(task).options if task not in (None, OWN_TASK) else ())]
+    return [option for section in sections for option in section.declared()]
+
+
+def for_model(options: Mapping[str, Any], saved: Contents | None) -> dict[str, Any]:
+    """The options that are the model's, under their long names and as the command line would give them."""
+    declared = _declared(options.get("search_task") or (saved and saved["options"].get("search_task")))
+    by_name = {option.name: option for option in declared}
+    by_name |= {option.short.lstrip("-"): option for option in declared if option.short}
+    found: dict[str, Any] = {}
+    for name, value in options.items():
+        if name in OF_THE_RUN:
+            continue
+        if name not in by_name:
+            near = difflib.get_close_matches(name, [*by_name, *OF_THE_RUN], 1, 0.75)
+            raise OptionError(f"Python has no option '{name}'" + (f"; did you mean {near[0]}?" if near else ""))
+        option = by_name[name]
+        if option.name in found:
+            raise OptionError(f"{option.name} is given under both of its names; give one")
+        if value is not None:
+            found[option.name] = option.bare if value is True and option.bare else value
+    return found
