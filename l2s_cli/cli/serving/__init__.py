@@ -1,0 +1,1 @@
+"""The daemon: `daemon.py` listens, and `clients.py` talks."""
