@@ -1,0 +1,145 @@
+"""The parser's options, its formats and its place in the model."""
+
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar
+
+from l2s_cli.errors import OptionError
+from l2s_cli.features.batch import Batch, Visit
+from l2s_cli.formats.choice import chosen_format
+from l2s_cli.formats.conllu import Conllu
+from l2s_cli.formats.format import Format
+from l2s_cli.formats.labels import Labels
+from l2s_cli.metrics.attachment import Attachment
+from l2s_cli.metrics.metric import Metric
+from l2s_cli.native import Byte, Vector
+from l2s_cli.options import Option, Saved, Section, Settings
+from l2s_cli.search.options import SearchOptions
+from l2s_cli.search.task import Task
+from l2s_cli.tasks.dep_parser import features
+from l2s_cli.tasks.dep_parser.decoder import LONGEST_IN_BEAM, Parser, parse_sentence
+from l2s_cli.tasks.dep_parser.state import MOVES
+from l2s_cli.tasks.dep_parser.templates import Templates
+from l2s_cli.tasks.dep_parser.vw_trees import VwTrees
+from l2s_cli.tasks.dep_parser.words import Annotations
+
+_SYSTEMS = {"hybrid": "hybrid", "eager": "eager", "1": "hybrid", "2": "eager"}
+_RETIRED = {
+    "one_learner": "moves and relations always have learners of their own",
+    "cost_to_go": "the dynamic oracle always gives each move its exact cost",
+}
+_VW_RELATIONS = 12
+_SHOWN = 12
+_LEARNING_RATE = 0.12
+_UNTAGGED = "l2s: warning: the model expects UPOS, and parses poorly without; tag it first, with a model for upos"
+
+
+class ParserOptions(Section):
+    title = "Dependency parser"
+    transition_system = Option("eager", "Arc-hybrid (1) or arc-eager (2).", choices=_SYSTEMS, saved=Saved.FIXED)
+    num_label = Option[int | None](
+        None,
+        f"The number of relations in VW text. By default that of --search, and at least {_VW_RELATIONS}.",
+        kind=int,
+        low=1,
+        high=10_000,
+        saved=Saved.FIXED,
+    )
+    root_label = Option[str | None](
+        None,
+        "The relation that the root's arc has, and no other; 0 to learn it. By default one named root, if any.",
+        metavar="RELATION",
+        saved=Saved.FIXED,
+    )
+    one_learner = Option(False, f"Refused: {_RETIRED['one_learner']}.")
+    cost_to_go = Option(False, f"Refused: {_RETIRED['cost_to_go']}.")
+
+
+class dep_parser(Task):
+    """Parse each sentence into a labelled dependency tree, by shifts and reductions."""
+
+    decoder = staticmethod(parse_sentence)
+    hamming = True  # Moves come with their exact costs, and every other decision is simply right or wrong.
+    options = (ParserOptions,)
+    defaults: ClassVar[dict[str, Any]] = {
+        "search_history_length": 0,
+        "search_reduction": "softmax",
+        "search_feature_inclusion": 0.5,
+        "search_beam_training": "decisions",
+    }
+    data: Parser
+
+    def __init__(self, settings: Settings, labels: Labels) -> None:
+        self.chosen = ParserOptions(settings)
+        for name, reason in _RETIRED.items():
+            if getattr(self.chosen, name):
+                raise OptionError(f"--{name} is not supported: {reason}; leave it out (see docs/parsing.md)")
+        if SearchOptions(settings).search_reduction == "softmax":
+            settings.defaults["learning_rate"] = _LEARNING_RATE
+        super().__init__(settings, labels)
+        self.warned = False
+        eager = self.chosen.transition_system == "eager"
+        self.data = Parser(
+            eager=eager,
+            annotations=Annotations(),
+            longest=LONGEST_IN_BEAM if SearchOptions(settings).search_beam > 1 else 0,
+            move_features=Templates(features.MOVE + (features.EAGER if eager else features.HYBRID)),
+            relation_features=Templates(features.RELATION),
+            lifted_features=Templates(features.LIFTED),
+            lower_features=Templates(features.LOWER),
+        )
+
+    def reader(self) -> Format:
+        name, trained = chosen_format(self.settings), self.settings.stored.get("format")
+        if trained not in (None, name):
+            raise OptionError(
+                f"the model was trained on {trained}, so it cannot read {name}; mend the input or --format"
+            )
+        if name == "conllu":
+            for option in self.settings.given.keys() & {"quadratic", "cubic"}:
+                raise OptionError(f"--{option} has no effect on parsing CoNLL-U, which has no namespaces; leave it out")
+            return Conllu(self.labels, trees=True)
+        if name != "vw":
+            raise OptionError("dep_parser reads CoNLL-U or VW text; for ten columns, give --format conllu")
+        if self.labels.named and self.labels.count:
+            raise OptionError("relations in VW text are numbers; give --num_label in place of --named_labels")
+        self.labels = Labels(self.chosen.num_label or max(self.labels.count, _VW_RELATIONS), base=1)
+        return VwTrees(self.settings, self.labels)
+
+    def start(self, training: bool) -> None:
+        names, named = self.labels.names(), self.chosen.root_label
+        if named is None:
+            named = next((name for name in names if name.lower() == "root"), "0")
+        if str(named) not in (*names, "0"):
+            raise OptionError(f"--root_label is 0 or one of the relations, which are {self.labels.describe()}")
+        root = names.index(str(named)) + 1 if str(named) in names else 0
+        inner = [action for action in range(1, len(names) + 1) if action != root]
+        self.data.set(relations=len(names), root_relation=root, inner_relations=inner or [root])
+
+    def actions(self) -> Sequence[int]:
+        return [len(MOVES), self.labels.count, self.labels.count, 2, 1]
+
+    def state(self) -> dict[str, Any]:
+        return {"columns": self.data.annotations.trained}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.data.annotations.trained = state["columns"]
+
+    def metric(self) -> Metric:
+        return Attachment(self.labels)
+
+    def write(self, batch: Batch, out: Vector[Byte]) -> None:
+        if self.data.annotations.untagged and not self.warned:
+            print(_UNTAGGED, file=sys.stderr)
+            self.warned = True
+        super().write(batch, out)
+
+    def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
+        lines, block = visit.lines(), visit.block
+        shown = [block.lines[at] for at in range(lines.first, min(lines.stop, lines.first + _SHOWN))]
+        gold = [block.costs[line.first_cost].action if line.labelled else "?" for line in shown]
+        heads = batch.outputs.array()[visit.first_output : visit.stop_output : 2][:_SHOWN].tolist()
+        return " ".join(map(str, gold)), " ".join(map(str, heads))
+
+    def answer(self, outputs: list[int], label: Callable[[int], Any]) -> Any:
+        return list(zip(outputs[::2], map(label, outputs[1::2])))
