@@ -9,7 +9,7 @@ _NOT_PERCENT = ("loss", "rmse", "mae")
 def shown(name: str, value: Any) -> str:
     if not isinstance(value, float):
         return printable(str(value))
-    return f"{value:.6f}" if name in _NOT_PERCENT else f"{value:.2f}"
+    return f"{value:.6f}" if name.endswith(_NOT_PERCENT) else f"{value:.2f}"
 
 
 def printable(text: str) -> str:

@@ -17,8 +17,8 @@ class Accuracy(Metric):
     headline = "accuracy"
     confusion: Confusion
 
-    def __init__(self, labels: Labels) -> None:
-        self.confusion = Confusion(labels.all_names)
+    def __init__(self, labels: Labels, unit: str = "tokens") -> None:
+        self.confusion, self.unit = Confusion(labels.all_names), unit
 
     def add(self, batch: Batch) -> None:
         gold, predicted, _ = answers(batch)
@@ -27,13 +27,13 @@ class Accuracy(Metric):
     def results(self) -> dict[str, Any]:
         confusion = self.confusion
         scores = {"accuracy": confusion.accuracy(), "macro_f1": confusion.macro_f1()}
-        return scores | {"tokens": confusion.total(), "labels": confusion.by_label()}
+        return scores | {self.unit: confusion.total(), "labels": confusion.by_label()}
 
     def sketch(self, batch: Batch, visit: Visit) -> Sketch | None:
         names, (gold, predicted, _) = self.confusion.names(), answers(batch, only=visit)
         known = [at for at in range(len(gold)) if gold[at, 0] != MISSING]
         sides = ([Mark(at, at, name_of(names, side[at, 0])) for at in known] for side in (gold, predicted))
-        return Sketch(words_of(visit), *map(Structure, sides))
+        return Sketch(words_of(visit)[: len(gold)], *map(Structure, sides))
 
 
 class ClassAccuracy(Accuracy):
@@ -44,7 +44,7 @@ class ClassAccuracy(Accuracy):
         self.confusion.add(visits["label"][visits["labelled"]], visits["prediction"][visits["labelled"]])
 
     def results(self) -> dict[str, Any]:
-        return {name: value for name, value in super().results().items() if name != "tokens"}
+        return {name: value for name, value in super().results().items() if name != self.unit}
 
     def sketch(self, batch: Batch, visit: Visit) -> None:
         return None

@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 
 from l2s_cli.errors import TaskError
 from l2s_cli.features.batch import Batch, Visit
-from l2s_cli.features.block import MISSING
-from l2s_cli.native import Struct, Vector, entry, kernel
+from l2s_cli.features.block import MISSING, Line
+from l2s_cli.native import Struct, Vector, entry, inline, kernel
 
 Numbers = NDArray[Any]
 
@@ -30,12 +30,21 @@ class _Pair(Struct):
     opens: bool
 
 
+@inline
+def _is_link(line: Line) -> bool:
+    """Whether a line, such as a graph's edge, only lists other lines. Those that end an example need no answer."""
+    return line.action == MISSING and line.stop_cost > line.first_cost
+
+
 @kernel
 def _pair_example(batch: Batch, visit: Visit, width: int, pairs: Vector[_Pair]) -> None:
     block, example = visit.block, visit.lines()
-    if visit.stop_output - visit.first_output != width * (example.stop - example.first):
+    lines, outputs = example.stop - example.first, visit.stop_output - visit.first_output
+    while lines > outputs and _is_link(block.lines[example.first + lines - 1]):
+        lines -= 1
+    if outputs != width * lines:
         raise Misaligned("the task's metric needs the same number of outputs for every token")
-    for place in range(visit.stop_output - visit.first_output):
+    for place in range(outputs):
         line, pair = block.lines[example.first + place // width], pairs.add()
         listed = line.first_cost + place % width
         if width == 1:

@@ -20,7 +20,7 @@ from l2s_cli.metrics.confusion import Confusion, f1_by_name
 from l2s_cli.metrics.metric import Metric, f1_scores
 from l2s_cli.metrics.sketch import Mark, Sketch, Structure, words_of
 
-_SPAN_TAG = re.compile(r"([BIESLU])(?:-(.*))?")
+SPAN_TAG = re.compile(r"([BIESLU])(?:-(.*))?")
 _UNTYPED = "_"
 
 
@@ -28,7 +28,7 @@ class _Scheme:
     """Tables by action, from 0, which is outside any span. Type 0 is that of the outside."""
 
     def __init__(self, tags: list[str]) -> None:
-        matches = [_SPAN_TAG.fullmatch(tag) for tag in ["O", *tags]]
+        matches = [SPAN_TAG.fullmatch(tag) for tag in ["O", *tags]]
         parts = [(match[1], match[2] or _UNTYPED) if match else ("O", "") for match in matches]
         self.type_names, self.type = np.unique([kind for _, kind in parts], return_inverse=True)
         self.opens = np.array([prefix in "BSU" for prefix, _ in parts])
@@ -53,7 +53,7 @@ class Spans(Metric):
 
     def __init__(self, labels: Labels, tag_of: Callable[[str], str] | None = None) -> None:
         """`tag_of` gives the span tag in a label's name, if the name holds more than that."""
-        self.labels, self.tag_of = labels, tag_of or (str if labels.named else _tag_of_number)
+        self.labels, self.tag_of = labels, tag_of or (str if labels.named else tag_of_number)
         self.confusion = Confusion(labels.all_names)
         self.correct, self.predicted, self.gold = Counter[str](), Counter[str](), Counter[str]()
 
@@ -90,7 +90,7 @@ class Spans(Metric):
         return Sketch(words_of(visit), *map(Structure, marks))
 
 
-def _tag_of_number(name: str) -> str:
+def tag_of_number(name: str) -> str:
     number = int(name)
     return "O" if number < 2 else f"{'BI'[number % 2]}-{number - number % 2}"
 
@@ -99,4 +99,4 @@ def tagging_metric(labels: Labels) -> Metric:
     """Spans if the labels are span tags, such as O and B-PER; otherwise accuracy."""
     tags = [name for name in labels.names() if name != "O"]
     typed = any("-" in tag for tag in tags)
-    return Spans(labels) if typed and all(map(_SPAN_TAG.fullmatch, tags)) else Accuracy(labels)
+    return Spans(labels) if typed and all(map(SPAN_TAG.fullmatch, tags)) else Accuracy(labels)

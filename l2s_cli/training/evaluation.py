@@ -72,7 +72,7 @@ class Evaluation:
 def evaluate(model: Model, blocks: Iterable[Block], on_error: OnError = stop_at) -> Evaluation:
     """Run a model that has started for prediction over blocks of its own format."""
     passes, evaluation = Passes(model, training=False), Evaluation(model)
-    passes.on_error = on_error
+    passes.on_error, passes.scored = on_error, True
     passes.observers.append(evaluation)
     passes.run_pass(blocks)
     return evaluation

@@ -49,6 +49,7 @@ def evaluate(given: Given) -> None:
         evaluation, data = Evaluation(job.model), ", ".join(source.name for source in job.sources)
         worst = Worst(evaluation)
         job.passes.observers += [evaluation, worst] if options.report else [evaluation]
+        job.passes.scored = True
         job.run_passes()
         results = evaluation.results(data)
         if options.report:

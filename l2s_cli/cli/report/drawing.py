@@ -41,6 +41,10 @@ def _letters(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(one) in "WF") for one in text if not unicodedata.combining(one))
 
 
+def label_width(label: str) -> float:
+    return _LABEL_LETTER * _letters(label) + 2
+
+
 def _extent(mark: Mark) -> tuple[int, int]:
     return (mark.last, mark.last) if mark.first == ROOT else (min(mark[:2]), max(mark[:2]))
 
@@ -51,7 +55,7 @@ def _widths(sketch: Sketch) -> list[float]:
     for mark in (*sketch.gold.spans, *sketch.predicted.spans, *sketch.gold.arcs, *sketch.predicted.arcs):
         left, right = _extent(mark)
         for word in range(left, right + 1) if right - left < 2 and right < len(widths) else ():
-            widths[word] = max(widths[word], _LABEL_LETTER * _letters(mark.label) + 6 * (right - left))
+            widths[word] = max(widths[word], label_width(mark.label) + 6 * (right - left))
     return [width + _GAP for width in widths]
 
 

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from l2s_cli.errors import DataError, OptionError
 from l2s_cli.features.block import Block
 from l2s_cli.formats.labels import Labels
-from l2s_cli.metrics.spans import _SPAN_TAG as SPAN_TAG
-from l2s_cli.metrics.spans import _tag_of_number as tag_of_number
+from l2s_cli.metrics.spans import SPAN_TAG, tag_of_number
 from l2s_cli.tasks._transitions import Follows
 
 OUTSIDE = ""

@@ -1,0 +1,119 @@
+"""Type the entities of a sentence, and find the relations between them."""
+
+from collections.abc import Iterable, Sequence
+from importlib.util import find_spec
+from typing import Any, ClassVar
+
+from l2s_cli.errors import OptionError
+from l2s_cli.features.block import Block
+from l2s_cli.formats.format import Format
+from l2s_cli.metrics.metric import Metric
+from l2s_cli.native import Struct
+from l2s_cli.options import Option, Saved, Section
+from l2s_cli.search.interface import Search
+from l2s_cli.search.sentence import Sentence
+from l2s_cli.search.task import Task
+from l2s_cli.tasks.entity_relation.corpus import Corpus
+from l2s_cli.tasks.entity_relation.joint import Joint, decide_jointly
+from l2s_cli.tasks.entity_relation.layout import TaggedLines
+from l2s_cli.tasks.entity_relation.metric import EntitiesAndRelations
+from l2s_cli.tasks.entity_relation.program import Solver
+from l2s_cli.tasks.entity_relation.rules import Rules, check
+from l2s_cli.tasks.entity_relation.schema import VW_LABELS, VW_SCHEMA, Schema, observed_schema
+from l2s_cli.tasks.entity_relation.stepwise import EASY_FIRST, ENTITIES_FIRST, decide_stepwise
+
+_VW_LDF = 3  # VW's fourth order is its first, learned by another reduction.
+# The program decides everything at once, so these options of search have nothing to act on.
+_STEPWISE = ("beam", "algorithm", "rollin", "rollout", "interpolation", "alpha", "beta", "reduction", "history_length")
+
+
+class RelationOptions(Section):
+    title = "Entities and relations"
+    constraints = Option(False, "Let a relation join only entities of fitting types.", saved=Saved.FIXED)
+    search_order = Option(
+        ENTITIES_FIRST,
+        "0: entities first. 1: each pair right after its entities. 2: hard decisions may be put off. 3: as 0.",
+        low=0,
+        high=_VW_LDF,
+        saved=Saved.FIXED,
+    )
+    entity_cost = Option(1.0, "The loss for a wrong type.", low=0, saved=Saved.DEFAULT)
+    relation_cost = Option(1.0, "The loss for missing a relation.", low=0, saved=Saved.DEFAULT)
+    relation_none_cost = Option(0.5, "The loss for a relation where there is none.", low=0, saved=Saved.DEFAULT)
+    skip_cost = Option(0.01, "The loss for putting a decision off, in order 2.", low=0, saved=Saved.DEFAULT)
+    ilp = Option(False, "Decide all at once, under the constraints, by an integer linear program.", saved=Saved.FIXED)
+    ilp_tolerance = Option(
+        0.0, "Reuse an earlier solution even if its margins are off by this share. 0 is exact.", low=0, high=0.9
+    )
+
+
+class Data(Struct):
+    rules: Rules
+    uses_ilp: bool
+    joint: Joint
+
+
+class entity_relation(Task):
+    """Type the given entities and find their relations, in CoNLL04's notations or VW's layout."""
+
+    options = (RelationOptions,)
+    defaults: ClassVar[dict[str, Any]] = {"search_history_length": 0}
+    data: Data
+    solver: Solver | None = None
+
+    @staticmethod
+    def decoder(search: Search, lines: Sentence, data: Data) -> None:
+        if search.first_run:
+            check(lines, data.rules)
+        if data.uses_ilp:
+            decide_jointly(search, lines, data.rules, data.joint)
+        else:
+            decide_stepwise(search, lines, data.rules)
+
+    def reader(self) -> Format:
+        if self.labels.collecting:
+            return Corpus(self.labels)
+        if self.labels.count != VW_LABELS:
+            raise OptionError("entity_relation takes --search 10 for VW's layout, and no count for a corpus")
+        self.labels.base, self.schema = 1, VW_SCHEMA
+        return TaggedLines(self.settings, self.labels)
+
+    def survey(self, blocks: Iterable[Block]) -> None:
+        self.schema = observed_schema(blocks, self.labels)
+
+    def state(self) -> dict[str, Any]:
+        return self.schema
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.schema = state
+
+    def start(self, training: bool) -> None:
+        options = RelationOptions(self.settings)
+        rules = Rules(schema=Schema(**self.schema), skip=self.labels.count + 1, entity_cost=options.entity_cost)
+        rules.set(relation_cost=options.relation_cost, none_cost=options.relation_none_cost)
+        rules.constrained = options.constraints
+        self.data = Data(rules=rules, uses_ilp=options.ilp)
+        if options.ilp:
+            self._check_ilp()
+            self.solver = Solver(rules.schema, options.ilp_tolerance)
+            self.data.joint = Joint(self.solver)
+        else:
+            rules.order = options.search_order % _VW_LDF
+            rules.skip_cost = options.skip_cost if rules.order == EASY_FIRST else 0
+
+    def _check_ilp(self) -> None:
+        if not find_spec("highspy"):
+            raise OptionError("--ilp needs highspy: pip install 'l2s-cli[ilp]'")
+        for name in _STEPWISE:
+            if f"search_{name}" in self.settings.given:
+                raise OptionError(f"--search_{name} has no effect beside --ilp; leave it out")
+
+    def actions(self) -> Sequence[int]:
+        """One learner for entities and one for pairs."""
+        return [self.labels.count + (self.data.rules.order == EASY_FIRST)] * 2
+
+    def metric(self) -> Metric:
+        return EntitiesAndRelations(self.labels, self.data.rules.schema)
+
+    def summary(self) -> dict[str, str]:
+        return self.solver.summary() if self.solver else {}
