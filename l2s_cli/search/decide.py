@@ -33,7 +33,7 @@ def _guided(run: Run) -> int:
     question = run.question
     if run.time < len(run.guide) and question.lacks_reference() and run.guide[run.time].learner == question.learner:
         action = run.guide[run.time].action
-        if question.offers(action, run.policy.learner(question.learner).weights.classes):
+        if question.offers(action, run.policy.actions(question.learner)):
             return action
     return NO_ACTION
 
@@ -67,7 +67,8 @@ def _roll_out(run: Run, member: int, by_reference: bool) -> int:
     if run.reads_scores:
         return _evaluate(run, member, by_reference)
     if by_reference:
-        if len(question.references) == 1 and not len(question.costs):
+        lone = len(question.references) == 1 and not len(question.costs)
+        if lone and question.offers(question.references[0], run.policy.actions(question.learner)):
             return question.references[0]
         guided = _guided(run)
         if guided != NO_ACTION:

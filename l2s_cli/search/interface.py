@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from l2s_cli.features.block import MISSING
 from l2s_cli.features.hashing import MASK, key, key_of_parts, mix, uniform
+from l2s_cli.formats.numbers import LARGEST
 from l2s_cli.native import Struct, Vector, inline, kernel
 from l2s_cli.native.primitives import code_point, members
 from l2s_cli.search.arrays import NO_CHECKPOINT
@@ -143,7 +144,10 @@ class Search(Struct):
 
     @inline
     def real_feature(self, value: float, *name: object) -> None:
-        if self.needs_features:
+        """A feature with a value. One of 0 is no feature."""
+        if self.needs_features and value != 0:
+            if not abs(value) <= LARGEST:
+                raise ValueError("a feature's value is not a finite number up to 1e18")
             self.run.question.features.add(key_of_parts(name) & MASK, value)
 
     @kernel
@@ -225,9 +229,7 @@ class Search(Struct):
     @kernel
     def actions(self, learner: int = 0) -> int:
         """K, the number of a learner's actions."""
-        if not 0 <= learner < self.run.policy.learners:
-            raise ValueError("the task has no learner of this number; declare it with `actions`")
-        return self.run.policy.learner(learner).weights.classes
+        return self.run.policy.actions(learner)
 
     @kernel
     def array(self, size: int, fill: Any = 0) -> NDArray[Any]:

@@ -1,5 +1,7 @@
 """The learned policy: it turns a question into a cost-sensitive problem, and estimates it."""
 
+import math
+
 from l2s_cli.features.block import UNKNOWN_COST
 from l2s_cli.features.hashing import CROSS, mix
 from l2s_cli.features.vectors import NO_LINE, Features, Recipe, gather
@@ -46,6 +48,12 @@ class Policy(Struct):
     @inline
     def learner(self, number: int, member: int = CURRENT) -> CostSensitive:
         return self.slots[member * self.learners + number].learner
+
+    @inline
+    def actions(self, learner: int) -> int:
+        if not 0 <= learner < self.learners:
+            raise ValueError("the task has no learner of this number; declare it with `actions`")
+        return self.learner(learner).weights.classes
 
     @inline
     def forget(self) -> None:
@@ -98,7 +106,7 @@ def _add_history(policy: Policy, question: Question, problem: Problem, first: in
     The others are the problem's fixed features and those gathered from `first` on.
     """
     features, history, stop = policy.problems.features, question.history, len(policy.problems.features)
-    for start in range(len(history)):
+    for start in range(len(history) if policy.history_value else 0):
         gram = mix(mix(_HISTORY_SEED, salt), start)
         for length in range(1, min(max(policy.bias_ngram, policy.quad_ngram), len(history) - start) + 1):
             gram = mix(gram, history[start + length - 1])
@@ -150,6 +158,8 @@ def _set_costs(problems: Problems, question: Question, problem: Problem) -> None
     if len(question.costs) not in (0, count) or len(question.offsets) not in (0, count):
         raise ValueError("costs and offsets need one number for each allowed action or candidate")
     for place in range(len(question.offsets)):
+        if math.isnan(question.offsets[place]):
+            raise ValueError("an offset is not a number")
         problems.choices[first + place].offset = -question.offsets[place]
     for place in range(len(question.costs)):
         if not abs(question.costs[place]) < UNKNOWN_COST / 2:
@@ -170,8 +180,7 @@ def _set_costs(problems: Problems, question: Question, problem: Problem) -> None
 @kernel
 def pose(policy: Policy, question: Question, member: int, problem: Problem) -> None:
     """Fill in a zeroed problem, estimated by one member of the policy."""
-    if not 0 <= question.learner < policy.learners:
-        raise ValueError("the task has no learner of this number; declare it with `actions`")
+    actions = policy.actions(question.learner)
     problems, slot = policy.problems, member * policy.learners + question.learner
     weights = policy.slots[slot].learner.weights
     problems.sums.zeros(weights.width)
@@ -181,7 +190,7 @@ def pose(policy: Policy, question: Question, member: int, problem: Problem) -> N
     else:
         if question.token != NO_TOKEN:
             _start_from_token(policy, question.token, slot, problem)
-        _list_actions(policy, question, problem, weights.classes)
+        _list_actions(policy, question, problem, actions)
     if question.token != NO_TOKEN:
         problem.importance = policy.sentence.tokens[question.token].line().weight
     problem.stop_choice = len(problems.choices)

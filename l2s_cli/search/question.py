@@ -2,7 +2,7 @@
 
 from l2s_cli.features.hashing import mix
 from l2s_cli.features.vectors import Features
-from l2s_cli.native import Float32, Struct, Vector, inline, kernel
+from l2s_cli.native import Float32, Struct, Vector, inline
 from l2s_cli.native.primitives import float_bits
 
 NO_TOKEN = -1
@@ -58,7 +58,7 @@ class Question(Struct):
     def lacks_reference(self) -> bool:
         return not (self.knows_best() or self.unlabelled)
 
-    @kernel
+    @inline
     def offers(self, action: int, actions: int) -> bool:
         """Whether an action can be taken, of a learner that has so many."""
         found = not len(self.candidates) + len(self.allowed) and 1 <= action <= actions
