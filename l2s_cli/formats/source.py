@@ -14,7 +14,7 @@ from l2s_cli.errors import DataError
 
 PIECE = 1 << 20
 STDIN = ("-", "/dev/stdin")
-_COMPRESSED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
+COMPRESSED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 
 
 class Source:
@@ -57,7 +57,7 @@ class Source:
 
     def _bytes(self) -> Iterator[bytes]:
         with self._open() as raw:
-            if raw.peek(8).startswith(_COMPRESSED):  # Looking first spares plain input the import of xopen.
+            if raw.peek(8).startswith(COMPRESSED):  # Looking first spares plain input the import of xopen.
                 pieces = self._decompressed(raw)
             else:
                 pieces = _growing_reads(raw) if raw.seekable() else _arrivals(raw)

@@ -30,6 +30,10 @@ class Tally:
         self.loss += judged["loss"].sum().item()
         self.unlabelled_lines += judged["unlabelled_lines"].sum().item()
 
+    def merge(self, other: "Tally") -> None:
+        for name, value in vars(other).items():
+            setattr(self, name, getattr(self, name) + value)
+
     def average_since(self, earlier: "Tally | None" = None) -> float | None:
         """The mean loss of the labelled examples added since an earlier copy; None if there were none."""
         earlier = earlier or Tally()
