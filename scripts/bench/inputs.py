@@ -3,12 +3,14 @@
 `python -m scripts.bench.inputs FOLDER [NAME ...]` makes them without running a benchmark.
 """
 
+import gzip
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import click
 
+from scripts.bench import synthetic
 from scripts.corpora.vw_text import handwriting, newsgroups, tagging
 from scripts.files import corpora_folder, written_atomically
 
@@ -24,7 +26,8 @@ class Inputs:
         if not path.exists():
             try:
                 with written_atomically(path) as file:
-                    file.writelines(text.encode() for text in RECIPES[name](self))
+                    chunks = (text.encode() for text in recipes()[name](self))
+                    file.writelines([gzip.compress(b"".join(chunks), 6, mtime=0)] if name.endswith(".gz") else chunks)
             except FileNotFoundError as error:
                 raise click.ClickException(f"{name} needs {error.filename}: run `make corpora`") from error
         return path
@@ -52,17 +55,26 @@ RECIPES: dict[str, Callable[[Inputs], Iterable[str]]] = {
     "ocr.test.vw": lambda inputs: handwriting(inputs.corpora, folds=[0]),
     "ocr.dev-train.vw": lambda inputs: handwriting(inputs.corpora, folds=range(2, 10)),
     "ocr.dev.vw": lambda inputs: handwriting(inputs.corpora, folds=[1]),
+    "news.binary.vw.gz": lambda inputs: inputs.repeated("news.binary.vw", 1),
+    **synthetic.RECIPES,
     **LARGE,
 }
 
 
+def recipes() -> dict[str, Callable[[Inputs], Iterable[str]]]:
+    """Those above, and those in the `RECIPES` of any module of jobs."""
+    from scripts.bench.jobs import areas
+
+    return RECIPES | {name: make for area in areas() for name, make in getattr(area, "RECIPES", {}).items()}
+
+
 @click.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-@click.argument("names", nargs=-1, type=click.Choice(list(RECIPES)))
+@click.argument("names", nargs=-1)
 def main(folder: Path, names: tuple[str, ...]) -> None:
     """Write the named inputs into FOLDER; by default, all but those of a gigabyte."""
     inputs = Inputs(corpora_folder(), folder)
-    for name in names or [name for name in RECIPES if name not in LARGE]:
+    for name in names or [name for name in recipes() if name not in LARGE]:
         click.echo(inputs.path(name))
 
 
