@@ -6,7 +6,7 @@ from l2s_cli.linear.weights import Weights
 from l2s_cli.native import Float32, Struct, Vector, entry, inline, kernel
 from l2s_cli.reductions.all_pairs import learn_pairs
 from l2s_cli.reductions.cost_regression import regress_on_costs
-from l2s_cli.reductions.margin import add_expected_cost, add_hinge, add_softmax, violation
+from l2s_cli.reductions.margin import add_choice, add_expected_cost, add_softmax, contest
 from l2s_cli.reductions.problems import Problem, Problems
 
 # The first three use VW's update; the others use AdaGrad with averaged weights.
@@ -45,11 +45,9 @@ class CostSensitive(Struct):
         return _SHARPNESS[self.method]
 
     @inline
-    def has_lesson(self, problems: Problems, problem: Problem) -> bool:
-        """Whether, going by the estimates that it holds, learning from the problem would change anything."""
-        if not self.averages():
-            return True
-        return violation(problems, problem, self.margin()) >= (_SETTLED if self.method == SOFTMAX else 0.0)
+    def has_lesson(self, shortfall: float) -> bool:
+        """Whether a margin learner has anything to learn from a problem that falls so far short of its margin."""
+        return shortfall >= (_SETTLED if self.method == SOFTMAX else 0.0)
 
     @inline
     def step(self, shortfall: float, reach: float) -> float:
@@ -71,12 +69,15 @@ def learn(learner: CostSensitive, problems: Problems, problem: Problem) -> None:
         learn_pairs(learner.regressor, problems, problem, learner.scratch)
     elif not learner.averages():
         regress_on_costs(learner.regressor, problems, problem, learner.method == CLASSIFIER)
-    elif learner.has_lesson(problems, problem):
+    else:
+        good, rival, shortfall = contest(problems, problem, learner.margin())
+        if not learner.has_lesson(shortfall):
+            return
         if learner.method == SOFTMAX:
-            add_softmax(learner.gradient, problems, problem)
+            add_softmax(learner.gradient, problems, problem, good, shortfall)
         else:
-            add_hinge(learner.gradient, problems, problem, learner.margin())
-        shortfall = violation(problems, problem, learner.margin())
+            add_choice(learner.gradient, problems, problem, good, 1.0)
+            add_choice(learner.gradient, problems, problem, rival, -1.0)
         learner.gradient.descend(learner.step(shortfall, learner.gradient.prepare()))
 
 

@@ -9,6 +9,8 @@ With e the estimates, c the costs less their minimum, and the good choices those
 
 import math
 
+import numpy as np
+
 from l2s_cli.linear.gradient import Gradient
 from l2s_cli.native import kernel
 from l2s_cli.reductions.problems import ANY_COST, Choice, Problem, Problems
@@ -26,29 +28,26 @@ def add_choice(gradient: Gradient, problems: Problems, problem: Problem, choice:
 
 
 @kernel
-def worst_rival(problems: Problems, problem: Problem, least: float, margin: float) -> tuple[Choice, float]:
-    """The choice, not among the cheapest, whose estimate less `margin` times its excess cost is lowest."""
-    rival, lowest = problem.first_choice, ANY_COST
-    for at in range(problem.first_choice, problem.stop_choice):
-        choice = problems.choices[at]
-        augmented = choice.estimate - margin * (choice.cost - least)
-        if augmented < lowest and choice.cost > least and choice.has_cost():
-            rival, lowest = at, augmented
-    return problems.choices[rival], lowest
+def contest(problems: Problems, problem: Problem, margin: float) -> tuple[Choice, Choice, float]:
+    """The best good choice, its worst rival, and by how much it fails to beat that rival by the margin.
 
-
-@kernel
-def violation(problems: Problems, problem: Problem, margin: float) -> float:
-    """By how much the best good choice fails to beat the others by the margin."""
-    least = problems.least_cost(problem)
-    return problems.best(problem, least).estimate - worst_rival(problems, problem, least, margin)[1]
-
-
-@kernel
-def add_hinge(gradient: Gradient, problems: Problems, problem: Problem, margin: float) -> None:
-    least = problems.least_cost(problem)
-    add_choice(gradient, problems, problem, problems.best(problem, least), 1.0)
-    add_choice(gradient, problems, problem, worst_rival(problems, problem, least, margin)[0], -1.0)
+    The rival is the choice, not among the cheapest, whose estimate less `margin` times its cost is lowest. Of
+    equals, the first is taken. With no rival the shortfall is −inf.
+    """
+    choices, scale = problems.choices, np.float32(margin)
+    good = rival = problem.first_choice
+    least, best, lowest = choices[good].cost, choices[good].estimate, np.float32(ANY_COST)
+    for at in range(problem.first_choice + 1, problem.stop_choice):
+        cost, estimate = choices[at].cost, choices[at].estimate
+        if cost > least:
+            if estimate - scale * cost < lowest and choices[at].has_cost():
+                rival, lowest = at, estimate - scale * cost  # type: ignore[assignment]
+        elif cost < least or estimate < best:
+            deposed = best - scale * least
+            if cost < least and choices[good].has_cost() and (deposed < lowest or (deposed == lowest and good < rival)):
+                rival, lowest = good, deposed  # type: ignore[assignment]
+            good, least, best = at, cost, estimate
+    return choices[good], choices[rival], best - margin * least - float(lowest)
 
 
 @kernel
@@ -57,10 +56,9 @@ def _share(exponent: float) -> float:
 
 
 @kernel
-def add_softmax(gradient: Gradient, problems: Problems, problem: Problem) -> None:
-    least = problems.least_cost(problem)
-    best_good = float(problems.best(problem, least).estimate)
-    best = min(best_good, worst_rival(problems, problem, least, 1.0)[1])
+def add_softmax(gradient: Gradient, problems: Problems, problem: Problem, good: Choice, shortfall: float) -> None:
+    least, best_good = float(good.cost), float(good.estimate)
+    best = best_good - max(shortfall, 0.0)
     total, total_good = 0.0, 0.0
     for at in range(problem.first_choice, problem.stop_choice):
         choice = problems.choices[at]

@@ -76,7 +76,7 @@ def _roll_out(run: Run, member: int, by_reference: bool) -> int:
         by_reference = question.knows_best()
     if not run.memoizes:
         return _evaluate(run, member, by_reference)
-    signature = question.signature(member, by_reference)
+    signature = question.signature(member * run.policy.learners + question.learner, by_reference)
     number = run.memo.find(signature)
     if number:
         run.visit.memo_hits += 1

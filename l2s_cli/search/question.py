@@ -69,11 +69,14 @@ class Question(Struct):
         return found
 
     @inline
-    def signature(self, member: int, by_reference: bool) -> int:
+    def signature(self, slot: int, by_reference: bool) -> int:
         """A hash of everything that the answer depends on, so that equal questions can share one."""
-        state = _mix_actions(mix(mix(self.token, self.learner), member), self.history)
+        state = mix(slot << 32, self.token + 1)
+        for action in self.history:
+            state = mix(state, action)
         limits = len(self.allowed) + len(self.offsets) + len(self.groups)
         if len(self.features) + len(self.candidates) + limits + by_reference:
+            state = mix(mix(state, len(self.history)), len(self.features))
             for i in range(len(self.features)):
                 state = mix(mix(state, self.features.index[i]), float_bits(self.features.value[i]))
             for candidate in self.candidates:

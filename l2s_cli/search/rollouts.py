@@ -7,6 +7,7 @@ roll-out policy: an action costs its final loss less the best action's. Then lea
 from l2s_cli.features.hashing import mix
 from l2s_cli.native import inline, kernel
 from l2s_cli.reductions.cost_sensitive import learn
+from l2s_cli.reductions.margin import contest
 from l2s_cli.search.arrays import NO_CHECKPOINT
 from l2s_cli.search.engine import MOST_WORK, Engine, TaskBug, TooLong, execute, is_sampled
 from l2s_cli.search.run import DECODE, NEVER, NOT_REPEATED, NOT_RESUMED, PEEK, ROLL_IN, ROLL_OUT, Decision
@@ -52,7 +53,7 @@ def _prepare_rollouts(engine: Engine, rollouts: int) -> None:
 
 @inline
 def _rollout_seed(engine: Engine, time: int) -> int:
-    return mix(~engine.run.example_key, ~time)
+    return mix(mix(engine.run.example_key, 7), time)
 
 
 @kernel
@@ -128,8 +129,11 @@ def _learn_all(engine: Engine) -> None:
         if problem.importance > 0 and not run.batch.interrupted:
             run.visit.problems += 1
             # Estimates made by an earlier member say nothing about what the current one has to learn.
-            if len(engine.rolling_in.shares) or learner.has_lesson(problems, problem):
-                problems.estimate(learner.weights, problem, True)
+            unknown = len(engine.rolling_in.shares) > 0 or not learner.averages()
+            shortfall = 0.0 if unknown else contest(problems, problem, learner.margin())[2]
+            if learner.has_lesson(shortfall):
+                # Only a violated margin gives new features weights, which keeps softmax models small.
+                problems.estimate(learner.weights, problem, shortfall >= 0)
                 learn(learner, problems, problem)
     engine.lessons += run.visit.problems
 

@@ -83,6 +83,18 @@ def test_the_interpreter_gives_what_compiled_code_does(options, capsys):
     assert predict(compiled, words(5, 1), raw=True) == predict(slow, words(5, 1), raw=True)
 
 
+def test_the_memo_tells_learners_and_tokens_apart():
+    def twice(search, sentence):
+        for token in sentence:
+            for learner in range(2):
+                wanted = next_label(token.label) if learner else token.label
+                search.loss(search.predict(token, reference=wanted, learner=learner, condition=()) != wanted)
+            search.loss(search.action_at(search.time - 1) == search.action_at(search.time - 6))
+
+    options = {"search_task": task(labels=K, actions=[K, K])(twice), "search_rollout": "learn"}
+    assert weights(train(words(40), **options)) == weights(train(words(40), search_no_caching=True, **options))
+
+
 def test_a_refusal_to_compile_is_remembered(monkeypatch):
     train(words(1), search_task=interpreted)
     monkeypatch.setattr("l2s_cli.native.entries.Entry._compile", None)
