@@ -1,6 +1,6 @@
 """Type the entities of a sentence, and find the relations between them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from importlib.util import find_spec
 from typing import Any, ClassVar
 
@@ -114,6 +114,9 @@ class entity_relation(Task):
 
     def metric(self) -> Metric:
         return EntitiesAndRelations(self.labels, self.data.rules.schema)
+
+    def answer(self, outputs: list[int], label: Callable[[int], Any]) -> Any:
+        return [label(output) for output in outputs if output]
 
     def summary(self) -> dict[str, str]:
         return self.solver.summary() if self.solver else {}

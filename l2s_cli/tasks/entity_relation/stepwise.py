@@ -63,6 +63,9 @@ def _offer(search: Search, line: Token, rules: Rules, chosen: NDArray[Any], allo
         return count
     head, tail = chosen[line.label_at(FIRST)], chosen[line.label_at(SECOND)]
     search.feature("types", head, tail)
+    search.feature("head type", head)
+    search.feature("tail type", tail)
+    search.feature("types and order", head, tail, max(min(line.label_at(SECOND) - line.label_at(FIRST), 3), -3))
     for action in schema.relations:
         if not rules.constrained or schema.fits(action, head, tail):
             allowed[count], count = action, count + 1
