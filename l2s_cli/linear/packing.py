@@ -11,6 +11,8 @@ import numpy as np
 from l2s_cli.errors import ModelError
 from l2s_cli.linear.weights import Weights, settle
 from l2s_cli.native import Byte, Float32, Struct, Vector, entry
+from l2s_cli.native.lanes import WIDE, bits, load, wide
+from l2s_cli.native.primitives import lowest_bit
 
 DAMAGED = "the model's weights do not fit its options: the file is damaged"
 
@@ -27,39 +29,40 @@ def settle_weights(weights: Weights) -> None:
 
 @entry
 def _pack(weights: Weights, packed: Packed) -> None:
-    width, size = weights.width, (weights.width + 7) // 8
-    packed.touched.zeros(len(weights.rows) * size)
-    for row in range(len(weights.rows)):
-        for lane in range(weights.classes):
-            at, touched = (row + 1) * weights.stride() + lane, False
-            for plane in range(weights.planes):
-                touched |= weights.values[at + plane * width] != weights.values[lane + plane * width]
-            if touched:
-                packed.touched[row * size + lane // 8] |= 1 << lane % 8
-                for plane in range(weights.planes):
-                    packed.values.push(weights.values[at + plane * width])
+    values, width, planes = weights.values, weights.width, weights.planes
+    for row in range(weights.stride(), len(values), weights.stride()):
+        for chunk in range(0, width, WIDE):
+            touched = 0
+            for at in range(chunk, weights.stride(), width):
+                if width == 1:
+                    touched |= values[row + at] != values[at]
+                else:
+                    touched |= bits(load(values, row + at, wide()) != load(values, at, wide()))
+            packed.touched.push(touched)
+            while touched:
+                for plane in range(planes):
+                    packed.values.push(values[row + chunk + lowest_bit(touched) + plane * width])
+                touched &= touched - 1
 
 
 @entry
 def _unpack(weights: Weights, packed: Packed, planes: int) -> None:
     """Fill the rows of a table whose keys and first row are set, from values that have this many planes."""
-    width, stride, size, taken = weights.width, weights.stride(), (weights.width + 7) // 8, 0
+    values, width, stride, byte, taken = weights.values, weights.width, weights.stride(), 0, 0
     weights.rows.rebuild()
-    weights.values.resize((len(weights.rows) + 1) * stride)
-    for row in range(len(weights.rows)):
-        start = (row + 1) * stride
+    values.resize((len(weights.rows) + 1) * stride)
+    for row in range(stride, len(values), stride):
         for at in range(stride):
-            weights.values[start + at] = weights.values[at]
-        for byte in range(size):
-            bits, lane = packed.touched[row * size + byte], 8 * byte
-            while bits:
-                if bits & 1:
-                    if lane >= weights.classes or taken + planes > len(packed.values):
-                        raise ModelError(DAMAGED)
-                    for plane in range(planes):
-                        weights.values[start + lane + plane * width] = packed.values[taken + plane]
-                    taken += planes
-                bits, lane = bits >> 1, lane + 1
+            values[row + at] = values[at]
+        for chunk in range(0, width, WIDE):
+            touched, byte = packed.touched[byte], byte + 1
+            while touched:
+                lane, touched = chunk + lowest_bit(touched), touched & (touched - 1)
+                if lane >= weights.classes or taken + planes > len(packed.values):
+                    raise ModelError(DAMAGED)
+                for plane in range(planes):
+                    values[row + lane + plane * width] = packed.values[taken + plane]
+                taken += planes
 
 
 def pack(weights: Weights) -> dict[str, Any]:

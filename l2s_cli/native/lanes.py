@@ -6,7 +6,7 @@ work lane by lane, and a plain number stands for itself in every lane. Compiled 
 
 from typing import Any, TypeAlias
 
-from l2s_cli.native.marks import primitive
+from l2s_cli.native.marks import inline, primitive
 from l2s_cli.native.structs import Vector
 
 WIDE = 8
@@ -46,9 +46,14 @@ def where(mask: Mask, yes: Lanes, no: Lanes) -> Lanes:
 
 
 @primitive
-def anywhere(mask: Mask) -> bool:
-    """Whether the comparison held in some lane."""
+def bits(mask: Mask) -> int:
+    """A bit for each lane in which the comparison held."""
     raise NotImplementedError
+
+
+@inline
+def anywhere(mask: Mask) -> bool:
+    return bits(mask) != 0
 
 
 @primitive

@@ -126,9 +126,9 @@ def _where(mask: Lanes, *branches: Any) -> Typed:
     return like, emit
 
 
-@implements(lanes.anywhere)
-def _anywhere(mask: Lanes) -> Typed:
+@implements(lanes.bits)
+def _bits(mask: Lanes) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return cgutils.is_not_null(builder, builder.bitcast(values[0], ir.IntType(mask.count)))
+        return builder.zext(builder.bitcast(values[0], ir.IntType(mask.count)), WORD)
 
-    return types.boolean, emit
+    return types.int64, emit
