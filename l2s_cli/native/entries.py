@@ -146,7 +146,7 @@ class Entry(Generic[P, R]):
         passed = [value.address if isinstance(value, Struct) else value for value in args]
         status = self._native(at, at + _Returned.raised.offset, *passed)
         if status in RETURNED:
-            return self.result.from_address(at).value if self.result else None  # type: ignore[no-any-return, return-value]
+            return self.result.from_address(at).value if self.result else None  # type: ignore[return-value]
         if status != _RAISED:
             raise RuntimeError(f"{self.py_func.__name__} failed in compiled code")
         raised = returned.raised.contents

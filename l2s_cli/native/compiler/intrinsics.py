@@ -10,6 +10,7 @@ from l2s_cli.native import primitives
 from l2s_cli.native.compiler.calls import Typed, call, implements, resolve
 from l2s_cli.native.compiler.memory import BYTE, WORD, element_address, make_array, type_of
 from l2s_cli.native.entries import RETURNED, Entry
+from l2s_cli.native.primitives import WINDOW
 
 INT32 = ir.IntType(32)
 SCAN = 16  # The bytes that `find` compares at once.
@@ -87,7 +88,9 @@ def _compare(context: Any, builder: Any, signature: Any, values: Any, size: int)
 
 @implements(primitives.matches)
 def _matches(*given: Any) -> Typed:
-    return types.int64, lambda context, builder, *call: _compare(context, builder, *call, primitives.WINDOW)
+    return types.int64, lambda context, builder, signature, values: _compare(
+        context, builder, signature, values, WINDOW
+    )
 
 
 @implements(primitives.lowest_bit)
