@@ -71,9 +71,7 @@ def target_machine() -> Any:
     llvm.initialize_native_asmprinter()
     target = llvm.Target.from_triple(llvm.get_process_triple())
     features = llvm.get_host_cpu_features().flatten()
-    return target.create_target_machine(
-        llvm.get_host_cpu_name(), features, opt=3, reloc="pic", codemodel="small", jit=True
-    )
+    return target.create_target_machine(llvm.get_host_cpu_name(), features, opt=3, jit=True)
 
 
 @functools.cache
@@ -81,8 +79,7 @@ def _linker() -> Any:
     import llvmlite.binding as llvm
 
     llvm.add_symbol(ENLARGE_SYMBOL, ctypes.cast(_enlarge, ctypes.c_void_p).value)
-    # llvmlite's memory manager keeps an object's sections together, as the small code model needs.
-    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(), use_lmm=True)
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
 
 
 @functools.cache
