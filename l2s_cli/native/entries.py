@@ -18,7 +18,7 @@ from typing import Any, Generic, ParamSpec, TypeVar
 from l2s_cli.native import cache
 from l2s_cli.native.fingerprint import fingerprint
 from l2s_cli.native.marks import kernel
-from l2s_cli.native.structs import Struct, Vector, VectorOf, is_struct, kind_of
+from l2s_cli.native.structs import Vector, VectorOf, is_struct, kind_of
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -99,6 +99,9 @@ def _link(symbol: str, compiled: cache.Compiled) -> int:
     return int(_linker().get_function_address(symbol))
 
 
+_RAISED_AT = _Returned.raised.offset
+
+
 class Entry(Generic[P, R]):
     def __init__(self, function: Callable[P, R], arguments: list[Any] | None = None) -> None:
         """`arguments` stands in for the annotations of a function that has none; its result is dropped."""
@@ -139,14 +142,13 @@ class Entry(Generic[P, R]):
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         assert not kwargs, "entries take positional arguments"
-        returned, at = _thread.returned, _thread.address
-        passed = [value.address if isinstance(value, Struct) else value for value in args]
-        status = self._native(at, at + _Returned.raised.offset, *passed)
+        at = _thread.address
+        status = self._native(at, at + _RAISED_AT, *args)
         if status in RETURNED:
             return self.result.from_address(at).value if self.result else None  # type: ignore[return-value]
         if status != _RAISED:
             raise RuntimeError(f"{self.py_func.__name__} failed in compiled code")
-        raised = returned.raised.contents
+        raised = _thread.returned.raised.contents
         kind, arguments, _ = pickle.loads(ctypes.string_at(raised.pickled, raised.size))
         raise kind(*arguments)
 

@@ -107,6 +107,11 @@ class Struct:
     def address(self) -> int:
         return ctypes.addressof(self._memory)
 
+    @functools.cached_property
+    def _as_parameter_(self) -> ctypes.c_void_p:
+        """What ctypes passes to an entry."""
+        return ctypes.c_void_p(self.address)
+
     @inline
     def following(self: Any, position: int) -> int:
         """The position that iteration visits after this one (-1 at the start), or -1 at the end."""
