@@ -60,7 +60,13 @@ class OptionCommand(click.Command):
         files = given["files"] if isinstance(given["files"], tuple) else ()
         if "--help" in args or any(word.startswith("--") for word in files):
             self._add(_task_sections(given))
-        return super().parse_args(ctx, args)
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            from l2s_cli.cli.refusals import refuse_if_vws
+
+            refuse_if_vws(error.option_name)
+            raise
 
     def invoke(self, ctx: click.Context) -> None:
         given = {name: value for name, value in ctx.params.items() if value not in (None, ())}

@@ -10,6 +10,7 @@ import numpy as np
 from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.options import Option, Section
+from l2s_cli.reductions.flat import FlatLearner
 from l2s_cli.reductions.regression import Regression
 from l2s_cli.search.learner import SearchLearner
 from l2s_cli.training.passes import Passes
@@ -119,6 +120,10 @@ class Progress:
         lines.append(
             f"average loss = {_loss(passes.best_loss if by_holdout else seen.average_since())}{' h' * by_holdout}"
         )
+        if isinstance(self.learner, FlatLearner) and self.learner.log_loss is not None:
+            lines.append(f"average multiclass log loss = {_loss(self.learner.log_loss.average())}")
+        if isinstance(self.learner, SearchLearner):
+            lines += [f"{name} = {value}" for name, value in self.learner.task.summary().items()]
         if seen.unlabelled_lines:
             lines.append(f"tokens without a label = {seen.unlabelled_lines // passes.done}")
         self.print("\n".join([*lines, f"total feature number = {seen.features}"]))

@@ -1,29 +1,37 @@
 """A line's feature vector as a learner sees it: its own features, the constant and the interactions."""
 
-import os
-
-from l2s_cli.errors import DataError, OptionError
+from l2s_cli.errors import DataError
+from l2s_cli.features import namespaces
 from l2s_cli.features.block import Block
 from l2s_cli.features.hashing import CONSTANT, CROSS
-from l2s_cli.native import Float32, Int32, Struct, UInt32, Vector, inline, kernel
+from l2s_cli.features.interactions import MOST_FEATURES, TOO_MANY, Interactions
+from l2s_cli.features.names import Names
+from l2s_cli.native import Byte, Float32, Struct, UInt32, Vector, inline, kernel
 from l2s_cli.options import Option, Saved, Section, Settings
 
-MOST_FEATURES = 100_000_000
-TOO_MANY = f"interactions give one example more than {MOST_FEATURES:,} features, which is the limit"
 NO_LINE = -1
+_STAR = ord("*")
 
 
 class FeatureOptions(Section):
     title = "Features"
     quadratic = Option[tuple[str, ...]](
         (),
-        "Cross two namespaces, each named by its first letter.",
+        "Cross two namespaces, each named by its first letter; ':' stands for every one.",
         short="-q",
         metavar="AB",
         saved=Saved.FIXED,
     )
     cubic = Option[tuple[str, ...]]((), "Cross three namespaces.", metavar="ABC", saved=Saved.FIXED)
+    interactions = Option[tuple[str, ...]]((), "Cross two namespaces or more.", metavar="AB…", saved=Saved.FIXED)
+    ignore_linear = Option[tuple[str, ...]](
+        (), "Use these namespaces in interactions only.", metavar="LETTERS", saved=Saved.FIXED
+    )
     noconstant = Option(False, "Leave out the constant feature.", saved=Saved.FIXED)
+    constant = Option(0.0, "The constant feature's starting weight.", short="-C", saved=Saved.FIXED)
+
+    def crosses(self) -> Interactions:
+        return Interactions(self.quadratic, self.cubic, self.interactions)
 
 
 class Features(Struct):
@@ -61,76 +69,111 @@ class Features(Struct):
 
 class Recipe(Struct):
     constant: bool
-    terms: Vector[Int32]  # The namespaces of each interaction, one interaction after another.
-    ends: Vector[Int32]  # Where each interaction's terms stop.
-    members: Features
+    linear: Vector[Byte]  # For each namespace, whether its features count on their own.
+    crosses: Interactions
+    members: Features  # The features of the namespaces in `crosses`, grouped.
     partial: Features
+    names: Names
 
     def __init__(self, settings: Settings) -> None:
         options = FeatureOptions(settings)
-        super().__init__(constant=not options.noconstant, members=Features(), partial=Features())
-        seen = set()
-        for name, size, listed in (("quadratic", 2, options.quadratic), ("cubic", 3, options.cubic)):
-            for terms in map(os.fsencode, listed):
-                if len(terms) != size or b":" in terms:
-                    raise OptionError(f"--{name} takes the first letters of {size} namespaces")
-                if (ordered := bytes(sorted(terms))) not in seen:
-                    seen.add(ordered)
-                    for term in ordered if len(set(terms)) < size else terms:
-                        self.terms.push(term)
-                    self.ends.push(len(self.terms))
+        super().__init__(constant=not options.noconstant, crosses=options.crosses(), linear=[1] * namespaces.COUNT)
+        self.set(members=Features(), partial=Features(), names=Names())
+        self.linear.array()[namespaces.listed("ignore_linear", options.ignore_linear)] = 0
+
+
+@inline
+def _copy_linear(recipe: Recipe, block: Block, line: int, out: Features) -> None:
+    for at in range(block.lines[line].first_span, block.lines[line].stop_span):
+        span = block.spans[at]
+        if recipe.linear[span.namespace % namespaces.COUNT]:
+            out.extend(block.index, block.value, span.first, span.stop)
 
 
 @kernel
-def _copy(block: Block, line: int, namespace: int, out: Features) -> None:
-    """Append a line's features in one namespace, or in all if it is negative."""
-    if line != NO_LINE:
-        for at in range(block.lines[line].first_span, block.lines[line].stop_span):
-            span = block.spans[at]
-            if namespace < 0 or span.namespace == namespace:
-                out.extend(block.index, block.value, span.first, span.stop)
+def _group(recipe: Recipe, block: Block, line: int) -> None:
+    """Put a line's features in their namespaces' places among the members."""
+    members = recipe.members
+    for at in range(block.lines[line].first_span, block.lines[line].stop_span):
+        span = block.spans[at]
+        group = recipe.crosses.groups[span.namespace % namespaces.COUNT]
+        if group.size:
+            for i in range(span.stop - span.first):
+                members.index[group.stop + i] = block.index[span.first + i]
+                members.value[group.stop + i] = block.value[span.first + i]
+            group.stop += span.stop - span.first
 
 
 @kernel
-def _cross(recipe: Recipe, first: int, stop: int, block: Block, line: int, shared: int, out: Features) -> None:
-    """Append one interaction, a term at a time: index (CROSS·i) xor j, value xᵢ·xⱼ.
+def _name_pairs(recipe: Recipe, left: int, first: int, stop: int) -> None:
+    names = recipe.names
+    for right in range(first, stop):
+        if names.begins(CROSS * left ^ recipe.members.index[right]):
+            names.put_name(left, True)
+            names.put(_STAR)
+            names.put_name(recipe.members.index[right], True)
+
+
+@kernel
+def _cross(recipe: Recipe, out: Features) -> None:
+    """Append the current interaction, a term at a time: index (CROSS·i) xor j, value xᵢ·xⱼ.
 
     A namespace crossed with itself gives unordered pairs, squares included, so `at` records for each partial
     product which member came last.
     """
-    partial, members = recipe.partial, recipe.members
+    partial, members, terms = recipe.partial, recipe.members, recipe.crosses.terms
+    group = recipe.crosses.groups[terms[0]]
     partial.resize(0)
-    partial.add(0, 1.0)
+    partial.extend(members.index, members.value, group.first, group.stop)
+    for place in range(group.size):
+        partial.at[place] = group.first + place
     begin = 0
-    for term in range(first, stop):
-        members.resize(0)
-        _copy(block, line, recipe.terms[term], members)
-        _copy(block, shared, recipe.terms[term], members)
-        repeated = term > first and recipe.terms[term] == recipe.terms[term - 1]
-        target = out if term == stop - 1 else partial
-        end = len(partial)
-        if (end - begin) * len(members) // (term - first + 1 if repeated else 1) + len(target) > MOST_FEATURES:
-            raise DataError(TOO_MANY)
+    for term in range(1, len(terms)):
+        group, repeated, last = (
+            recipe.crosses.groups[terms[term]],
+            terms[term] == terms[term - 1],
+            term == len(terms) - 1,
+        )
+        target, end, stop = out if last else partial, len(partial), group.stop
         for left in range(begin, end):
             index, value = CROSS * partial.index[left], partial.value[left]
-            lowest = partial.at[left] if repeated else 0
-            shift = len(target) - lowest
-            target.resize(shift + len(members))
-            for right in range(lowest, len(members)):
+            first = partial.at[left] if repeated else group.first
+            shift = len(target) - first
+            target.resize(shift + stop)
+            for right in range(first, stop):
                 target.index[shift + right] = index ^ members.index[right]
                 target.value[shift + right] = value * members.value[right]
-                target.at[shift + right] = right
+            if not last:
+                for right in range(first, stop):
+                    target.at[shift + right] = right
+            if recipe.names.wanted:
+                _name_pairs(recipe, partial.index[left], first, stop)
         begin = end
 
 
 @kernel
+def _add_interactions(recipe: Recipe, block: Block, line: int, shared: int, out: Features) -> None:
+    crosses = recipe.crosses
+    recipe.members.resize(crosses.survey(block, line, shared))
+    _group(recipe, block, line)
+    if shared != NO_LINE:
+        _group(recipe, block, shared)
+    while crosses.advance():
+        if len(out) + crosses.size() > 2 * MOST_FEATURES:  # Readers that can name the line have refused it by now.
+            raise DataError(TOO_MANY)
+        _cross(recipe, out)
+
+
+@kernel
 def gather(recipe: Recipe, block: Block, line: int, shared: int, out: Features) -> None:
-    """Append the vector of a line, joined with a `shared` line unless that is NO_LINE."""
-    _copy(block, line, -1, out)
-    _copy(block, shared, -1, out)
+    """Append the vector of a line, joined with a `shared` line. Either may be NO_LINE."""
+    if line == NO_LINE:
+        line, shared = shared, line
+    if line != NO_LINE:
+        _copy_linear(recipe, block, line, out)
+    if shared != NO_LINE:
+        _copy_linear(recipe, block, shared, out)
     if recipe.constant:
         out.add(CONSTANT, 1.0)
-    first = 0
-    for stop in recipe.ends:
-        _cross(recipe, first, stop, block, line, shared, out)
-        first = stop
+    if len(recipe.crosses.ends) and line != NO_LINE:
+        _add_interactions(recipe, block, line, shared, out)

@@ -13,10 +13,13 @@ from l2s_cli.native.primitives import find, word_at
 REAL = 0  # label [weight [base]]
 MARGIN = 1  # The same for hinge loss, where 0 means −1.
 PROBABILITY = 2  # The same for logistic loss, from −1 to 1.
-CLASS = 3  # class [weight]
-COSTS = 4  # class[:cost] …
-CANDIDATE = 5  # id[:cost], or `shared`
-NUMBERS = 6  # Whole numbers between commas or spaces, kept as the actions of the line's costs.
+SIGN = 3  # The same for --binary: −1, 0 or 1.
+CLASS = 4  # class [weight]
+COSTS = 5  # class[:cost] …
+CANDIDATE = 6  # id[:cost], or `shared`
+NUMBERS = 7  # Whole numbers between commas or spaces, kept as the actions of the line's costs.
+NODE_OR_EDGE = 8  # NUMBERS if there are several, and otherwise a class.
+UNREAD = 9  # Anything; only `shared` is noticed.
 
 _QUOTE = ord("'")
 _SHARED = int.from_bytes(b"shared", "little")
@@ -31,6 +34,11 @@ class LabelGrammar(Struct):
 @kernel
 def _word_end(text: Vector[Byte], at: int, stop: int) -> int:
     return min(find(text, at, (SPACE, TAB, BAR, NEWLINE)), stop)
+
+
+@kernel
+def _is_shared(text: Vector[Byte], at: int) -> bool:
+    return word_at(text, at) & (1 << 48) - 1 == _SHARED and find(text, at, (SPACE, TAB, COLON, BAR, NEWLINE)) == at + 6
 
 
 @kernel
@@ -62,7 +70,7 @@ def _read_plain(
     grammar: LabelGrammar, cursor: Cursor, text: Vector[Byte], line: Line, at: int, end: int, place: int
 ) -> None:
     """One word of a label that is a number or a class, by its place."""
-    if place == 0 and grammar.kind == CLASS:
+    if place == 0 and grammar.kind >= CLASS:
         line.action = grammar.labels.read(cursor, text, at, end)
         return
     number = read_number(cursor, text, at, end)
@@ -73,6 +81,8 @@ def _read_plain(
             raise BadLine("'{text}' is not a label; a number belongs here, unless --oaa or a task is given")
         if grammar.kind == PROBABILITY and abs(number) > 1:
             raise BadLine("'{text}' is not a label for logistic loss, which takes -1 and 1, or 0 and 1")
+        if grammar.kind == SIGN and number != 0 and abs(number) != 1:
+            raise BadLine("'{text}' is not a label for --binary, which takes -1 and 1, or 0 and 1")
         line.label = -1.0 if number == 0 and grammar.kind != REAL else number
     elif math.isnan(number):
         raise BadLine("'{text}' is not a weight; a tag touches the '|' or starts with a quote")
@@ -88,7 +98,7 @@ def _read_plain(
 def _read_cost(grammar: LabelGrammar, cursor: Cursor, block: Block, line: Line, at: int, end: int) -> None:
     text = block.text
     colon = min(find(text, at, (COLON, NEWLINE)), end)
-    if colon - at == 6 and word_at(text, at) & (1 << 48) - 1 == _SHARED and grammar.kind == CANDIDATE:
+    if grammar.kind == CANDIDATE and _is_shared(text, at):
         line.shared = True
         return
     listed = block.costs.add()
@@ -99,7 +109,7 @@ def _read_cost(grammar: LabelGrammar, cursor: Cursor, block: Block, line: Line, 
     else:
         listed.action = grammar.labels.read(cursor, text, at, colon)
     listed.cost = UNKNOWN_COST
-    if colon < end:
+    if colon + 1 < end:
         listed.cost, line.labelled = read_number(cursor, text, colon + 1, end), True
         if math.isnan(listed.cost):
             raise BadLine("'{text}' is not a cost; write class:number")
@@ -109,23 +119,29 @@ def _read_cost(grammar: LabelGrammar, cursor: Cursor, block: Block, line: Line, 
 def read_label(grammar: LabelGrammar, cursor: Cursor, block: Block, line: Line, start: int, stop: int) -> None:
     """Fill in a line's label and tag from the text that ends at its first bar, or at its end."""
     text = block.text
+    if grammar.kind == UNREAD:
+        line.shared = _is_shared(text, start) and len(block.lines) == block.ended_lines() + 1
+        return
     if text[stop] != BAR:
         first = find(text, start, (SPACE, TAB, COLON, COMMA, NEWLINE))
-        if math.isnan(read_number(cursor, text, start, first)) and word_at(text, start) & (1 << 48) - 1 != _SHARED:
+        if math.isnan(read_number(cursor, text, start, first)) and not _is_shared(text, start):
             cursor.mark(start, stop)
             raise BadLine("'{text}' is not a label, and the line has no '|'; remove titles and comments")
     stop = _split_tag(text, line, start, stop)
-    at, place = start, 0
+    at, place, kind = start, 0, grammar.kind
+    if kind == NODE_OR_EDGE:
+        second = skip_blanks(text, find(text, start, (SPACE, TAB, COMMA, NEWLINE)))
+        kind = NUMBERS if second < stop else CLASS
     while at < stop:
         end = _word_end(text, at, stop)
-        if grammar.kind == NUMBERS:
+        if kind == NUMBERS:
             end = min(end, find(text, at, (COMMA, NEWLINE)))
             number = _whole_number(cursor, text, at, end)
             block.costs.add().action, line.labelled = number, True
             if place == 0:
                 line.action = number
             end += text[end] == COMMA
-        elif grammar.kind >= COSTS:
+        elif kind >= COSTS:
             _read_cost(grammar, cursor, block, line, at, end)
         else:
             _read_plain(grammar, cursor, text, line, at, end, place)

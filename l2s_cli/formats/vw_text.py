@@ -5,19 +5,22 @@ import math
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import DEFAULT_NAMESPACE, Block, Line
 from l2s_cli.features.hashing import hash_name, murmur
+from l2s_cli.features.names import Names
 from l2s_cli.formats.cursor import BAR, COLON, NEWLINE, SPACE, TAB, BadLine, Cursor, skip_blanks
 from l2s_cli.formats.format import LineFormat
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.numbers import is_digit, read_number
+from l2s_cli.formats.plain_words import read_plain_words
 from l2s_cli.formats.vw_labels import LabelGrammar, read_label
 from l2s_cli.formats.vw_layouts import write_sequences
+from l2s_cli.formats.vw_rewrite import RewriteOptions, Rewriter, rewrite
+from l2s_cli.formats.vw_words import Word
 from l2s_cli.native import Byte, Struct, Vector, entry, inline, kernel
 from l2s_cli.native.primitives import find
-from l2s_cli.options import Option, Saved, Section, Settings
+from l2s_cli.options import Option, Saved, Settings
 
 
-class TextOptions(Section):
-    title = "Features"
+class TextOptions(RewriteOptions):
     hash = Option(
         "strings",
         "With strings, a name that is all digits is its own index; with all, it is hashed too.",
@@ -40,6 +43,16 @@ class Namespace(Struct):
     seed: int
     scale: float
     anonymous: int  # How many features without a name it has had.
+    start: int
+    stop: int
+    notes_words: bool
+    words: Vector[Word]  # If it does, one for each feature of the example so far.
+
+    @kernel
+    def note(self, start: int, stop: int, chain_stop: int) -> None:
+        word = self.words.add()
+        word.seed, word.space_start, word.space_stop = self.seed, self.start, self.stop
+        word.start, word.stop, word.chain_stop = start, stop, chain_stop
 
 
 @inline
@@ -66,15 +79,19 @@ def _read_valued(grammar: Grammar, cursor: Cursor, block: Block, space: Namespac
     if not spaced or is_digit(text[start]) or (end > start + 1 and is_digit(text[start + 1])):
         value = read_number(cursor, text, start, end)
     index = hash_name(text, at, colon, space.seed, grammar.hash_all)
+    stop = chain_stop = colon
     if not math.isnan(value):
         if colon == at:
             index, space.anonymous = space.seed + space.anonymous, space.anonymous + 1
     elif spaced or start == end:
         index, value, end = murmur(text, at, colon + 1, space.seed), 1.0, colon + 1
+        stop = chain_stop = end
     else:
-        index, value = hash_name(text, start, end, index, grammar.hash_all), 1.0
+        index, value, chain_stop = hash_name(text, start, end, index, grammar.hash_all), 1.0, end
     if value * space.scale != 0:
         block.add_feature(index, value * space.scale)
+        if space.notes_words:
+            space.note(at, stop, chain_stop)
     return end
 
 
@@ -85,7 +102,7 @@ def _read_namespace(grammar: Grammar, cursor: Cursor, block: Block, space: Names
     end = _name_end(text, at)
     letter = text[at] if end > at else DEFAULT_NAMESPACE
     seed = hash_name(text, at, end, grammar.seed, hash_all or end == at)
-    scale = 1.0
+    scale, notes_words, space.start, space.stop = 1.0, space.notes_words, at, end
     if text[end] == COLON and end > at:
         at, end = end + 1, _word_end(text, end)
         scale = read_number(cursor, text, at, end)
@@ -97,42 +114,77 @@ def _read_namespace(grammar: Grammar, cursor: Cursor, block: Block, space: Names
         line.word_start, line.word_stop = at, _name_end(text, at)
     while True:
         end = _name_end(text, at)
+        if not notes_words and (text[end] == SPACE or text[end] == TAB):
+            at = read_plain_words(block, at, seed, hash_all, scale)
+            end = _name_end(text, at)
         if text[end] == COLON:
             end = _read_valued(grammar, cursor, block, space, at, end)
         elif end > at and scale != 0:
             block.add_feature(hash_name(text, at, end, seed, hash_all), scale)
+            if notes_words:
+                space.note(at, end, end)
         if text[end] == BAR or text[end] == NEWLINE:
             block.end_span(letter, first)
             return end
         at = end + 1
 
 
+@inline
+def _read_example(grammar: Grammar, cursor: Cursor, block: Block, space: Namespace) -> int:
+    """Read up to an example's end, and return where the next starts. The cursor stays on the last line read."""
+    text = block.text
+    while True:
+        at = skip_blanks(text, cursor.at)
+        if text[at] == NEWLINE:
+            return at + 1
+        line, start = block.add_line(cursor.line, cursor.at), at
+        at = find(text, at, (BAR, NEWLINE))
+        read_label(grammar.label, cursor, block, line, start, at)
+        if line.shared and len(block.lines) > block.ended_lines() + 1:
+            raise BadLine("a shared line comes first in its example; an empty line may be missing")
+        while text[at] == BAR:
+            at = _read_namespace(grammar, cursor, block, space, line, at + 1)
+        block.end_line(line, at)
+        if not grammar.multiline or at + 1 == len(text):
+            return at + 1
+        cursor.at, cursor.line = at + 1, cursor.line + 1
+
+
 @entry
 def parse_lines(grammar: Grammar, cursor: Cursor, block: Block, space: Namespace) -> None:
-    text, opening = block.text, cursor.at
-    while cursor.at < len(text):
-        at = skip_blanks(text, cursor.at)
-        blank = text[at] == NEWLINE
-        if not blank:
-            line, start = block.add_line(cursor.line, cursor.at), at
-            at = find(text, at, (BAR, NEWLINE))
-            read_label(grammar.label, cursor, block, line, start, at)
-            if line.shared and len(block.lines) > block.ended_lines() + 1:
-                raise BadLine("a shared line comes first in its example; an empty line may be missing")
-            while text[at] == BAR:
-                at = _read_namespace(grammar, cursor, block, space, line, at + 1)
-            block.end_line(line, at)
-        cursor.at, cursor.line = at + 1, cursor.line + 1
-        if blank or not grammar.multiline or cursor.at == len(text):
-            block.end_example(opening, cursor.at)
-            opening = cursor.at
+    while cursor.at < len(block.text):
+        opening = cursor.at
+        cursor.at = _read_example(grammar, cursor, block, space)
+        cursor.line += 1
+        block.end_example(opening, cursor.at)
+
+
+@entry
+def parse_and_rewrite(grammar: Grammar, cursor: Cursor, block: Block, space: Namespace, rewriter: Rewriter) -> None:
+    """An entry apart, so that a job without such options neither compiles nor loads their code."""
+    while cursor.at < len(block.text):
+        opening, number, first_feature, space.words.size = cursor.at, cursor.line, len(block.index), 0
+        stop = _read_example(grammar, cursor, block, space)
+        following = cursor.line + 1
+        if len(block.lines) > block.ended_lines():
+            cursor.at, cursor.line = opening, number  # A refusal names the example's first line.
+            rewrite(rewriter, block, space.words, first_feature)
+        cursor.at, cursor.line = stop, following
+        block.end_example(opening, stop)
 
 
 class VwText(LineFormat):
     unlabelled_hint = "no line has a label; a word that touches the '|' is a tag, so write '1 | a', not '1| a'"
 
-    def __init__(self, settings: Settings, kind: int, labels: Labels | None = None, multiline: bool = False) -> None:
-        """`kind` is one of the kinds in `vw_labels`."""
+    def __init__(
+        self,
+        settings: Settings,
+        kind: int,
+        labels: Labels | None = None,
+        multiline: bool = False,
+        names: Names | None = None,
+    ) -> None:
+        """`kind` is one of the kinds in `vw_labels`. Given `names`, it notes the features' names there."""
         options = TextOptions(settings)
         self.labels, self.multiline = labels or Labels(1), multiline
         self.grammar = Grammar(
@@ -141,9 +193,14 @@ class VwText(LineFormat):
             seed=options.hash_seed,
             hash_all=options.hash == "all",
         )
+        self.rewriter = Rewriter(settings, self.grammar.hash_all, names or Names())
+        self.space, self.rewrites = Namespace(notes_words=self.rewriter.needs_words), self.rewriter.wanted
 
     def parse(self, cursor: Cursor, block: Block) -> None:
-        parse_lines(self.grammar, cursor, block, Namespace())
+        if self.rewrites:
+            parse_and_rewrite(self.grammar, cursor, block, self.space, self.rewriter)
+        else:
+            parse_lines(self.grammar, cursor, block, self.space)
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         write_sequences(batch, self.labels, out)

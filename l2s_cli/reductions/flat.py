@@ -1,23 +1,39 @@
 """What the learners without search share: VW text in, one table of weights, VW's default of 18 bits."""
 
 import abc
+import copy
+from collections.abc import Callable
 
+from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch, Visit
-from l2s_cli.features.vectors import Recipe
+from l2s_cli.features.hashing import CONSTANT
+from l2s_cli.features.vectors import FeatureOptions, Features, Recipe
 from l2s_cli.formats.format import OnError
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.vw_text import VwText
 from l2s_cli.linear.packing import for_prediction, pack, unpack
 from l2s_cli.linear.regressor import Regressor, UpdateOptions
 from l2s_cli.linear.weights import TRAINING_PLANES, Weights
+from l2s_cli.native import entry
 from l2s_cli.options import Settings
 from l2s_cli.reductions.learner import Learner, State
+from l2s_cli.reductions.probabilities import LogLoss
 
 VW_BITS = 18
 
 
+@entry
+def _set_constant(weights: Weights, constant: Features, weight: float) -> None:
+    constant.add(CONSTANT, 1.0)
+    weights.locate(constant, 0, 1, True)
+    for lane in range(weights.classes):
+        weights.values[constant.at[0] + lane] = weight
+
+
 class FlatLearner(Learner):
     regressor: Regressor
+    before_each: Callable[[Visit], None] | None = None  # Sees each example with the weights that will predict it.
+    log_loss: LogLoss | None = None
 
     def __init__(self, settings: Settings, kind: int, labels: Labels | None = None, multiline: bool = False) -> None:
         self.settings, self.recipe = settings, Recipe(settings)
@@ -29,6 +45,11 @@ class FlatLearner(Learner):
             self.labels.restore(state["labels"])
         bits = UpdateOptions(self.settings).get("bit_precision", VW_BITS)
         self.regressor = Regressor(self.settings, Weights(self.labels.count, bits, TRAINING_PLANES if training else 1))
+        constant = FeatureOptions(self.settings).constant
+        if constant and not self.recipe.constant:
+            raise OptionError("--constant and --noconstant contradict each other; give one")
+        if constant and not state:
+            _set_constant(self.regressor.weights, Features(), constant)
         if state:
             unpack(
                 self.regressor.weights,
@@ -45,7 +66,25 @@ class FlatLearner(Learner):
     def process(self, batch: Batch) -> None: ...
 
     def run(self, batch: Batch, on_error: OnError) -> None:
-        self.process(batch)
+        if self.before_each is None:
+            self.process(batch)
+            return
+        count = len(batch.visits)
+        while batch.done < count and not batch.interrupted:
+            self.before_each(batch[batch.done])
+            batch.visits.size = batch.done + 1
+            try:
+                self.process(batch)
+            finally:
+                batch.visits.size = count
+
+    def twin(self) -> "FlatLearner | None":
+        if self.before_each or self.log_loss is not None:
+            return None
+        twin = copy.copy(self)
+        twin.recipe = Recipe(self.settings)
+        twin.build()
+        return twin
 
     def end_pass(self) -> None:
         self.regressor.end_pass()

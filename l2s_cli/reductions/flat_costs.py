@@ -1,16 +1,26 @@
 """Cost-sensitive learning from VW text: costs listed on a line, or a line for each candidate."""
 
+from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.block import UNKNOWN_COST
 from l2s_cli.features.vectors import NO_LINE, Recipe, gather
 from l2s_cli.formats import vw_labels
 from l2s_cli.formats.labels import Labels
-from l2s_cli.formats.vw_layouts import write_candidates, write_class_scores, write_classes
+from l2s_cli.formats.vw_layouts import (
+    values_of,
+    write_candidate_values,
+    write_candidates,
+    write_class_scores,
+    write_classes,
+    write_rankings,
+)
 from l2s_cli.native import Byte, Struct, Vector, entry, kernel
 from l2s_cli.options import Settings
 from l2s_cli.reductions.cost_sensitive import CostSensitive, learn
 from l2s_cli.reductions.flat import FlatLearner
+from l2s_cli.reductions.probabilities import LogLoss, candidate_probabilities
 from l2s_cli.reductions.problems import ANY_COST, Problem, Problems
+from l2s_cli.reductions.regression import LinkOptions
 
 
 class Chooser(Struct):
@@ -119,7 +129,7 @@ class ListedCosts(_FlatCosts):
         write_classes(batch, self.labels, out)
 
     def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
-        write_class_scores(batch, self.labels, False, out)
+        write_class_scores(batch, values_of(batch), self.labels, False, out)
 
     def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
         return "known" if visit.labelled else "unknown", self.class_name(visit, int(visit.prediction))
@@ -132,10 +142,25 @@ class CandidateCosts(_FlatCosts):
 
     def __init__(self, settings: Settings, method: int) -> None:
         super().__init__(settings, vw_labels.CANDIDATE, multiline=True)
-        self.method = method
+        self.method, self.shows = method, LinkOptions(settings).one_of("csoaa_rank", "probabilities")
+        if self.shows == "probabilities":
+            self.log_loss = LogLoss()
+            if LinkOptions(settings).link == "glf1":
+                raise OptionError("--probabilities has a logistic link of its own; leave --link out")
+
+    def process(self, batch: Batch) -> None:
+        first = batch.done
+        super().process(batch)
+        if self.log_loss is not None:
+            self.log_loss.add_candidates(batch, first)
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
-        write_candidates(batch, False, out)
+        if self.shows == "probabilities":
+            write_candidate_values(batch, candidate_probabilities(batch), out)
+        elif self.shows == "csoaa_rank":
+            write_rankings(batch, out)
+        else:
+            write_candidates(batch, False, out)
 
     def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
         write_candidates(batch, True, out)

@@ -5,12 +5,13 @@ import math
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.formats import vw_labels
 from l2s_cli.formats.labels import Labels
-from l2s_cli.formats.vw_layouts import write_class_scores, write_classes
+from l2s_cli.formats.vw_layouts import values_of, write_class_scores, write_classes
 from l2s_cli.linear.regressor import update_all
 from l2s_cli.native import Byte, Vector, entry
 from l2s_cli.options import Settings
 from l2s_cli.reductions.flat import FlatLearner
-from l2s_cli.reductions.regression import Scorer
+from l2s_cli.reductions.probabilities import LogLoss, class_probabilities
+from l2s_cli.reductions.regression import IDENTITY, LinkOptions, Scorer
 
 
 @entry
@@ -18,7 +19,7 @@ def _classify(scorer: Scorer, batch: Batch) -> None:
     regressor, classes = scorer.regressor, scorer.regressor.weights.classes
     for visit in batch:
         line = visit.first_line()
-        scorer.score(visit)
+        scorer.score(visit, line.action)
         best, highest = 0, -math.inf
         for place in range(classes):  # In the order of the written classes, since the lowest wins a tie.
             action = (place or classes) if line.zero_based else place + 1
@@ -27,33 +28,46 @@ def _classify(scorer: Scorer, batch: Batch) -> None:
                 best, highest = action, score
             if batch.keeps_scores:
                 batch.add_score(visit, 0, action, scorer.linked(score))
-        visit.label, visit.prediction = line.action, best
+        visit.prediction = best
         if line.labelled:
-            visit.loss = line.weight * (best != line.action)
+            visit.loss = visit.weight * (best != line.action)
             if visit.learn:
                 for lane in range(classes):
-                    regressor.aim(lane, scorer.scores[lane], 1.0 if lane + 1 == line.action else -1.0, line.weight)
+                    regressor.aim(lane, scorer.scores[lane], 1.0 if lane + 1 == line.action else -1.0, visit.weight)
                 update_all(regressor, scorer.features, 0, len(scorer.features))
-                regressor.time += line.weight
+                regressor.time += visit.weight
 
 
 class OneAgainstAll(FlatLearner):
     title = "--oaa"
 
-    def __init__(self, settings: Settings, classes: int) -> None:
+    def __init__(self, settings: Settings, classes: int, class_weights: tuple[str, ...] = ()) -> None:
         super().__init__(settings, vw_labels.CLASS, Labels.from_options(settings, classes))
+        self.shows, self.class_weights = LinkOptions(settings).one_of("scores", "probabilities"), class_weights
+        self.log_loss = LogLoss() if self.shows == "probabilities" else None
 
     def build(self) -> None:
         self.scorer = Scorer(self.settings, self.regressor, self.recipe)
+        self.scorer.weigh(self.class_weights, self.labels)
+        if self.log_loss is not None:  # Probabilities have their own link.
+            self.scorer.link = IDENTITY
 
     def process(self, batch: Batch) -> None:
+        batch.keeps_scores |= self.shows is not None
+        first = batch.done
         _classify(self.scorer, batch)
+        if self.log_loss is not None:
+            self.log_loss.add_classes(batch, first)
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
-        write_classes(batch, self.labels, out)
+        if self.shows is None:
+            write_classes(batch, self.labels, out)
+        else:
+            values = class_probabilities(batch) if self.shows == "probabilities" else values_of(batch)
+            write_class_scores(batch, values, self.labels, False, out)
 
     def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
-        write_class_scores(batch, self.labels, True, out)
+        write_class_scores(batch, values_of(batch), self.labels, True, out)
 
     def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
         label = self.class_name(visit, int(visit.label)) if visit.labelled else "unknown"

@@ -1,8 +1,12 @@
 """One real-valued prediction an example: regression and binary classification."""
 
+import math
+
+from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.vectors import NO_LINE, Features, Recipe, gather
 from l2s_cli.formats import vw_labels
+from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.vw_layouts import write_values
 from l2s_cli.linear.losses import sigmoid
 from l2s_cli.linear.regressor import Regressor, UpdateOptions, update_one
@@ -24,6 +28,45 @@ class LinkOptions(Section):
         choices=list(_LINKS),
         saved=Saved.DEFAULT,
     )
+    binary = Option(False, "Predict -1 or 1, and report the rate of errors.", saved=Saved.DEFAULT)
+    scores = Option(False, "With --oaa, predict a score for each class.", saved=Saved.DEFAULT)
+    probabilities = Option(
+        False, "Predict a probability for each class or candidate. Best with logistic loss.", saved=Saved.DEFAULT
+    )
+    csoaa_rank = Option(False, "Predict all candidates in order, the cheapest first.", saved=Saved.DEFAULT)
+
+    def one_of(self, *names: str) -> str | None:
+        """Which of these ways to predict is on. One that is given replaces one that the model holds."""
+        on = [name for name in names if getattr(self, name)]
+        given = [name for name in on if self.given(name)]
+        if len(given) > 1:
+            raise OptionError(f"--{given[0]} and --{given[1]} are different outputs; give one")
+        chosen = next(iter(given or on), None)
+        self.settings.to_save |= {name: name == chosen for name in names}
+        return chosen
+
+
+class ClassWeight(Struct):
+    label: Float32  # Among several classes, the action.
+    factor: Float32
+
+
+def _class_weights(given: tuple[str, ...], labels: Labels | None) -> dict[float, float]:
+    """Parse --classweight, for real labels or for classes."""
+    actions = {name: action for action, name in enumerate(labels.names(), 1)} if labels else {}
+    if labels and not labels.named and labels.base != 1:
+        actions["0"] = labels.count
+    factors: dict[float, float] = {}
+    for pair in ",".join(given).split(",") if given else ():
+        name, _, factor = pair.rpartition(":")
+        try:
+            factors[actions[name] if labels else float(name)] = float(factor)
+            fits = 0 <= float(factor) < math.inf
+        except (KeyError, ValueError):
+            fits = False
+        if not fits:
+            raise OptionError(f"--classweight takes a label of the data, a colon and a weight; not '{pair}'")
+    return factors
 
 
 class Scorer(Struct):
@@ -34,13 +77,18 @@ class Scorer(Struct):
     link: int
     features: Features
     scores: Vector[Float32]
+    class_weights: Vector[ClassWeight]
 
     def __init__(self, settings: Settings, regressor: Regressor, recipe: Recipe) -> None:
         super().__init__(regressor=regressor, recipe=recipe, features=Features())
         self.link = _LINKS[LinkOptions(settings).link]
 
+    def weigh(self, given: tuple[str, ...], labels: Labels | None, zero_is_negative: bool = False) -> None:
+        for label, factor in _class_weights(given, labels).items():
+            self.class_weights.add().set(label=-1 if zero_is_negative and label == 0 else label, factor=factor)
+
     @kernel
-    def score(self, visit: Visit) -> None:
+    def score(self, visit: Visit, label: float) -> None:
         """Fill `features` and `scores` for a visit's one line, and begin its record."""
         features, weights, line = self.features, self.regressor.weights, visit.first_line()
         features.resize(0)
@@ -49,6 +97,10 @@ class Scorer(Struct):
         self.scores.zeros(weights.width)
         add_scores(weights, features, 0, len(features), self.scores, 0)
         visit.labelled, visit.weight, visit.features = line.labelled, line.weight, len(features)
+        visit.label = label
+        for one in self.class_weights:
+            if one.label == label and line.labelled:
+                visit.weight = line.weight * one.factor
 
     @kernel
     def linked(self, prediction: float) -> float:
@@ -58,34 +110,39 @@ class Scorer(Struct):
 
 
 @entry
-def _regress(scorer: Scorer, batch: Batch) -> None:
+def _regress(scorer: Scorer, batch: Batch, binary: bool) -> None:
     regressor = scorer.regressor
     for visit in batch:
         line = visit.first_line()
-        scorer.score(visit)
-        visit.label, visit.score = line.label, scorer.scores[0] + line.base
+        scorer.score(visit, line.label)
+        visit.score = scorer.scores[0] + line.base
         if visit.learn and line.labelled:
-            regressor.aim(0, visit.score, line.label, line.weight)
+            regressor.aim(0, visit.score, line.label, visit.weight)
         prediction = regressor.clip(visit.score)
-        visit.prediction = scorer.linked(prediction)
+        visit.prediction = (1.0 if prediction > 0 else -1.0) if binary else scorer.linked(prediction)
         if line.labelled:
-            visit.loss = line.weight * regressor.loss.value(prediction, visit.label)
+            loss = visit.prediction != visit.label if binary else regressor.loss.value(prediction, visit.label)
+            visit.loss = visit.weight * loss
             if visit.learn:
                 update_one(regressor, scorer.features, 0, len(scorer.features))
-                regressor.time += line.weight
+                regressor.time += visit.weight
 
 
 class Regression(FlatLearner):
     title = "regression"
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings, _LABEL_KINDS.get(UpdateOptions(settings).loss_function, vw_labels.REAL))
+    def __init__(self, settings: Settings, class_weights: tuple[str, ...] = ()) -> None:
+        self.binary, self.class_weights = LinkOptions(settings).binary, class_weights
+        self.kind = _LABEL_KINDS.get(UpdateOptions(settings).loss_function, vw_labels.REAL)
+        self.kind = vw_labels.SIGN if self.binary else self.kind
+        super().__init__(settings, self.kind)
 
     def build(self) -> None:
         self.scorer = Scorer(self.settings, self.regressor, self.recipe)
+        self.scorer.weigh(self.class_weights, None, zero_is_negative=self.kind != vw_labels.REAL)
 
     def process(self, batch: Batch) -> None:
-        _regress(self.scorer, batch)
+        _regress(self.scorer, batch, self.binary)
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         write_values(batch, False, out)

@@ -1,0 +1,79 @@
+"""The file of `--cache_file`: a header that gives its length, and then the data as plain UTF-8.
+
+Text depends on no option, and it is read only by a run that has no other data, so a cache cannot change a result.
+"""
+
+import mmap
+import re
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import cast
+
+from l2s_cli.errors import DataError, OptionError
+from l2s_cli.formats.source import PIECE, Source
+from l2s_cli.training.model_file import write_atomically
+
+_MAGIC = b"l2s cache 1 "
+_VWS = re.compile(rb".\0{7}\d+\.\d+", re.DOTALL)  # VW's starts with the length of its version, and the version.
+
+
+def _header(size: int) -> bytes:
+    return _MAGIC + b"%20d\n" % size
+
+
+class CacheFile:
+    def __init__(self, path: str) -> None:
+        self.path, self.start = path, b""
+        if Path(path).is_file():
+            with Path(path).open("rb") as file:
+                self.start = file.read(64)
+        if self.start and not self.is_ours() and not _VWS.match(self.start):
+            raise OptionError(f"--cache_file {path}: that file is not a cache, and would be erased; choose another")
+        folder = Path(path).parent
+        self.draft = tempfile.TemporaryFile(dir=folder if folder.is_dir() else None)  # noqa: SIM115
+        self.draft.write(_header(0))
+
+    def is_ours(self) -> bool:
+        return self.start.startswith(_MAGIC)
+
+    def finish(self) -> None:
+        size = self.draft.tell()
+        self.draft.seek(0)
+        self.draft.write(_header(size))
+        self.draft.flush()
+        with self.draft, mmap.mmap(self.draft.fileno(), size) as whole:
+            write_atomically(self.path, cast(bytes, whole))
+
+
+class Recalled(Source):
+    def pieces(self) -> Iterator[bytes]:
+        with Path(self.path).open("rb") as file:
+            size = file.seek(0, 2)
+            file.seek(0)
+            if file.readline(64) != _header(size):
+                raise DataError(f"{self.path}: the cache is cut short or damaged; name the data with -d")
+            while piece := file.read(PIECE):
+                self.position += len(piece)
+                yield piece
+
+
+class Copied(Source):
+    """A source that is copied to the cache as it is read. If it `recalls`, the cache stands in when it is empty."""
+
+    def __init__(self, source: Source, cache: CacheFile, last: bool, recalls: bool) -> None:
+        super().__init__(source.path, source.encoding)
+        self.cache, self.last, self.recalls = cache, last, recalls
+
+    def pieces(self) -> Iterator[bytes]:
+        empty = True
+        for piece in super().pieces():
+            self.cache.draft.write(piece)
+            empty = False
+            yield piece
+        if empty and self.recalls:
+            yield from Recalled(self.cache.path).pieces()
+        elif not self.last:
+            self.cache.draft.write(b"\n\n")  # An example ends with its file.
+        elif self.cache.draft.tell() > len(_header(0)):
+            self.cache.finish()

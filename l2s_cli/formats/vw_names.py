@@ -1,0 +1,48 @@
+"""The names of the features in VW text, as `--audit`, `--invert_hash` and `l2s inspect` show them.
+
+Learning never keeps names. To get them, the same text is read once more with naming turned on.
+"""
+
+from l2s_cli.features.block import Block
+from l2s_cli.features.hashing import CONSTANT
+from l2s_cli.features.names import Names
+from l2s_cli.features.vectors import NO_LINE, Features, Recipe, gather
+from l2s_cli.formats import vw_labels
+from l2s_cli.formats.source import Source
+from l2s_cli.formats.vw_text import VwText
+from l2s_cli.native import entry
+from l2s_cli.options import Settings
+
+
+@entry
+def _name_interactions(recipe: Recipe, block: Block, scratch: Features) -> None:
+    for example in block.examples:
+        shared = example.first if block.lines[example.first].shared else NO_LINE
+        for line in range(example.first + (shared != NO_LINE), example.stop):
+            scratch.resize(0)
+            gather(recipe, block, line, shared, scratch)
+
+
+class FeatureNames:
+    def __init__(self, settings: Settings) -> None:
+        self.names = Names(wanted=True)
+        self.names.begins(CONSTANT)
+        for byte in b"Constant":
+            self.names.put(byte)
+        self.recipe = Recipe(settings).set(names=self.names)
+        multiline = any(settings.to_save.get(name) for name in ("search_task", "csoaa_ldf", "wap_ldf"))
+        self.format = VwText(settings, vw_labels.UNREAD, multiline=multiline, names=self.names)
+
+    def learn(self, block: Block) -> None:
+        """Note the names in a block of VW text."""
+        source = Source(block.source, content=block.text.array().tobytes())
+        for named in self.format.read(source, lambda _: None):  # The first reading has reported any bad line.
+            _name_interactions(self.recipe, named, Features())
+
+    def of(self, index: int) -> bytes:
+        return self.names.of(index)
+
+    def by_key(self, mask: int) -> dict[int, str]:
+        """By row of a weight table that has this mask. Of names that collide, the first seen stands."""
+        named = reversed(self.names.all().items())
+        return {index & mask: name.decode(errors="backslashreplace") for index, name in named}
