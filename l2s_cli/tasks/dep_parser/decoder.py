@@ -7,6 +7,7 @@ from l2s_cli.native import Struct, Vector, inline, kernel
 from l2s_cli.search.interface import Search
 from l2s_cli.search.sentence import Sentence, Token
 from l2s_cli.tasks.dep_parser import arc_eager, arc_hybrid, gold, state, words
+from l2s_cli.tasks.dep_parser.budget import NO_GUESS, Budget, guess_move, guess_relation
 from l2s_cli.tasks.dep_parser.gold import GOLD_HEAD, TRUE_HEAD
 from l2s_cli.tasks.dep_parser.lowering import can_lower, nearby
 from l2s_cli.tasks.dep_parser.state import HEAD, MOVES, RELATION, ROOT, TOP, Table
@@ -28,6 +29,7 @@ class Parser(Struct):
     inner_relations: Vector[int]  # Those allowed below the root.
     longest: int  # In words; 0 for no limit.
     annotations: Annotations
+    budget: Budget
     move_features: Templates
     relation_features: Templates
     lifted_features: Templates
@@ -59,38 +61,45 @@ def _arc_loss(token: Token, head: int, relation: int) -> int:
 @kernel
 def _choose_move(search: Search, sentence: Sentence, parser: Parser, parse: Table, known: Table, tree: Table) -> int:
     parser.moves.size = parser.costs.size = 0
-    if search.needs_features:
-        describe(search, parser.move_features, parse, known, (ROOT, ROOT, ROOT))
+    if search.needs_features or parser.budget.trains:
         for move in MOVES:
             if arc_eager.is_legal(parse, move) if parser.eager else arc_hybrid.is_legal(parse, move):
                 parser.moves.push(move)
     if search.needs_reference:
         for move in parser.moves:
             parser.costs.push(arc_eager.cost(parse, tree, move) if parser.eager else arc_hybrid.cost(parse, tree, move))
+    if parser.budget.applies(search):
+        guess = guess_move(search, parser.budget, parse, known, parser.moves, parser.costs)
+        if guess != NO_GUESS:
+            return guess
+    describe(search, parser.move_features, parse, known, (ROOT, ROOT, ROOT))
     token = sentence[max(parse[TOP], 1) - 1]
     return search.predict(token, allowed=parser.moves, costs=parser.costs, learner=MOVE)
 
 
 @kernel
-def _add_arc(search: Search, token: Token, head: int, parser: Parser, parse: Table, known: Table, tree: Table) -> None:
-    word, relation = token.index + 1, parser.root_relation
-    if head != ROOT or not relation:
-        if search.needs_features:
-            describe(search, parser.relation_features, parse, known, (head, word, ROOT))
-        is_gold = head == tree[word, GOLD_HEAD] and token.label_at(1) != parser.root_relation
-        reference = token.label_at(1) if is_gold else MISSING
-        learner = LEFT_RELATION if word < head else RIGHT_RELATION
-        relation = search.predict(token, reference, allowed=parser.inner_relations, learner=learner)
-    state.attach(parse, head, word, relation)
-    search.loss(_arc_loss(token, head, relation))
+def _choose_relation(
+    search: Search, token: Token, head: int, parser: Parser, parse: Table, known: Table, tree: Table
+) -> int:
+    """Only an arc that is right teaches its relation."""
+    if head == ROOT and parser.root_relation:
+        return parser.root_relation
+    word, allowed = token.index + 1, parser.inner_relations
+    is_right = head == tree[word, GOLD_HEAD] and token.label_at(1) != parser.root_relation
+    reference = token.label_at(1) if is_right else MISSING
+    if parser.budget.applies(search):
+        guess = guess_relation(search, parser.budget, parse, known, (head, word), allowed, reference)
+        if guess != NO_GUESS:
+            return guess
+    describe(search, parser.relation_features, parse, known, (head, word, ROOT))
+    return search.predict(token, reference, allowed=allowed, learner=LEFT_RELATION if word < head else RIGHT_RELATION)
 
 
 @kernel
 def _lower(search: Search, token: Token, parser: Parser, parse: Table, known: Table, tree: Table) -> None:
     word, truth = token.index + 1, token.label_at(0)
     head, relation = parse[word, HEAD], parse[word, RELATION]
-    if search.needs_features:
-        describe(search, parser.lifted_features, parse, known, (head, word, ROOT))
+    describe(search, parser.lifted_features, parse, known, (head, word, ROOT))
     lifted = search.needs_reference and head == tree[word, GOLD_HEAD] and can_lower(parse, word, truth)
     reference = MOVES_DOWN if lifted else STAYS if token.labelled else MISSING
     if search.predict(None, reference, learner=LIFTED) == MOVES_DOWN and head != ROOT:
@@ -124,7 +133,9 @@ def parse_sentence(search: Search, sentence: Sentence, parser: Parser) -> None:
             move = _choose_move(search, sentence, parser, parse, known, tree)
             (head, word), pushes = arc_eager.effect(parse, move) if parser.eager else arc_hybrid.effect(parse, move)
             if word:
-                _add_arc(search, sentence[word - 1], head, parser, parse, known, tree)
+                relation = _choose_relation(search, sentence[word - 1], head, parser, parse, known, tree)
+                state.attach(parse, head, word, relation)
+                search.loss(_arc_loss(sentence[word - 1], head, relation))
             if pushes:
                 state.push(parse)
             else:

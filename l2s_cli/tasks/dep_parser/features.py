@@ -73,3 +73,16 @@ word.rel other.rel other.head.rel; word.rel distance(word,other); word.form othe
 word.rel other.left_rels; word.rel other.right_rels; word.rel other.upos agreement(word,other)
 word.rel other.upos verbs(word,other); word.rel other.upos marks(word,other)
 """
+
+# For the first guesses under a budget.
+CHEAP_MOVE = """
+s0.lemma; b0.lemma; s0.rel s0.tag b0.tag; s0.upos b0.upos b1.kind; s0.upos b0.upos b1.upos b2.upos
+s0.rel s1.upos s0.upos b0.upos; s0.rel s0.upos b0.upos b0.left_rels; s0.upos s0.left_rels b0.upos
+s0.upos b0.upos b0.left.kind; s0.upos b0.kind; s0.kind b0.upos; s1.upos s0.upos s0.left.kind
+s0.upos b0.upos distance(s0,b0); s0.upos b0.upos b0.phrase.upos
+"""
+
+CHEAP_RELATION = """
+word.kind; word.lemma; head.tag word.upos word.left.rel; head.upos word.tag; word.upos head.left_rels
+head.upos word.upos distance(head,word)
+"""

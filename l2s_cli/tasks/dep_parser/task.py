@@ -17,6 +17,7 @@ from l2s_cli.options import Option, Saved, Section, Settings
 from l2s_cli.search.options import SearchOptions
 from l2s_cli.search.task import Task
 from l2s_cli.tasks.dep_parser import features
+from l2s_cli.tasks.dep_parser.budget import Budget
 from l2s_cli.tasks.dep_parser.decoder import LONGEST_IN_BEAM, Parser, parse_sentence
 from l2s_cli.tasks.dep_parser.state import MOVES
 from l2s_cli.tasks.dep_parser.templates import Templates
@@ -51,6 +52,14 @@ class ParserOptions(Section):
         metavar="RELATION",
         saved=Saved.FIXED,
     )
+    feature_price = Option[float | None](
+        None,
+        "Compute costly features only where a guess without them has more than this chance of being wrong.",
+        kind=float,
+        low=0,
+        high=0.99,
+        saved=Saved.DEFAULT,
+    )
     one_learner = Option(False, f"Refused: {_RETIRED['one_learner']}.")
     cost_to_go = Option(False, f"Refused: {_RETIRED['cost_to_go']}.")
 
@@ -82,12 +91,25 @@ class dep_parser(Task):
         self.data = Parser(
             eager=eager,
             annotations=Annotations(),
+            budget=Budget(self._price()),
             longest=LONGEST_IN_BEAM if SearchOptions(settings).search_beam > 1 else 0,
             move_features=Templates(features.MOVE + (features.EAGER if eager else features.HYBRID)),
             relation_features=Templates(features.RELATION),
             lifted_features=Templates(features.LIFTED),
             lower_features=Templates(features.LOWER),
         )
+
+    def _price(self) -> float | None:
+        price, search = self.chosen.feature_price, SearchOptions(self.settings)
+        if price is not None and self.settings.loaded and self.settings.stored.get("feature_price") is None:
+            raise OptionError("--feature_price needs a model that was trained with it, at any price")
+        if price and search.search_beam * search.search_kbest > 1:
+            raise OptionError("--feature_price is for greedy parsing; with a beam, give --feature_price 0")
+        if price is not None and (search.search_algorithm or search.search_rollout):
+            raise OptionError(
+                "--feature_price learns from exact costs; leave out --search_algorithm and --search_rollout"
+            )
+        return price
 
     def reader(self) -> Format:
         name, trained = chosen_format(self.settings), self.settings.stored.get("format")
@@ -117,7 +139,14 @@ class dep_parser(Task):
         self.data.set(relations=len(names), root_relation=root, inner_relations=inner or [root])
 
     def actions(self) -> Sequence[int]:
-        return [len(MOVES), self.labels.count, self.labels.count, 2, 1]
+        return [
+            len(MOVES),
+            self.labels.count,
+            self.labels.count,
+            2,
+            1,
+            *self.data.budget.actions(len(MOVES), self.labels.count),
+        ]
 
     def state(self) -> dict[str, Any]:
         return {"columns": self.data.annotations.trained}
