@@ -19,6 +19,7 @@ from l2s_cli.native.callback import Callback
 from l2s_cli.native.entries import CompileError
 from l2s_cli.search.engine import MOST_WORK, DecoderFailed, Engine, TaskBug, TooLong
 from l2s_cli.search.failures import task_error
+from l2s_cli.search.interpreter import PlainSentence, interpreter
 from l2s_cli.search.run import Halt, Restart
 from l2s_cli.search.task import Task
 
@@ -42,8 +43,8 @@ class Decoder:
     def __init__(self, task: Task, engine: Engine) -> None:
         self.function, self.name, self.engine = type(task).decoder, type(task).__name__, engine
         self.place = f"{self.function.__code__.co_filename}:{self.function.__code__.co_firstlineno}"
-        self.final_loss, self.sentence = task.final_loss, engine.run.policy.sentence
-        self.arguments: list[Struct] = [engine.search, self.sentence]
+        self.final_loss, self.sentence = task.final_loss, PlainSentence(engine.run.policy.sentence)
+        self.arguments: list[Struct] = [engine.search, engine.run.policy.sentence]
         if task.data is not None:
             self.arguments.append(task.data)
             engine.task_data = task.data.address
@@ -53,7 +54,7 @@ class Decoder:
             wanted = "search, sentence" + ", data" * (task.data is not None)
             raise TaskError(f"{self.place}: the decoder must take ({wanted})") from None
         self._said_disagreement = False
-        self._interpreter = Callback(lambda: self.function(*self.arguments))
+        self._interpreter = Callback(interpreter(self.function, engine.search, self.sentence, *self.arguments[2:]))
         self._judging = Callback(self._judge)
         engine.judge = self._judging.code if self.final_loss else 0
         engine.decoder = engine.usual_decoder = self._compiled()
@@ -67,7 +68,7 @@ class Decoder:
         assert self.final_loss
         run = self.engine.run
         self.engine.search.loss(
-            float(self.final_loss(self.sentence, run.batch.outputs.array()[run.first_output :].tolist()))
+            float(self.final_loss(self.sentence.current(), run.batch.outputs.array()[run.first_output :].tolist()))
         )
 
     def _compiled(self) -> int:

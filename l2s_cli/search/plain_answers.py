@@ -10,6 +10,7 @@ from l2s_cli.formats.labels import Labels
 from l2s_cli.metrics.metric import Metric
 from l2s_cli.native import entry
 from l2s_cli.search.failures import task_error
+from l2s_cli.search.interpreter import PlainSentence
 from l2s_cli.search.sentence import Sentence
 
 OfAnswer = Callable[[Sentence, list[int]], Any]
@@ -22,11 +23,12 @@ def _load(sentence: Sentence, visit: Visit) -> None:
 
 def results_of(function: OfAnswer, batch: Batch, labels: Labels, *, labelled_only: bool = False) -> Iterator[Any]:
     sentence, outputs = Sentence(labels), batch.outputs.array().tolist()
+    plain = PlainSentence(sentence)
     for visit in batch.visits:
         if visit.labelled or not labelled_only:
             _load(sentence, visit)
             try:
-                yield function(sentence, outputs[visit.first_output : visit.stop_output])
+                yield function(plain.current(), outputs[visit.first_output : visit.stop_output])
             except L2sError:
                 raise
             except Exception as error:

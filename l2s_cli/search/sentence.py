@@ -141,6 +141,7 @@ class Token(Struct):
 
 class Sentence(Struct):
     tokens: Vector[Token]
+    loads: int  # How many examples it has held.
     strings: Text
 
     def __init__(self, labels: Labels) -> None:
@@ -168,6 +169,7 @@ class Sentence(Struct):
     def load(self, block: Block, example: Example) -> None:
         self.strings.block, self.strings.origin = block, example.text_start
         self.strings.decoded.resize(4 * (example.text_stop - example.text_start))
+        self.loads += 1
         self.tokens.resize(example.stop - example.first)
         for index in range(len(self.tokens)):
             token = self.tokens[index]

@@ -1,0 +1,82 @@
+"""Running a decoder in the interpreter.
+
+Reading a struct's field from Python costs several times what an attribute does. So the decoder is given stand-ins
+for its arguments, which keep in Python what cannot change during a run, and hand over the outputs at its end.
+"""
+
+import functools
+import operator
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from l2s_cli.native import Struct
+from l2s_cli.search.interface import Search
+from l2s_cli.search.sentence import Sentence, Token
+
+
+class _Search(Search):
+    def __init__(self, search: Search) -> None:
+        vars(self).update(vars(search), run=search.run)
+        self.pending: list[int] = []
+
+    def output(self, value: int) -> None:
+        self.pending.append(operator.index(value + 0))  # Adding turns numpy's truth values into numbers.
+
+
+class _Token(Token):
+    def __init__(self, sentence: Sentence, index: int, label: int) -> None:
+        self._sentence, self.index, self.label = sentence, index, label
+
+    @functools.cached_property
+    def _memory(self) -> Any:
+        return self._sentence.tokens[self.index]._memory
+
+
+class PlainSentence(Sentence):
+    """A sentence for Python to read."""
+
+    def __init__(self, sentence: Sentence) -> None:
+        vars(self).update(vars(sentence))
+        self._sentence, self._listed_at = sentence, 0
+        self.listed: list[Token] = []
+
+    def current(self) -> "PlainSentence":
+        """Itself, after catching up with the sentence that it stands for."""
+        if self._listed_at != self.loads:
+            labels, self._listed_at = self.tokens.array()["label"].tolist(), self.loads
+            self.listed = [_Token(self._sentence, index, label) for index, label in enumerate(labels)]
+        return self
+
+    def __len__(self) -> int:
+        return len(self.listed)
+
+    def __iter__(self) -> Iterator[Token]:
+        return iter(self.listed)
+
+    def __getitem__(self, index: int) -> Token:
+        try:
+            return self.listed[index]
+        except IndexError:
+            raise IndexError("token index is out of range") from None
+
+
+# These fields become plain attributes.
+for _class, _name in ((_Search, "run"), (_Token, "index"), (_Token, "label")):
+    setattr(_class, _name, None)
+
+
+def interpreter(
+    decoder: Callable[..., Any], search: Search, sentence: PlainSentence, *data: Struct
+) -> Callable[[], None]:
+    """A function that makes one run of the decoder."""
+    run, quick_search = search.run, _Search(search)
+
+    def interpret() -> None:
+        quick_search.pending.clear()
+        decoder(quick_search, sentence.current(), *data)
+        if run.outputs:
+            outputs, first = run.batch.outputs, run.first_output
+            outputs.resize(first + len(quick_search.pending))
+            outputs.array()[first:] = quick_search.pending
+
+    return interpret
