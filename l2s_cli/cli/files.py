@@ -1,5 +1,6 @@
 """The files that a run reads and writes, checked before any work starts."""
 
+import functools
 import os
 import sys
 from collections.abc import Callable
@@ -72,19 +73,19 @@ class Output:
     def __init__(self, path: str, write: Callable[[Batch, Vector[Byte]], None]) -> None:
         self.path, self.write = path, write
         self.buffer = Vector[int](Byte)
-        self.file: BinaryIO | None = None
 
-    def _opened(self) -> BinaryIO:
-        if self.file is None:
-            standard = {"/dev/stderr": sys.stderr} | dict.fromkeys(STDOUT, sys.stdout)
-            self.file = standard[self.path].buffer if self.path in standard else Path(self.path).open("wb")  # noqa: SIM115
-        return self.file
+    @functools.cached_property
+    def _file(self) -> BinaryIO:
+        standard = {"/dev/stderr": sys.stderr} | dict.fromkeys(STDOUT, sys.stdout)
+        if self.path in standard:  # Opening it again by name would empty a file that it is appending to.
+            return open(standard[self.path].fileno(), "wb", closefd=False)
+        return Path(self.path).open("wb")
 
     def __call__(self, batch: Batch) -> None:
         self.buffer.size = 0
         self.write(batch, self.buffer)
-        self._opened().write(self.buffer.array().data)
-        self._opened().flush()
+        self._file.write(self.buffer.array().data)
+        self._file.flush()
 
     def finish(self) -> None:
-        self._opened().flush()
+        self._file.flush()

@@ -4,7 +4,7 @@ import contextlib
 import itertools
 import shlex
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from l2s_cli.cli.arguments import Given
@@ -13,7 +13,8 @@ from l2s_cli.cli.files import FileOptions, Output, check_outputs
 from l2s_cli.cli.interrupts import Interrupted, Interrupts
 from l2s_cli.cli.progress import Progress, ReportOptions
 from l2s_cli.errors import DataError, OptionError
-from l2s_cli.formats.format import stop_at
+from l2s_cli.features.block import Block
+from l2s_cli.formats.format import LineFormat, stop_at
 from l2s_cli.options import Section, Settings
 from l2s_cli.training import catalogue, model_file
 from l2s_cli.training.dataset import Dataset
@@ -80,7 +81,7 @@ class Job:
         passes.guard = Interrupts().guard
         try:
             with self._reporting():
-                passes.run(self.data)
+                passes.run(self._blocks())
         except (DataError, Interrupted) as error:
             if passes.has_learned and self.files.final_regressor:
                 error.add_note(self._rescue(self.files.final_regressor))
@@ -92,6 +93,16 @@ class Job:
             self.progress.summarise()
         if self.skipped:
             print(f"l2s: bad examples skipped = {self.skipped}", file=sys.stderr)
+
+    def _blocks(self) -> Iterable[Block]:
+        format, (source, *others) = self.model.learner.format, self.sources
+        if self.passes.scored or others or source.size() is not None:
+            return self.data
+        if not (isinstance(format, LineFormat) and format.divisible):
+            return self.data
+        from l2s_cli.training.trickle import after_trickle
+
+        return after_trickle(self.passes, format, source)
 
     def save(self) -> None:
         if self.files.final_regressor or self.at_end:

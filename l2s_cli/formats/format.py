@@ -2,7 +2,7 @@
 
 import abc
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -57,10 +57,14 @@ class LineFormat(Format):
         """Read the block's text from the cursor to its end, which is a newline. May raise `BadLine`."""
 
     def read(self, source: Source, on_error: OnError = stop_at) -> Iterator[Block]:
-        cursor, block = Cursor(line=1), Block()
-        for text in self.chunks(source, cursor):
+        cursor = Cursor(line=1)
+        return self.blocks(source.name, self.chunks(source, cursor), cursor, on_error)
+
+    def blocks(self, name: str, chunks: Iterable[bytearray], cursor: Cursor, on_error: OnError) -> Iterator[Block]:
+        block = Block()
+        for text in chunks:
             cursor.at = 0
-            block = _block_like(block, source.name, text)
+            block = _block_like(block, name, text)
             while (error := self.parse_until_error(cursor, block)) is not None:
                 try:
                     on_error(error)

@@ -13,6 +13,7 @@ from typing import BinaryIO
 from l2s_cli.errors import DataError
 
 PIECE = 1 << 20
+TRICKLE = 1 << 13  # A pipe that holds less than this has a writer who may be waiting for the answer.
 STDIN = ("-", "/dev/stdin")
 COMPRESSED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 
@@ -61,8 +62,11 @@ class Source:
                 pieces = self._decompressed(raw)
             else:
                 pieces = _growing_reads(raw) if raw.seekable() else _arrivals(raw)
+            if not raw.seekable():
+                yield from pieces
+                return
             for piece in pieces:
-                self.position = raw.tell() if raw.seekable() else self.position + len(piece)
+                self.position = raw.tell()
                 yield piece
 
     def _decompressed(self, raw: BinaryIO) -> Iterator[bytes]:
@@ -89,8 +93,8 @@ def _arrivals(pipe: io.BufferedReader) -> Iterator[bytes]:
 
     with contextlib.suppress(OSError, AttributeError):  # A larger pipe lets the writer run further ahead.
         fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIECE)
-    while piece := pipe.read1(PIECE):
-        while len(piece) < PIECE // 2 and select.select([pipe], [], [], 0)[0]:
+    while piece := pipe.read1(TRICKLE):
+        while TRICKLE <= len(piece) < PIECE // 2 and select.select([pipe], [], [], 0)[0]:
             if not (more := pipe.read1(PIECE)):
                 yield piece
                 return
