@@ -16,6 +16,7 @@ from l2s_cli.api.interruptible import run_interruptibly
 from l2s_cli.api.labels import Spellings
 from l2s_cli.api.session import Session, warn
 from l2s_cli.api.settings import for_model
+from l2s_cli.api.training import Training
 from l2s_cli.errors import L2sError, OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.formats.format import stop_at
@@ -26,7 +27,7 @@ from l2s_cli.training import model_file
 from l2s_cli.training.dataset import Dataset
 from l2s_cli.training.evaluation import DevSet, Evaluation
 from l2s_cli.training.model import Contents
-from l2s_cli.training.passes import Passes, PassOptions
+from l2s_cli.training.passes import PassOptions
 
 _LABELS = "python_labels"
 _OF_PASSES = {option.name for option in PassOptions.declared()} - {"threads"}
@@ -137,21 +138,13 @@ class Estimator:
             self._predictors[suffixes] = session
         return self._predictors[suffixes]
 
-    def _begin(
-        self, saved: Contents | None, given: Input, classes: Labelling = None
-    ) -> tuple[Session, Passes, Dataset]:
+    def _begin(self, saved: Contents | None, given: Input, classes: Labelling = None) -> tuple[Session, Training]:
         """A model started for training on this data."""
         session = self._session(self._options | {"threads": None}, saved, given.paths)
-        passes = session.passes(training=True)
-        data = session.dataset(given, rereads=passes.count > 1 or session.model.wants_survey)
-        if session.model.wants_survey and any(source.size() is None for source in data.sources):
-            raise OptionError("training from a pipe needs the number of classes, or their names in named_labels")
         if session.model.wants_survey and given is _NO_DATA:
             raise OptionError("the classes are not known yet; give their number or named_labels, or call fit first")
         session.name_classes(() if classes is None else classes)
-        session.model.start(True, data)
-        session.model.settings.refuse_unread(session.learner.title)
-        return session, passes, data
+        return session, Training(session, given)
 
     def _continuing(self, given: Input, classes: Labelling = None) -> tuple[Session, Dataset]:
         """The session that `partial_fit` and its kin keep from one call to the next."""
@@ -159,8 +152,8 @@ class Estimator:
             data = self._trainer.dataset(given)
         else:
             saved = self._contents() if self.__sklearn_is_fitted__() else self._initial()
-            self._trainer, _, data = self._begin(saved, given, classes)
-            self._trainer_suffixes = _suffixes(given)
+            self._trainer, training = self._begin(saved, given, classes)
+            self._trainer_suffixes, data = _suffixes(given), training.data
         return self._learning(self._trainer), data
 
     def _learning(self, trainer: Session) -> Session:
@@ -176,13 +169,14 @@ class Estimator:
 
     def fit(self, X: Data, y: Labelling = None, sample_weight: Iterable[float] | None = None) -> Self:
         """Train afresh, as `l2s train` does. After Ctrl-C the estimator holds what had been learned."""
-        session, passes, data = self._begin(self._initial(), Input(X, y, sample_weight))
+        session, training = self._begin(self._initial(), Input(X, y, sample_weight))
+        passes = training.passes
         passes.resumable = not self._options.get("predict_only_model")
         if (dev := self._options.get("dev")) is not None:
             given = Input(*dev) if isinstance(dev, tuple) else Input(dev)
             DevSet(passes, given.sources(session.writer, session.encoding))
         try:
-            run_interruptibly(passes, data)
+            training.run()
         except KeyboardInterrupt as interrupt:
             if passes.has_learned:
                 self._adopt(self._labelled(session.model.contents(), session))

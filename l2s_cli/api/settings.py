@@ -8,6 +8,7 @@ from l2s_cli.errors import OptionError
 from l2s_cli.options import Option
 from l2s_cli.training import catalogue
 from l2s_cli.training.choose_learner import OWN_TASK
+from l2s_cli.training.distributed import DistributedOptions
 from l2s_cli.training.find_task import find_task
 from l2s_cli.training.model import Contents
 
@@ -16,7 +17,11 @@ OF_THE_RUN = ("initial_regressor", "predict_only_model", "encoding", "skip_bad_l
 
 
 def _declared(task: Any) -> list[Option[Any]]:
-    sections = [*catalogue.SECTIONS, *(find_task(task).options if task not in (None, OWN_TASK) else ())]
+    sections = [
+        *catalogue.SECTIONS,
+        DistributedOptions,
+        *(find_task(task).options if task not in (None, OWN_TASK) else ()),
+    ]
     return [option for section in sections for option in section.declared()]
 
 

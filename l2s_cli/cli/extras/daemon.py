@@ -19,6 +19,8 @@ _NEED_AN_INPUT = (
         "workers",
         "scheduler",
         "audit",
+        "invert_hash",
+        "kill_cache",
         "threads",
         "search_confidence",
     ),
