@@ -1,0 +1,68 @@
+"""What a model holds, as JSON values."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from l2s_cli.linear.weights import Weights
+from l2s_cli.reductions.flat import FlatLearner
+from l2s_cli.reductions.flat_costs import CandidateCosts, ListedCosts
+from l2s_cli.reductions.regression import Regression
+from l2s_cli.search.learner import SearchLearner
+from l2s_cli.training.model import Model
+
+NamesByKey = Callable[[int], Mapping[int, str]]  # Given a table's mask.
+
+
+def _tables(model: Model) -> list[Weights]:
+    if isinstance(model.learner, SearchLearner):
+        return [learner.weights for learner in model.learner.learners.current]
+    assert isinstance(model.learner, FlatLearner)
+    return [model.learner.regressor.weights]
+
+
+def _values(weights: Weights) -> Any:
+    """A row for each feature and a column for each class, with pending regularisation applied."""
+    stored = weights.values.array().reshape(-1, weights.stride())[1:, : weights.classes]
+    return np.sign(stored) * np.maximum(np.abs(stored) - weights.threshold, 0) * weights.shrinkage
+
+
+def _load(weights: Weights) -> dict[str, Any]:
+    """The load is the chance, in percent, that a new feature collides with one already there."""
+    return {
+        "classes": weights.classes,
+        "features": len(weights.rows),
+        "weights": int(np.count_nonzero(_values(weights))),
+        "load": 100 * len(weights.rows) / (weights.mask + 1),
+    }
+
+
+def overview(model: Model) -> dict[str, Any]:
+    """Of a model that has started for prediction."""
+    unlabelled = isinstance(model.learner, Regression | CandidateCosts)
+    return {
+        "options": {name: value for name, value in model.settings.stored.items() if value not in (None, [], ())},
+        "labels": [] if unlabelled else model.learner.format.labels.names(),
+        "passes": model.passes,
+        "examples": model.examples,
+        "curve": model.curve,
+        "tables": [_load(weights) for weights in _tables(model)],
+    }
+
+
+def strongest_features(model: Model, names_by_key: NamesByKey, count: int) -> dict[str, dict[str, float]]:
+    """For each class, the named features that speak most for it. With one class, those that weigh most either way."""
+    tables, labels, strongest = _tables(model), model.learner.format.labels, {}
+    sign = -1 if isinstance(model.learner, SearchLearner | ListedCosts | CandidateCosts) else 1  # These learn costs.
+    for number, weights in enumerate(tables):
+        names, keys = names_by_key(weights.mask), weights.rows.keys.array()
+        named = np.isin(keys, list(names))
+        keys, values = keys[named], sign * _values(weights)[named]
+        classes = labels.names() if weights.classes == labels.count else range(1, weights.classes + 1)
+        for column, label in zip(values.T, classes if weights.classes > 1 else ["all"]):
+            strength = column if weights.classes > 1 else np.abs(column)
+            rows = [row for row in np.argsort(-strength, kind="stable")[:count] if strength[row] > 0]
+            title = f"learner {number}: {label}" if len(tables) > 1 else str(label)
+            strongest[title] = {names[int(keys[row])]: float(column[row]) for row in rows}
+    return {title: features for title, features in strongest.items() if features}
