@@ -11,7 +11,7 @@ from l2s_cli.reductions.problems import Problem, Problems
 
 # The first three use VW's update; the others use AdaGrad with averaged weights.
 REGRESSION, CLASSIFIER, ALL_PAIRS, HINGE, PERCEPTRON, SOFTMAX = range(6)
-_SHARPNESS = (10.0, 5.0, 5.0, 4.0, 4.0, 1.0)
+_SHARPNESS = (6.0, 5.0, 5.0, 5.0, 6.0, 1.0)  # By method: the least Brier score on the development split of EWT.
 _SETTLED = -6.0  # A softmax whose rivals all trail by this much has nothing to learn.
 
 
