@@ -2,11 +2,14 @@
 
 from l2s_cli.features.block import Block, Example
 from l2s_cli.features.hashing import MASK, key_of_bytes, mix
-from l2s_cli.features.lexicon import Lexicon
+from l2s_cli.features.lexicon import CAPITALISED, CAPITALS, CASE, Lexicon
 from l2s_cli.features.word_lists import NOT_LISTED, WordLists
 from l2s_cli.native import Int32, Struct, Vector, entry, inline, kernel
 
 TRAIT, COLUMN, LIST = range(3)
+# What an offset counts from: the word itself, or the first or last of the capitalised words that it stands among.
+HERE, FIRST, LAST = range(3)
+_NO_RUN = -1
 _BEFORE, _AFTER = 1 << 40, 2 << 40  # What any attribute is beyond the sentence.
 
 
@@ -17,6 +20,7 @@ class Attribute(Struct):
 
 class Part(Struct):
     attribute: Int32
+    anchor: Int32
     offset: Int32
 
 
@@ -37,6 +41,8 @@ class Extractor(Struct):
     words: Vector[int]
     table: Vector[int]
     hashes: Vector[int]
+    firsts: Vector[int]
+    lasts: Vector[int]
 
 
 @kernel
@@ -48,6 +54,19 @@ def _mark_phrases(extractor: Extractor, number: int, row: int) -> None:
         for at in range(first, stop):
             extractor.table[row + at] = mix(found, 2 * (at == first) + (at + 1 == stop)) if found != NOT_LISTED else 0
         first = stop
+
+
+@kernel
+def _find_runs(extractor: Extractor) -> None:
+    firsts, lasts, count = extractor.firsts, extractor.lasts, len(extractor.words)
+    firsts.resize(count)
+    lasts.resize(count)
+    first = last = _NO_RUN
+    for at in range(count):
+        capitalised = extractor.lexicon.trait(extractor.words[at], CASE) in (CAPITALISED, CAPITALS)
+        first = firsts[at] = _NO_RUN if not capitalised else at if first == _NO_RUN else first
+    for at in range(count - 1, -1, -1):
+        last = lasts[at] = _NO_RUN if firsts[at] == _NO_RUN else at if last == _NO_RUN else last
 
 
 @inline
@@ -94,8 +113,13 @@ def _add_features(extractor: Extractor, block: Block) -> None:
         for place in range(first_part, template.stop_part):
             part = extractor.parts[place]
             row = part.attribute * _row_length(extractor) + extractor.reach + part.offset
-            for at in range(count):
-                hashes[at] = mix(hashes[at], extractor.table[row + at])
+            if part.anchor == HERE:
+                for at in range(count):
+                    hashes[at] = mix(hashes[at], extractor.table[row + at])
+            else:
+                anchors = extractor.firsts if part.anchor == FIRST else extractor.lasts
+                for at in range(count):
+                    hashes[at] = mix(hashes[at], extractor.table[row + anchors[at]] if anchors[at] != _NO_RUN else 0)
         for at in range(count):
             block.index[first + at * each + number] = hashes[at] & MASK
         first_part = template.stop_part
@@ -129,5 +153,6 @@ def extract(extractor: Extractor, block: Block, first_example: int) -> None:
     for number in range(first_example, len(block.examples)):
         extractor.lexicon.trim()
         _fill_table(extractor, block, block.examples[number])
+        _find_runs(extractor)
         _add_spans(extractor, block, block.examples[number], len(block.index))
         _add_features(extractor, block)

@@ -45,7 +45,8 @@ def data_files(settings: Settings) -> list[str]:
 def chosen_format(settings: Settings) -> str:
     """One of FORMATS. A new model keeps it, for input whose name says nothing."""
     found = sorted(filter(None, set(map(_by_extension, data_files(settings)))))
-    given, trained = FormatOptions(settings).format, settings.stored.get("format")
+    options, trained = FormatOptions(settings), settings.stored.get("format")
+    given = options.format if options.given("format") else None
     if len(found) > 1 and not given:
         raise OptionError(f"the files are in different formats, {' and '.join(found)}; give those of one at a time")
     name = given or (found[0] if found else trained or "vw")

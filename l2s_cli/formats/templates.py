@@ -1,8 +1,9 @@
 """Feature templates for formats of columns, such as `suffix3@-1+shape`, and the format that applies them."""
 
+import itertools
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from l2s_cli.errors import DataError, OptionError
 from l2s_cli.features import lexicon
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import Block
-from l2s_cli.features.extractor import COLUMN, LIST, TRAIT, Extractor, extract
+from l2s_cli.features.extractor import COLUMN, FIRST, HERE, LAST, LIST, TRAIT, Extractor, extract
 from l2s_cli.features.hashing import key
 from l2s_cli.features.word_lists import WordLists, add_list
 from l2s_cli.formats import template_sets
@@ -25,7 +26,8 @@ from l2s_cli.options import Option, Saved, Section, Settings
 PLAIN_NAMESPACE, CROSSED_NAMESPACE = "t", "x"
 FARTHEST = 100
 _LABEL = "label+"
-_PART = re.compile(r"(\w+)(?:@([-+]?[0-9]{1,9}))?")
+_PART = re.compile(r"(\w+)(?:@(?=.)(first|last)?([-+]?[0-9]{1,9})?(?:\.\.([-+]?[0-9]{1,9}))?)?")
+_ANCHORS = {None: HERE, "first": FIRST, "last": LAST}
 _AFFIXES = range(1, lexicon.LONGEST_AFFIX + 1)
 _TRAITS = {name.lower(): getattr(lexicon, name) for name in ("WORD", "LOWER", "SHAPE", "PATTERN", "CASE", "LENGTH")}
 _TRAIT_NAMES = ", ".join([*_TRAITS, *(f"{affix}1 to {affix}{_AFFIXES[-1]}" for affix in ("prefix", "suffix"))])
@@ -49,19 +51,28 @@ class TemplateOptions(Section):
     )
 
 
-def _parts(template: str, known: Mapping[str, Any]) -> list[tuple[str, int]]:
-    """Each attribute's name and offset."""
+class _Part(NamedTuple):
+    attribute: str
+    anchor: int
+    lowest: int  # It gives a feature for each offset from this to the next, and they are not told apart.
+    highest: int
+
+
+def _parts(template: str, known: Mapping[str, Any]) -> list[_Part]:
     parts = []
-    for part in re.split(r"(?<!@)\+", template.removeprefix(_LABEL)):
-        found = _PART.fullmatch(part)
-        if not found or abs(int(found[2] or 0)) > FARTHEST:
-            raise OptionError(
-                f"'{template}' is not a template; join parts like shape@-1 by +, with offsets to {FARTHEST}"
-            )
-        if found[1] not in known:
+    for written in re.split(r"\+(?![0-9])", template.removeprefix(_LABEL)):
+        if not (found := _PART.fullmatch(written)):
+            raise OptionError(f"'{template}' is not a template; write parts like shape@-1, with + between them")
+        name, anchor, lowest, highest = found.groups()
+        part = _Part(name, _ANCHORS[anchor], int(lowest or 0), int(highest or lowest or 0))
+        if not -FARTHEST <= part.lowest <= part.highest <= FARTHEST:
+            raise OptionError(f"the offsets of the template {template} must rise, within {FARTHEST} of the word")
+        if name not in known:
             names = ", ".join([_TRAIT_NAMES, *(name for name in known if name not in _TRAITS)])
-            raise OptionError(f"the template {template} reads '{found[1]}', but this input offers only {names}")
-        parts.append((found[1], int(found[2] or 0)))
+            raise OptionError(f"the template {template} reads '{name}', but this input offers only {names}")
+        parts.append(part)
+    if sum(part.lowest < part.highest for part in parts) > 1:
+        raise OptionError(f"the template {template} has several ranges; give it one at most")
     return parts
 
 
@@ -74,15 +85,18 @@ def _extractor(templates: Sequence[str], columns: Mapping[str, int], lists: Mapp
         text.assign(entries)
         add_list(extractor.lists, number, extractor.lexicon, text)
     used: dict[tuple[int, int], int] = {}
-    all_parts, made = [], {}
+    all_parts, made, seeds = [], [], set()
     for template in sorted(templates, key=lambda template: template.startswith(_LABEL)):
         parts = _parts(template, known)
         namespace = CROSSED_NAMESPACE if template.startswith(_LABEL) else PLAIN_NAMESPACE
-        if (seed := key(namespace, *parts)) not in made:
-            all_parts += [(used.setdefault(known[name], len(used)), offset) for name, offset in parts]
-            made[seed] = (seed, len(all_parts), ord(namespace))
-    reach = max((abs(offset) for _, offset in all_parts), default=0)
-    return extractor.set(attributes=list(used), parts=all_parts, templates=list(made.values()), reach=reach)
+        if (seed := key(namespace, *parts)) not in seeds:
+            seeds.add(seed)
+            for offsets in itertools.product(*(range(part.lowest, part.highest + 1) for part in parts)):
+                for part, offset in zip(parts, offsets):
+                    all_parts.append((used.setdefault(known[part.attribute], len(used)), part.anchor, offset))
+                made.append((seed, len(all_parts), ord(namespace)))
+    reach = max(abs(offset) for _, _, offset in all_parts)
+    return extractor.set(attributes=list(used), parts=all_parts, templates=made, reach=reach)
 
 
 def _read_lists(given: Iterable[str]) -> dict[str, NDArray[np.uint8]]:

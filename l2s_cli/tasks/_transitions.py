@@ -14,7 +14,6 @@ from l2s_cli.native import Int32, Struct, Vector, inline
 Follows = NDArray[np.bool_]
 Pairs = list[tuple[int, int]]
 _MOST_ENTRIES = 100_000_000
-NO_SEQUENCE = "no sequence of labels of this sentence's length is allowed; allow more transitions"
 
 
 class Transitions(Struct):

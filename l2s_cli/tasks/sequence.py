@@ -1,13 +1,15 @@
 from typing import Any, ClassVar
 
+import numpy as np
+
 from l2s_cli.features.block import MISSING
 from l2s_cli.metrics.metric import Metric
 from l2s_cli.metrics.spans import tagging_metric
 from l2s_cli.native import Struct
 from l2s_cli.search.interface import Search
 from l2s_cli.search.sentence import Sentence
-from l2s_cli.tasks._tagger import Tagger, cross_with_label
-from l2s_cli.tasks._transitions import NO_SEQUENCE, Transitions
+from l2s_cli.tasks._tagger import Tagger, allowed_at, cross_with_label
+from l2s_cli.tasks._transitions import Transitions
 
 
 class Rules(Struct):
@@ -22,9 +24,7 @@ def tag(search: Search, sentence: Sentence, rules: Rules) -> None:
         if rules.templated:
             cross_with_label(search, token, previous)
         if rules.constrained:
-            allowed = rules.transitions.after(previous, len(sentence) - position - 1)
-            if not len(allowed):
-                token.reject(NO_SEQUENCE)
+            allowed = allowed_at(rules.transitions, sentence, position, previous)
             label = search.predict(token, reference=token.label if token.label in allowed else MISSING, allowed=allowed)
         else:
             label = search.predict(token, reference=token.label)
@@ -37,13 +37,15 @@ class Sequence(Tagger):
 
     decoder = staticmethod(tag)
     hamming = True
+    lists_actions = False  # Whether its decoder needs `transitions` even when all are allowed.
     column_defaults: ClassVar[dict[str, Any]] = {"search_history_length": 2, "search_max_bias_ngram_length": 2}
 
     def start(self, training: bool) -> None:
         follows = self.allowed_labels()
         self.data = Rules(templated=self.templated, constrained=follows is not None)
-        if follows is not None:
-            self.data.set(transitions=Transitions(follows))
+        if follows is not None or self.lists_actions:
+            anything = np.ones((self.labels.count + 1,) * 2, np.bool_)
+            self.data.set(transitions=Transitions(anything if follows is None else follows))
 
     def metric(self) -> Metric:
         return tagging_metric(self.labels)

@@ -2,6 +2,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import Block
@@ -17,6 +20,8 @@ from l2s_cli.tasks._transitions import Transitions
 from l2s_cli.tasks.sequencespan.costs import ENDS, GOES_ON, UNSAID, code_of
 from l2s_cli.tasks.sequencespan.decoder import Rules, find_spans
 from l2s_cli.tasks.sequencespan.tags import (
+    CLOSING,
+    CONTINUING,
     OUTSIDE,
     Actions,
     Scheme,
@@ -75,13 +80,13 @@ class SequenceSpan(Tagger):
 
         def code(tag: Tag) -> int:
             rest = others.setdefault((tag.before, tag.after), len(others))
-            return code_of(rest, kinds.setdefault(tag.kind, len(kinds)), tag.letter in "ILE")
+            return code_of(rest, kinds.setdefault(tag.kind, len(kinds)), tag.letter in CONTINUING)
 
         endings = {"B": GOES_ON, "I": GOES_ON} if self.marks_ends else {"B": UNSAID, "I": UNSAID}
         moves = zip(actions.tags, actions.alone, actions.touching)
         self.data = Rules(
             moves=[(0, ENDS, 0, 0), *((code(tag), endings.get(tag.letter, ENDS), *labels) for tag, *labels in moves)],
-            gold_tags=[(0, True), *((code(tag), tag.letter in "LUES") for tag in tags_of(self.labels))],
+            gold_tags=[(0, True), *((code(tag), tag.letter in CLOSING) for tag in tags_of(self.labels))],
             transitions=Transitions(actions.follows(self.allowed_labels())),
             templated=self.templated,
             by_spans=self.by_spans,
@@ -103,6 +108,24 @@ class SequenceSpan(Tagger):
             return Spans(self.labels)
         column = span_column(self.labels.names())
         return Spans(self.labels, lambda name: name.split(" ")[column])
+
+    def _kinds(self) -> list[str]:
+        return list(dict.fromkeys(tag.kind for tag in tags_of(self.labels) if tag.kind != OUTSIDE))
+
+    def vw_names(self) -> list[str]:
+        return ["O", *(Tag(letter, kind).name() for kind in self._kinds() for letter in "BI")]
+
+    def vw_numbers(self, block: Block) -> NDArray[Any]:
+        """VW's numbering of spans, whatever the scheme. A label that is not known begins one of a new type."""
+        kinds, tags = [OUTSIDE, *self._kinds()], tags_of(self.labels)
+        kind_of = np.array([0, *(kinds.index(tag.kind) for tag in tags), len(kinds)])
+        labels = super().vw_numbers(block).clip(0)
+        kind, letter = kind_of[labels], np.array(["O", *(tag.letter for tag in tags), "B"])[labels]
+        continues = (
+            np.isin(letter, [*CONTINUING]) & np.roll(~np.isin(letter, [*CLOSING]), 1) & (kind == np.roll(kind, 1))
+        )
+        continues[block.examples.array()["first"]] = False
+        return np.maximum(2 * kind + continues, 1)
 
     def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
         write_decision_scores(batch, self.action_names, out)

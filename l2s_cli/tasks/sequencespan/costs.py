@@ -2,7 +2,7 @@
 
 A tag is coded as one number that is the same in every scheme: its other columns, its type, and whether it
 continues a span. An action that marks a span's end, or that it goes on, also settles whether the next token
-continues it, so costs look one token ahead.
+continues it, so costs look ahead.
 
 Hamming loss counts wrong codes. Span loss is 1 − F1, where with G gold spans, m of them missed and w wrong ones
 predicted, F1 = 2(G − m) / (2G − m + w). Both m and w are counted as soon as they are certain.
@@ -49,8 +49,13 @@ def _best_next(move: Move, gold: int) -> int:
 
 
 @inline
-def hamming_cost(move: Move, gold: int, gold_next: int) -> int:
-    return int(move.code != gold) + int(gold_next != UNLABELLED and _best_next(move, gold_next) != gold_next)
+def hamming_cost(move: Move, gold: int, gold_next: int, gold_third: int) -> int:
+    """A span that goes on into a gold one of another type also spoils the tag that continues that."""
+    if gold_next == UNLABELLED:
+        return int(move.code != gold)
+    spoils = move.ending == GOES_ON and kind_of(move.code) != kind_of(gold_next)
+    third = spoils and gold_third != UNLABELLED and gold_third & CONTINUES != 0
+    return int(move.code != gold) + int(_best_next(move, gold_next) != gold_next) + int(third)
 
 
 @inline

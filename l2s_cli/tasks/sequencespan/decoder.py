@@ -7,8 +7,8 @@ from l2s_cli.features.block import MISSING
 from l2s_cli.native import Struct, Vector, inline, kernel
 from l2s_cli.search.interface import Search
 from l2s_cli.search.sentence import Sentence
-from l2s_cli.tasks._tagger import cross_with_label
-from l2s_cli.tasks._transitions import NO_SEQUENCE, Transitions
+from l2s_cli.tasks._tagger import allowed_at, cross_with_label
+from l2s_cli.tasks._transitions import Transitions
 from l2s_cli.tasks.sequencespan.costs import (
     CONTINUES,
     FOREIGN,
@@ -53,10 +53,10 @@ def _read_gold(sentence: Sentence, rules: Rules, gold: Numbers, spans: Numbers) 
 
 
 @inline
-def _cost(rules: Rules, move: Move, gold: int, gold_next: int, spans: int, state: Numbers) -> float:
+def _cost(rules: Rules, move: Move, gold: Numbers, at: int, spans: int, state: Numbers) -> float:
     if not rules.by_spans:
-        return float(hamming_cost(move, gold, gold_next))
-    missed, wrong = span_errors_ahead(state[MATCHING] != 0, move, gold, gold_next)
+        return float(hamming_cost(move, gold[at], gold[at + 1], gold[at + 2]))
+    missed, wrong = span_errors_ahead(state[MATCHING] != 0, move, gold[at], gold[at + 1])
     return span_loss(spans, state[MISSED] + missed, state[WRONG] + wrong)
 
 
@@ -70,19 +70,16 @@ def _added_span_loss(code: int, gold: int, spans: int, state: Numbers) -> float:
 
 @kernel
 def find_spans(search: Search, sentence: Sentence, rules: Rules) -> None:
-    gold, spans = search.scratch(len(sentence) + 1, UNLABELLED), search.scratch(1)
+    gold, spans = search.scratch(len(sentence) + 2, UNLABELLED), search.scratch(1)
     costs, state = search.scratch(len(rules.moves), 0.0), search.array(3)
     if search.first_run:
         _read_gold(sentence, rules, gold, spans)
     for position in search.steps(len(sentence)):
         token, previous = sentence[position], search.action_at(position - 1)
-        allowed = rules.transitions.after(previous, len(sentence) - position - 1)
-        if not len(allowed):
-            token.reject(NO_SEQUENCE)
+        allowed = allowed_at(rules.transitions, sentence, position, previous)
         known = len(allowed) if search.needs_reference and token.labelled else 0
         for place in range(known):
-            move = rules.moves[allowed[place]]
-            costs[place] = _cost(rules, move, gold[position], gold[position + 1], spans[0], state)
+            costs[place] = _cost(rules, rules.moves[allowed[place]], gold, position, spans[0], state)
         if rules.templated:
             cross_with_label(search, token, previous)
         move = rules.moves[search.predict(token, reference=MISSING, allowed=allowed, costs=costs[:known])]

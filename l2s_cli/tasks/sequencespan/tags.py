@@ -14,6 +14,7 @@ from l2s_cli.metrics.spans import SPAN_TAG, tag_of_number
 from l2s_cli.tasks._transitions import Follows
 
 OUTSIDE = ""
+CONTINUING, CLOSING = "ILE", "LUES"  # The letters that can continue a span, and those that end one.
 
 
 class Scheme(enum.Enum):
@@ -79,7 +80,7 @@ def find_scheme(labels: Labels, data: Iterable[NDArray[np.int32]]) -> Scheme:
     letters = {tag.letter for tag in tags}
     if letters & set("LU") and letters & set("ES"):
         raise DataError("the labels mix BILOU with BIOES; write them in one scheme")
-    if letters & set("LUES"):
+    if letters & set(CLOSING):
         return Scheme.BILOU if letters & set("LU") else Scheme.BIOES if letters & set("BS") else Scheme.IOE2
     return Scheme.IOB1 if "B" not in letters or _opens_inside(tags, data) else Scheme.IOB2
 

@@ -1,0 +1,57 @@
+import sys
+
+from l2s_cli.cli.arguments import Given, OptionCommand
+from l2s_cli.cli.files import FileOptions
+from l2s_cli.cli.job import Job
+from l2s_cli.cli.progress import ReportOptions
+from l2s_cli.errors import OptionError
+from l2s_cli.formats.choice import FormatOptions
+from l2s_cli.formats.conversion import write_as_vw
+from l2s_cli.formats.labels import LabelOptions
+from l2s_cli.formats.templates import TemplateOptions
+from l2s_cli.native import Byte, Vector
+from l2s_cli.tasks._tagger import Tagger
+from l2s_cli.training.choose_learner import LearnerOptions
+
+HELP = """Write CoNLL or CoNLL-U as VW text, with the features that l2s would use.
+
+Labels become numbers, which are listed on standard error. With -i, they and the templates are the model's, so
+that several files agree.
+
+\b
+  l2s convert en.conllu --label_column xpos > pos.vw
+  l2s convert -i ner.model test.conll > test.vw
+"""
+
+SECTIONS = [FileOptions, LearnerOptions, LabelOptions, FormatOptions, TemplateOptions, ReportOptions]
+_USED = {"data", "initial_regressor", "encoding", "skip_bad_lines", "search", "search_task", "quiet"}
+_USED |= {option.name for section in (LabelOptions, FormatOptions, TemplateOptions) for option in section.declared()}
+
+
+def convert(given: Given) -> None:
+    if unused := sorted(given.keys() - _USED):
+        raise OptionError(f"--{unused[0]} has no effect on convert; leave it out")
+    job = Job(({"testonly": True} if "initial_regressor" in given else {"search_task": "sequence"}) | given)
+    task = getattr(job.model.learner, "task", None)
+    if not (isinstance(task, Tagger) and task.templated):
+        raise OptionError("convert takes CoNLL or CoNLL-U for sequence or sequencespan; mend --format or the task")
+
+    def work() -> None:
+        numbers, out = Vector[int](int), Vector[int](Byte)
+        for block in job.data:
+            numbers.assign(task.vw_numbers(block))
+            out.size = 0
+            write_as_vw(block, numbers, out)
+            sys.stdout.buffer.write(out.array().data)
+            sys.stdout.flush()
+        if not job.quiet:
+            names = task.vw_names()
+            print(f"for --search {len(names)}:", *(f"{n}={name}" for n, name in enumerate(names, 1)), file=sys.stderr)
+        if job.skipped:
+            print(f"l2s: bad examples skipped = {job.skipped}", file=sys.stderr)
+
+    job.work = work
+    job.run()
+
+
+command = OptionCommand("convert", SECTIONS, convert, HELP)

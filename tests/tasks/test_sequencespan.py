@@ -1,0 +1,103 @@
+import itertools
+import random
+import re
+
+import pytest
+from seqeval.metrics.sequence_labeling import get_entities
+
+from l2s_cli.errors import DataError
+from l2s_cli.tasks.sequencespan import costs
+from tests.support import DATA, predict, train
+
+TRAIN, TEST = ((DATA / f"names.{part}.conll").read_text() for part in ("train", "test"))
+TRAIN += "gave O\nDarwin B-PER\nMarie B-PER\nCurie I-PER\n\n" * 3
+TEST += "gave O\nDarwin B-PER\nMarie B-PER\nCurie I-PER\n\n"
+
+
+def respelled(text, letters):
+    """IOB2 text in the scheme that has these letters for a first, inner, last and only token."""
+    out = ""
+    for sentence in text.strip().split("\n\n"):
+        words, old = zip(*((row.split()[0], row.split()[-1]) for row in sentence.split("\n")))
+        tags = ["O"] * len(words)
+        for kind, first, last in get_entities(list(old)):
+            spelled = letters[3] if first == last else letters[0] + letters[1] * (last - first - 1) + letters[2]
+            if letters == "IIII" and first and old[first - 1].endswith(kind):
+                spelled = "B" + spelled[1:]
+            tags[first : last + 1] = [f"{letter}-{kind}" for letter in spelled]
+        out += "".join(f"{word} {tag}\n" for word, tag in zip(words, tags)) + "\n"
+    return out
+
+
+def finder(text, **options):
+    return train(text, **{"search_task": "sequencespan", "format": "conll", "passes": 5} | options)
+
+
+@pytest.mark.parametrize("letters", ["IIII", "BIIB", "IIEE", "BILU", "BIES"])
+def test_every_scheme_finds_the_same_spans_and_answers_in_kind(letters):
+    words = re.sub(r" \S+\n", "\n", TEST)
+    found = predict(finder(TRAIN), words)
+    assert "Darwin B-PER\nMarie B-PER\nCurie I-PER" in found
+    assert predict(finder(respelled(TRAIN, letters)), words) == respelled(found, letters)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"search_span_bio": True}, {"search_span_loss": "f1"}, {"search_beam": 3}, {"search_rollout": "ref"}],
+)
+def test_numbered_spans_are_learned_and_never_illegal(options):
+    text = "2 | a\n3 | b\n1 | c\n4 | d\n5 | e\n5 | f\n4 | d\n\n"
+    model = train(text * 8, search=5, search_task="sequencespan", passes=3, **options)
+    assert predict(model, text) == "2 3 1 4 5 5 4 \n"
+    draw = random.Random(0)
+    noise = "".join("".join(f"| {draw.choice('abcdef')}\n" for _ in range(size)) + "\n" for size in range(1, 30))
+    for line in predict(model, noise).splitlines():
+        for before, after in itertools.pairwise([1, *map(int, line.split())]):
+            assert after not in (3, 5) or before in (after - 1, after)
+
+
+def test_chunks_are_predicted_jointly_with_tags():
+    model = finder("the DT B-NP\ndog NN I-NP\nran VBD B-VP\n. . O\n\n" * 3, label_column="2,3")
+    assert predict(model, "the\ndog\nran\n.\n") == "the DT B-NP\ndog NN I-NP\nran VBD B-VP\n. . O\n\n"
+    assert predict(model, "dog\n").split()[-1] != "I-NP"
+
+
+def test_labels_that_are_no_span_tags_are_refused():
+    with pytest.raises(DataError, match="'NOUN' is not a span tag"):
+        finder("dog NOUN\n")
+
+
+def legal(length, marks_ends):
+    """Every sequence of moves over two types, with its BIO tags."""
+    for tags in itertools.product(["O", "B-1", "I-1", "B-2", "I-2"], repeat=length):
+        pairs = list(itertools.pairwise(["O", *tags, "O"]))
+        if all(after[0] != "I" or before[1:] == after[1:] for before, after in pairs):
+            moves = []
+            for tag, after in pairs[1:]:
+                ending = costs.GOES_ON if after[0] == "I" else costs.ENDS
+                code = costs.code_of(0, int(tag[2:] or 0), tag[0] == "I")
+                moves.append((code, ending if marks_ends or tag == "O" else costs.UNSAID))
+            yield tuple(moves), list(tags)
+
+
+@pytest.mark.parametrize("marks_ends", [True, False])
+def test_costs_are_those_of_the_best_completion(marks_ends):
+    paths = [(moves, set(get_entities(tags))) for moves, tags in legal(4, marks_ends)]
+    for gold_moves, gold_spans in paths[::3]:
+        gold, best = [*(code for code, _ in gold_moves), costs.UNLABELLED, costs.UNLABELLED], {}
+        for moves, spans in paths:
+            losses = (
+                sum(code != right for (code, _), right in zip(moves, gold)),
+                len(spans ^ gold_spans) / max(len(spans) + len(gold_spans), 1),
+            )
+            for stop in range(1, 5):
+                best[moves[:stop]] = tuple(map(min, losses, best.get(moves[:stop], losses)))
+        for (*earlier, (code, ending)), expected in best.items():
+            matching, missed, wrong, hamming = False, 0, 0, 0
+            for (before, _), right in zip(earlier, gold):
+                matching, more_missed, more_wrong = costs.span_errors(matching, before, right)
+                missed, wrong, hamming = missed + more_missed, wrong + more_wrong, hamming + (before != right)
+            move, ahead = costs.Move(code=code, ending=ending), gold[len(earlier) : len(earlier) + 3]
+            more_missed, more_wrong = costs.span_errors_ahead(matching, move, *ahead[:2])
+            by_spans = costs.span_loss(len(gold_spans), missed + more_missed, wrong + more_wrong)
+            assert (hamming + costs.hamming_cost(move, *ahead), by_spans) == pytest.approx(expected)
