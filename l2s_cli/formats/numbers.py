@@ -6,10 +6,11 @@ import numpy as np
 
 from l2s_cli.formats.cursor import COMMA, BadLine, Cursor
 from l2s_cli.native import Byte, Vector, inline, kernel
-from l2s_cli.native.primitives import word_at
+from l2s_cli.native.primitives import lowest_bit, word_at
 
 LARGEST = 1e18  # The learner squares values in 32-bit floats.
 _PLUS, _MINUS, _POINT, _ZERO, _E, _X, _A = b"+-.0exa"
+_EACH_BYTE = 0x0101010101010101
 _LOWER = 0x20
 _POWERS = 10.0 ** np.arange(309)
 _NAN, _INF, _INFINITY = (int.from_bytes(word, "little") for word in (b"nan", b"inf", b"infinity"))
@@ -78,11 +79,35 @@ def _has_decimal_comma(text: Vector[Byte], start: int, stop: int) -> bool:
     return False
 
 
-@kernel
+@inline
+def _leading_digits(text: Vector[Byte], at: int) -> tuple[int, int]:
+    """How many digits, up to eight, stand here, and their value: all at once, with no branch to mispredict."""
+    word = word_at(text, at) ^ _ZERO * _EACH_BYTE
+    others = ((word & 0x7F * _EACH_BYTE) + 0x76 * _EACH_BYTE | word) >> 7 & _EACH_BYTE  # Where a byte is above 9.
+    count = lowest_bit(others) >> 3 if others else 8
+    word = word << 32 - 4 * count << 32 - 4 * count
+    word = word * 10 + (word >> 8) & 0x00FF00FF00FF00FF
+    word = word * 100 + (word >> 16) & 0x0000FFFF0000FFFF
+    return count, word * 10_000 + (word >> 32) & 0xFFFFFFFF
+
+
+@inline
 def read_number(cursor: Cursor, text: Vector[Byte], start: int, stop: int) -> float:
     """The number that this text is, or NaN if it is a word. Marks the text, and raises if it is a bad number."""
     cursor.mark(start, stop)
     first = _after_sign(text, start) if start < stop else start
+    count, whole = _leading_digits(text, first)
+    decimals, fraction, end = 0, 0, first + count
+    if end < stop - 1 and text[end] == _POINT:
+        decimals, fraction = _leading_digits(text, end + 1)
+        end += decimals + 1
+    value: float = whole + fraction / _POWERS[decimals] if count and end == stop else _read_any(text, first, stop)
+    return -value if first > start and text[start] == _MINUS else value
+
+
+@kernel
+def _read_any(text: Vector[Byte], first: int, stop: int) -> float:
+    """Any spelling of a number without its sign, for those that are not short and plain."""
     value = _decimal(text, first, stop)
     if math.isnan(value):
         if _has_decimal_comma(text, first, stop):
@@ -92,4 +117,4 @@ def read_number(cursor: Cursor, text: Vector[Byte], start: int, stop: int) -> fl
         if math.isinf(value):
             raise BadLine("'{text}' is not a finite number; mend or remove it")
         raise BadLine("'{text}' is beyond 1e18, the limit for a number; rescale it")
-    return -value if first > start and text[start] == _MINUS else value
+    return value

@@ -11,6 +11,7 @@ from l2s_cli.native import Struct, kernel
 
 SQUARED, LOGISTIC, HINGE, QUANTILE = range(4)
 NAMES = {"squared": SQUARED, "logistic": LOGISTIC, "hinge": HINGE, "quantile": QUANTILE}
+_SURE = 24 * math.log(2)  # Beyond this margin the logistic loss is 0 in 32 bits, and as in VW nothing is learned.
 _TINY_STEP = 1e-6  # Below it the closed forms lose precision and equal the plain gradient step anyway.
 
 
@@ -53,7 +54,7 @@ class Loss(Struct):
         if self.kind == SQUARED:
             return 2 * (p - y)
         if self.kind == LOGISTIC:
-            return sigmoid(p) - (1 + y) / 2
+            return 0.0 if y * p > _SURE and abs(y) == 1 else sigmoid(p) - (1 + y) / 2
         if self.kind == HINGE:
             return -y if y * p < 1 else 0.0
         return 0.0 if y == p else (-self.tau if y > p else 1 - self.tau)

@@ -10,7 +10,7 @@ import numpy as np
 
 from l2s_cli.errors import ModelError
 from l2s_cli.linear.weights import Weights, settle
-from l2s_cli.native import Byte, Float32, Struct, Vector, entry
+from l2s_cli.native import Byte, Float32, Struct, UInt32, Vector, entry, inline
 from l2s_cli.native.lanes import WIDE, bits, load, wide
 from l2s_cli.native.primitives import lowest_bit
 
@@ -18,6 +18,7 @@ DAMAGED = "the model's weights do not fit its options: the file is damaged"
 
 
 class Packed(Struct):
+    keys: Vector[UInt32]
     touched: Vector[Byte]
     values: Vector[Float32]
 
@@ -27,31 +28,48 @@ def settle_weights(weights: Weights) -> None:
     settle(weights)
 
 
+@inline
+def _touched(weights: Weights, row: int, chunk: int) -> int:
+    """A bit for each class from `chunk`, up to eight, that differs from row 0 in some plane."""
+    values, touched = weights.values, 0
+    for at in range(chunk, weights.stride(), weights.width):
+        if weights.width >= WIDE:
+            touched |= bits(load(values, row + at, wide()) != load(values, at, wide()))
+        else:
+            for lane in range(weights.width):
+                touched |= (values[row + at + lane] != values[at + lane]) << lane
+    return touched
+
+
 @entry
-def _pack(weights: Weights, packed: Packed) -> None:
-    values, width, planes = weights.values, weights.width, weights.planes
-    for row in range(weights.stride(), len(values), weights.stride()):
+def _pack(weights: Weights, order: Vector[int], packed: Packed) -> None:
+    """Take the rows in an order, unless that is empty."""
+    values, width, stride = weights.values, weights.width, weights.stride()
+    for place in range(len(values) // stride - 1):
+        number = order[place] if len(order) else place
+        row, bytes_before, values_before = (number + 1) * stride, len(packed.touched), len(packed.values)
         for chunk in range(0, width, WIDE):
-            touched = 0
-            for at in range(chunk, weights.stride(), width):
-                if width == 1:
-                    touched |= values[row + at] != values[at]
-                else:
-                    touched |= bits(load(values, row + at, wide()) != load(values, at, wide()))
+            touched = _touched(weights, row, chunk)
             packed.touched.push(touched)
             while touched:
-                for plane in range(planes):
+                for plane in range(weights.planes):
                     packed.values.push(values[row + chunk + lowest_bit(touched) + plane * width])
                 touched &= touched - 1
+        if len(packed.values) > values_before:
+            packed.keys.push(number if weights.has_spread else weights.rows.keys[number])
+        else:
+            packed.touched.size = bytes_before
 
 
 @entry
 def _unpack(weights: Weights, packed: Packed, planes: int) -> None:
-    """Fill the rows of a table whose keys and first row are set, from values that have this many planes."""
+    """Fill an empty table, whose first row is set, from values that have this many planes."""
     values, width, stride, byte, taken = weights.values, weights.width, weights.stride(), 0, 0
-    weights.rows.rebuild()
-    values.resize((len(weights.rows) + 1) * stride)
-    for row in range(stride, len(values), stride):
+    if not weights.has_spread:
+        weights.rows.rebuild()
+        values.resize((len(packed.keys) + 1) * stride)
+    for place in range(len(packed.keys)):
+        row = ((packed.keys[place] & weights.mask if weights.has_spread else place) + 1) * stride
         for at in range(stride):
             values[row + at] = values[at]
         for chunk in range(0, width, WIDE):
@@ -66,10 +84,13 @@ def _unpack(weights: Weights, packed: Packed, planes: int) -> None:
 
 
 def pack(weights: Weights) -> dict[str, Any]:
-    packed = Packed()
-    _pack(weights, packed)
+    packed, order = Packed(), Vector[int](int)
+    if weights.can_spread:  # In the order of the keys, so that the file does not show whether it has.
+        order.assign(np.argsort(weights.rows.keys.array()))
+    packed.values.enlarge(len(weights.values))  # Room costs nothing until it is used, and spares the moves.
+    _pack(weights, order, packed)
     return {
-        "keys": weights.rows.keys.array().astype(np.uint32),
+        "keys": packed.keys.array(),
         "touched": packed.touched.array(),
         "values": packed.values.array().reshape(-1, weights.planes),
         "initial": weights.values.array()[: weights.stride()].reshape(weights.planes, -1).copy(),
@@ -99,6 +120,9 @@ def unpack(weights: Weights, state: dict[str, Any]) -> None:
         raise ModelError(DAMAGED)
     weights.values.size = weights.stride()
     weights.values.array()[: planes * weights.width] = state["initial"].ravel()
-    weights.rows.keys.assign(state["keys"])
-    weights.set(**{name: state[name] for name in ("shrinkage", "threshold", "clock")})
-    _unpack(weights, Packed(touched=state["touched"], values=state["values"]), planes)
+    weights.set(has_spread=False, **{name: state[name] for name in ("shrinkage", "threshold", "clock")})
+    if weights.would_spread(len(state["keys"])):
+        weights.start_spread(weights.values.array())
+    else:
+        weights.rows.keys.assign(state["keys"])
+    _unpack(weights, Packed(keys=state["keys"], touched=state["touched"], values=state["values"]), planes)

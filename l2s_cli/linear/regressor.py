@@ -23,7 +23,7 @@ from l2s_cli.linear.losses import Loss
 from l2s_cli.linear.packing import settle_weights
 from l2s_cli.linear.weights import Weights, settle
 from l2s_cli.native import Float32, Struct, Vector, inline, kernel
-from l2s_cli.native.lanes import WIDE, Lanes, Mask, anywhere, count, load, narrow, root, store, where, wide
+from l2s_cli.native.lanes import HALF, WIDE, Lanes, Mask, anywhere, count, half, load, narrow, root, store, where, wide
 from l2s_cli.options import Option, Saved, Section, Settings
 
 _TINY = float(np.finfo(np.float32).tiny)
@@ -313,5 +313,7 @@ def update_all(regressor: Regressor, features: Features, first: int, stop: int) 
     """Learn what each class was aimed at, on the located rows."""
     if regressor.weights.width == 1:
         update_one(regressor, features, first, stop)
+    elif regressor.weights.width == HALF:
+        _update(regressor, features, half())
     else:
         _update(regressor, features, wide())

@@ -3,19 +3,29 @@
 A feature's hash, cut to the bits that `-b` allows, is the key of a row. Rows are made when first updated, so
 memory follows the features seen. A row holds planes of `width` floats, one float a class: the weights, then
 two planes of the update rule's state. Row 0 stands for every feature that has no row.
+
+For narrow rows, finding one costs more than using it. So once such a table is full enough, it can `spread`:
+every key then has a row, at the key's own place. Results are the same either way.
 """
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from l2s_cli.errors import OptionError
-from l2s_cli.features.hashing import mix, uniform
+from l2s_cli.features.hashing import MASK, mix, uniform
 from l2s_cli.features.numbering import Numbering
 from l2s_cli.features.vectors import Features
 from l2s_cli.native import Float32, Struct, Vector, inline, kernel
-from l2s_cli.native.lanes import WIDE, Lanes, count, load, narrow, store, where, wide
+from l2s_cli.native.lanes import HALF, WIDE, Lanes, count, half, load, narrow, store, where, wide
 from l2s_cli.native.primitives import float_bits, prefetch
 
 TRAINING_PLANES = 3
+_FEWEST_TO_SPREAD = 10_000
+_SMALL_TABLE = 64 << 20
+_SPARSEST = 16
+_BYTES_TO_FIND_A_ROW = 32
 _FLOATS_A_LINE = 16
 _MOST_FETCHED = 64  # Further along a row, the processor fetches ahead by itself.
 
@@ -25,7 +35,8 @@ class Weights(Struct):
     width: int
     planes: int
     mask: int
-    rows: Numbering
+    rows: Numbering  # Empty once it has spread.
+    has_spread: bool
     values: Vector[Float32]
 
     # Regularisation is lazy: a weight counts as `shrinkage` times itself moved `threshold` towards zero.
@@ -42,9 +53,40 @@ class Weights(Struct):
         row_bits = 32 if bits is None else bits - (classes - 1).bit_length()
         if row_bits < 0:
             raise OptionError(f"-b {bits} has no room for {classes} classes; raise it")
-        width = 1 if classes == 1 else -(-classes // WIDE) * WIDE
+        width = 1 if classes == 1 else HALF if classes <= HALF else -(-classes // WIDE) * WIDE
         super().__init__(classes=classes, width=width, planes=planes, mask=(1 << row_bits) - 1)
         self.set(rows=Numbering(), values=np.zeros(width * planes), shrinkage=1.0, clock=1.0)
+
+    @property
+    def can_spread(self) -> bool:
+        return self.width <= HALF and self.mask < MASK
+
+    def would_spread(self, rows: int) -> bool:
+        """Whether, with this many rows, a row for every key takes little memory or not much more."""
+        row_bytes = 4 * self.stride()
+        affordable = max(_SMALL_TABLE, _SPARSEST * rows * (row_bytes + _BYTES_TO_FIND_A_ROW))
+        return self.can_spread and rows >= _FEWEST_TO_SPREAD and self.mask * row_bytes <= affordable
+
+    def spread(self) -> None:
+        """Give every key a row, if that pays. What has been located is then stale."""
+        if not self.has_spread and self.would_spread(len(self.rows)):
+            before, keys = self.values.array().reshape(-1, self.stride()), self.rows.keys.array()
+            self.start_spread(before[0])
+            self.values.array().reshape(-1, self.stride())[keys + 1] = before[1:]
+
+    def in_use(self) -> tuple[NDArray[Any], NDArray[np.float32]]:
+        """The keys that training has touched, and their rows."""
+        rows = self.values.array().reshape(-1, self.stride())
+        if not self.has_spread:
+            return self.rows.keys.array(), rows[1:]
+        keys = np.flatnonzero((rows[1:] != rows[0]).any(axis=1))
+        return keys, rows[keys + 1]
+
+    def start_spread(self, initial: NDArray[np.float32]) -> None:
+        """Become a row for every key, all as given."""
+        self.values.renew((self.mask + 2) * self.stride())
+        self.values.array().reshape(-1, self.stride())[: None if initial.any() else 0] = initial
+        self.set(rows=Numbering(), has_spread=True)
 
     @inline
     def stride(self) -> int:
@@ -62,6 +104,11 @@ class Weights(Struct):
     def locate(self, features: Features, first: int, stop: int, create: bool) -> None:
         """Set `features.at` to each feature's row, making those that are missing if asked."""
         rows, mask, stride, missing = self.rows, self.mask, self.stride(), False
+        if self.has_spread:
+            for i in range(first, stop):
+                features.at[i] = ((features.index[i] & mask) + 1) * stride
+                prefetch(self.values, features.at[i])
+            return
         for i in range(first, stop):
             rows.prepare(features.index[i] & mask)
         for i in range(first, stop):
@@ -116,6 +163,8 @@ def add_scores(weights: Weights, features: Features, first: int, stop: int, sums
     """sums[to + k] += Σᵢ wᵢₖ·xᵢ for each class k, over a range of features that have been located."""
     if weights.width == 1:
         add_single_score(weights, features, first, stop, sums, to)
+    elif weights.width == HALF:
+        _accumulate(weights, features, first, stop, sums, to, half())
     else:
         _accumulate(weights, features, first, stop, sums, to, wide())
 

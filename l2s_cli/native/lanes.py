@@ -1,6 +1,6 @@
 """Float32 or uint32 values processed side by side, so that one kernel serves a lone weight and a row of classes.
 
-A kernel takes `narrow()` or `wide()` as an argument and is compiled for each. Arithmetic and comparison
+A kernel takes `narrow()`, `half()` or `wide()` as an argument and is compiled for each. Arithmetic and comparison
 work lane by lane, and a plain number stands for itself in every lane. Compiled code only.
 """
 
@@ -10,6 +10,7 @@ from l2s_cli.native.marks import inline, primitive
 from l2s_cli.native.structs import Vector
 
 WIDE = 8
+HALF = 4
 Lanes: TypeAlias = Any
 Mask: TypeAlias = Any
 
@@ -17,6 +18,11 @@ Mask: TypeAlias = Any
 @primitive
 def narrow() -> Lanes:
     """Zero in one lane."""
+
+
+@primitive
+def half() -> Lanes:
+    """Zero in `HALF` lanes."""
 
 
 @primitive

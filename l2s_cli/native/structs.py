@@ -53,6 +53,11 @@ def _number_field(name: str) -> property:
 
 
 def _reference_field(name: str) -> property:
+    def renew(self, size: int) -> None:
+        """Become this many zeros in new storage, whose pages cost nothing until they are touched. Python only."""
+        self.size = self.capacity = 0
+        self.resize(size)
+
     def assign(self: "Struct", target: "Struct") -> None:
         self._kept[self._place, name] = target
         setattr(self._memory, name, target.address)
@@ -222,6 +227,11 @@ class Vector(Struct, Generic[T]):
         self.resize(size)
         for index in range(size):
             self.erase(index)
+
+    def renew(self, size: int) -> None:
+        """Become this many zeros in new storage, whose pages cost nothing until they are touched. Python only."""
+        self.size = self.capacity = 0
+        self.resize(size)
 
     def assign(self, values: ArrayLike) -> None:
         """Become a copy of the values. Python only."""

@@ -85,6 +85,7 @@ def _zero(count: int) -> Typed:
 
 
 implements(lanes.narrow)(lambda: _zero(1))
+implements(lanes.half)(lambda: _zero(lanes.HALF))
 implements(lanes.wide)(lambda: _zero(lanes.WIDE))
 implements(lanes.count)(lambda like: (types.int64, lambda *_: WORD(like.count)))
 implements(lanes.root)(lambda given: (given, lambda _, builder, __, values: _intrinsic(builder, "sqrt", *values)))
