@@ -7,7 +7,7 @@ Interactions that differ only in order count once.
 from l2s_cli.errors import OptionError
 from l2s_cli.features import namespaces
 from l2s_cli.features.block import Block
-from l2s_cli.features.namespaces import WILDCARD
+from l2s_cli.features.namespaces import AFFIXES, NEIGHBOURS, SPELLINGS, WILDCARD
 from l2s_cli.native import Byte, Int32, Struct, Vector, inline, kernel
 
 MOST_FEATURES = 50_000_000
@@ -25,7 +25,8 @@ def _patterns(*options: tuple[str, ...]) -> list[bytes]:
             if not fewest <= len(terms) <= most:
                 count = f"{fewest} to {most}" if most > fewest else most
                 raise OptionError(f"--{name} takes the first letters of {count} namespaces, not '{spelled}'")
-            patterns.setdefault(bytes(sorted(terms)), terms)
+            unordered = bytes(sorted(terms))
+            patterns[unordered] = min(terms, patterns.get(unordered, terms))
     wild = sorted(terms for terms in patterns.values() if WILDCARD in terms)
     return wild + [terms for terms in patterns.values() if WILDCARD not in terms]
 
@@ -57,7 +58,10 @@ class Interactions(Struct):
         end = 0
         self.ends.assign([end := end + len(terms) for terms in patterns])
         self.groups.resize(namespaces.COUNT)
-        self.groups.array()["crossed"][slice(None) if self.wild else self.patterns.array()] = True
+        crossed = self.groups.array()["crossed"]
+        crossed[:] = self.wild > 0
+        crossed[[NEIGHBOURS, AFFIXES, SPELLINGS]] = False  # As in VW, wildcards pass over derived features.
+        crossed[self.patterns.array()] = True
 
     @kernel
     def _count(self, block: Block, line: int) -> None:

@@ -69,6 +69,12 @@ def _judge(chooser: Chooser, visit: Visit) -> None:
     """Record the winner. Its loss is, as in VW, its cost: less the least cost, except among candidates."""
     problems, problem = chooser.problems, chooser.problem
     place, highest = problems.best_place(problem, ANY_COST), -ANY_COST
+    if not problem.has_candidates:  # Of equal classes the lowest wins, in whatever order they are listed.
+        wrap = chooser.learner.weights.classes + (not visit.first_line().zero_based)
+        for at in range(place + 1, len(problems.choices)):
+            one, other = problems.choices[at], problems.choices[place]
+            if one.estimate == other.estimate and one.action % wrap < other.action % wrap:
+                place = at
     best = problems.choices[place]
     visit.prediction, visit.score = best.action, place
     if visit.labelled:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 class Options(Section):
     title = "Passes"
-    save_per_pass = Option(False, "Also save the model after each pass, adding .0, .1, … to the name in -f.")
+    save_per_pass = Option(False, "Also save the model after each pass, adding .1, .2, … to the name in -f.")
 
 
 def attach(job: "Job") -> None:
@@ -23,7 +23,7 @@ def attach(job: "Job") -> None:
         raise OptionError("--save_per_pass needs a name for the models; give one with -f")
 
     def save() -> None:
-        path = f"{job.files.final_regressor}.{job.passes.done - 1}"
+        path = f"{job.files.final_regressor}.{job.passes.done}"
         check_outputs(job.reads, job.writes | {"--save_per_pass": path})
         model_file.write_atomically(path, model_file.encode(job.model.contents(job.passes.resumable)))
 
