@@ -3,10 +3,10 @@
 from l2s_cli.linear.gradient import Gradient
 from l2s_cli.linear.regressor import Regressor
 from l2s_cli.linear.weights import Weights
-from l2s_cli.native import Float32, Struct, Vector, entry, inline, kernel
+from l2s_cli.native import Float32, Struct, Vector, entry, inline
 from l2s_cli.reductions.all_pairs import learn_pairs
 from l2s_cli.reductions.cost_regression import regress_on_costs
-from l2s_cli.reductions.margin import add_choice, add_expected_cost, add_softmax, contest
+from l2s_cli.reductions.margin import add_choice, add_softmax, contest
 from l2s_cli.reductions.problems import Problem, Problems
 
 # The first three use VW's update; the others use AdaGrad with averaged weights.
@@ -79,14 +79,3 @@ def learn(learner: CostSensitive, problems: Problems, problem: Problem) -> None:
             add_choice(learner.gradient, problems, problem, good, 1.0)
             add_choice(learner.gradient, problems, problem, rival, -1.0)
         learner.gradient.descend(learner.step(shortfall, learner.gradient.prepare()))
-
-
-@kernel
-def learn_from_estimates(learner: CostSensitive, problems: Problems, problem: Problem) -> None:
-    """Like `learn`, for costs that are right only on average. The gradient is linear in them, so it is too."""
-    if learner.averages():
-        add_expected_cost(learner.gradient, problems, problem)
-        learner.gradient.prepare()
-        learner.gradient.descend(learner.rate)
-    else:
-        regress_on_costs(learner.regressor, problems, problem, False)

@@ -72,17 +72,3 @@ def add_softmax(gradient: Gradient, problems: Problems, problem: Problem, good: 
             slope += _share(best_good - choice.estimate) / total_good if choice.cost == least else 0.0
             if abs(slope) > _NEGLIGIBLE:
                 add_choice(gradient, problems, problem, choice, slope)
-
-
-@kernel
-def add_expected_cost(gradient: Gradient, problems: Problems, problem: Problem) -> None:
-    """The gradient of Σ_a p_a·c_a, where p is the softmax of −e."""
-    best, total, expected = float(problems.best(problem, ANY_COST).estimate), 0.0, 0.0
-    for at in range(problem.first_choice, problem.stop_choice):
-        share = _share(best - problems.choices[at].estimate)
-        total, expected = total + share, expected + share * problems.choices[at].cost
-    for at in range(problem.first_choice, problem.stop_choice):
-        choice = problems.choices[at]
-        slope = _share(best - choice.estimate) / total * (expected / total - choice.cost)
-        if slope:
-            add_choice(gradient, problems, problem, choice, slope)

@@ -9,10 +9,12 @@ has the expectation L(a) − b, where L(a) is the loss that taking a at t leads 
 alike and lowers their variance. It is the recent loss per decision, times the number of decisions.
 """
 
+import math
+
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.hashing import mix, uniform
 from l2s_cli.native import Struct, Vector, entry, kernel
-from l2s_cli.reductions.cost_sensitive import learn_from_estimates
+from l2s_cli.reductions.expected_cost import descend_expected_cost
 from l2s_cli.search.engine import Engine, TaskBug, execute
 from l2s_cli.search.rollouts import NO_LOSS, decode
 from l2s_cli.search.run import DECODE, NOT_REPEATED, ROLL_IN
@@ -25,6 +27,7 @@ class Bandit(Struct):
     epsilon: float
     trials: int
     usual_loss: float  # Per decision.
+    spread: float  # The mean square of L − b, which makes the steps independent of the loss's unit.
 
 
 class Trial(Struct):
@@ -88,14 +91,17 @@ def _learn(engine: Engine, bandit: Bandit, trials: Trials, trial: Trial, seed: i
     if run.time < length:
         raise TaskBug(NOT_REPEATED)
     problems, problem = run.policy.problems, run.problems[length - 1]
+    choices = problem.stop_choice - problem.first_choice
     surprise = trial.loss - bandit.usual_loss * trial.decisions
     for at in range(problem.first_choice, problem.stop_choice):
         drawn = problems.choices[at].action == run.path[length - 1].action
-        problems.choices[at].cost = (problem.stop_choice - problem.first_choice) * surprise if drawn else 0.0
+        problems.choices[at].cost = choices * surprise if drawn else 0.0
     learner = run.policy.learner(run.decisions[length - 1].learner)
     problems.estimate(learner.weights, problem, True)
-    learn_from_estimates(learner, problems, problem)
     bandit.trials += 1
+    bandit.spread += (surprise**2 - bandit.spread) / min(bandit.trials, _MEMORY)
+    if bandit.spread > 0:
+        descend_expected_cost(learner, problems, problem, 1 / (choices * math.sqrt(bandit.spread)))
     bandit.usual_loss += surprise / trial.decisions / min(bandit.trials, _MEMORY)
     run.visit.problems = 1
 

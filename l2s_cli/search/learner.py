@@ -185,7 +185,7 @@ class SearchLearner(Learner):
             "learners": self.learners.state(resumable),
             "lessons": self.engine.lessons,
             "passes": self.passes,
-            "bandit": {"trials": self.bandit.trials, "usual_loss": self.bandit.usual_loss},
+            "bandit": {name: getattr(self.bandit, name) for name in ("trials", "usual_loss", "spread")},
             "sums_scores": self.beam.sums_scores,
         }
 

@@ -44,7 +44,9 @@ class Schedule:
         self.beta = beta or (1.0 if by_data else _BETA)
         self.keeps_members = self.interpolation == "policy"
         self.passes_per_policy = options.search_passes_per_policy
-        self.trusts_exact = not options.search_rollout and algorithm in (None, "laso")
+        self.trusts_exact = algorithm in (None, "laso") and not (
+            options.search_rollout or options.search_rollout_num_steps
+        )
         defaults = {option.name: option.default for option in options.declared()} | settings.defaults
         # Those that the user set, now or for the model that is being resumed.
         self.rolling_options = [
@@ -59,7 +61,7 @@ class Schedule:
 
     def check_prediction(self) -> None:
         steering = [name for name in _ROLLING if not (self.keeps_members and name == "search_beta")]
-        self._refuse([*steering, "search_bandit", "search_beam_training"], "on prediction")
+        self._refuse([*steering, "search_bandit", "search_beam_training", "search_feature_inclusion"], "on prediction")
 
     def check_training(self, hamming: bool) -> None:
         if self.options.search_bandit:
@@ -75,6 +77,8 @@ class Schedule:
             self._refuse(["search_alpha", "search_beta", "search_interpolation"], "where no mixture rolls in or out")
         if not self.keeps_members:
             self._refuse(["search_passes_per_policy"], "without --search_algorithm searn")
+        if self.options.search_beam == 1:
+            self._refuse(["search_beam_training"], "without --search_beam")
         if self.roll_in == "learn":
             self._refuse(["search_perturb_oracle"], "where the reference never rolls in")
         if hamming or self.roll_in == self.roll_out == "learn":

@@ -57,10 +57,11 @@ def test_alpha_fades_the_reference_from_beta():
     "options",
     [
         {"search_beta": 0.3},
-        {"search_rollout_num_steps": 2},
+        {"search_rollout_num_steps": 2, "search_rollout": "none"},
         {"search_completions": 2},
         {"search_passes_per_policy": 2},
         {"search_kbest": 2},
+        {"search_beam_training": "decisions"},
         {"search_alpha": 0.1, "search_rollin": "ref", "search_rollout": "none"},
         {"search_perturb_oracle": 0.1, "search_rollin": "learn"},
         {"search_rollin": "ref", "search_bandit": 0.1},

@@ -1,3 +1,4 @@
+import random
 import re
 
 import numpy as np
@@ -7,7 +8,7 @@ from l2s_cli.errors import DataError, OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.training.model import Model
 from tests.search.test_rollouts import completion
-from tests.search.toys import K, Knotted, accuracy, chains, knotted_loss, labels_of, last_costs, tagger, words
+from tests.search.toys import K, Knotted, accuracy, chains, knotted_loss, labels_of, last_costs, resume, tagger, words
 from tests.support import predict, source, train
 
 
@@ -23,7 +24,7 @@ def shown(batch):
 
 
 def test_the_cost_estimate_is_unbiased():
-    trained, text = train(chains(8), search=K, search_task=Knotted, search_reduction="csoaa"), chains(1, 3, 2, 2)
+    trained, text = train(chains(8), search=K, search_task=Knotted), chains(1, 3, 2, 2)
     [gold], path = labels_of(text), completion(trained, text, [])
     model, block = started(Knotted, text, trained.contents(), search_bandit=1, learning_rate=1e-12)
     estimates = [[], []]
@@ -47,6 +48,22 @@ def test_the_cost_estimate_is_unbiased():
 def test_the_simulation_learns(reduction):
     model = train(words(1500), search_task=tagger, search_bandit=0.5, search_reduction=reduction, passes=3)
     assert accuracy(words(50, 1), predict(model, words(50, 1))) > 0.95
+
+
+@pytest.mark.parametrize("reduction", ["hinge", "csoaa"])
+def test_noise_does_not_undo_supervised_training(reduction):
+    draws = random.Random(0)
+
+    def text(count):  # Many actions, and a third of the labels at random, so that nearly every trial is noise.
+        tokens = [
+            (y := draws.randint(1, 30), y if draws.random() < 2 / 3 else draws.randint(1, 30))
+            for _ in range(10 * count)
+        ]
+        return "".join(f"{y} | w{x} a b c\n" + "\n" * (at % 10 == 9) for at, (x, y) in enumerate(tokens))
+
+    test, model = text(100), train(text(300), search=30, search_task="sequence", search_reduction=reduction)
+    tuned = resume(model, text(3000), search_bandit=1)
+    assert accuracy(test, predict(tuned, test)) > accuracy(test, predict(model, test)) - 0.03 > 0.55
 
 
 def test_a_caller_teaches_it_without_labels():
