@@ -108,7 +108,7 @@ class Job:
         if self.files.final_regressor or self.at_end:
             result = self.passes.result()
             if self.files.final_regressor:
-                model_file.write_atomically(self.files.final_regressor, model_file.encode(result))
+                model_file.write(self.files.final_regressor, result)
             for hook in self.at_end:
                 hook(result)
 
@@ -129,5 +129,5 @@ class Job:
         """Save what was learned beside the model file, under a name that nothing has."""
         names = (f"{path}.partial{number or ''}" for number in itertools.count())
         partial = next(name for name in names if not Path(name).exists())
-        model_file.write_atomically(partial, model_file.encode(self.model.contents()))
+        model_file.write(partial, self.model.contents())
         return f"what was learned is saved: resume with -i {shlex.quote(partial)}"

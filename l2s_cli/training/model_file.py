@@ -4,8 +4,8 @@ The document has the format version, the options, and the learner's state, in wh
 a tensor. The tensor `checksum` is the CRC-32 of the document and then of the other tensors, in name order.
 """
 
+import errno
 import json
-import os
 import zlib
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from l2s_cli.errors import ModelError
+from l2s_cli.training.atomic import is_device, replacing
+from l2s_cli.training.atomic import write_atomically as write_atomically
 
 VERSION = 1
 Arrays = dict[str, NDArray[Any]]
@@ -27,9 +29,7 @@ def _checksum(document: str, arrays: Arrays) -> int:
     return total
 
 
-def encode(contents: dict[str, Any]) -> bytes:
-    from safetensors.numpy import save
-
+def _tensors_and_metadata(contents: dict[str, Any]) -> tuple[Arrays, dict[str, str]]:
     arrays: Arrays = {}
 
     def set_aside(value: Any) -> Any:
@@ -42,7 +42,29 @@ def encode(contents: dict[str, Any]) -> bytes:
         return {"$array": name}
 
     document = json.dumps({"version": VERSION} | contents, default=set_aside, sort_keys=True)
-    return save(arrays | {"checksum": np.array([_checksum(document, arrays)], np.uint32)}, {"l2s": document})
+    return arrays | {"checksum": np.array([_checksum(document, arrays)], np.uint32)}, {"l2s": document}
+
+
+def encode(contents: dict[str, Any]) -> bytes:
+    from safetensors.numpy import save
+
+    return save(*_tensors_and_metadata(contents))
+
+
+def write(path: str, contents: dict[str, Any]) -> None:
+    """Save a model, without making a copy of it in memory."""
+    from safetensors import SafetensorError
+    from safetensors.numpy import save_file
+
+    if is_device(path):
+        write_atomically(path, encode(contents))
+        return
+    tensors, metadata = _tensors_and_metadata(contents)
+    with replacing(path) as draft:
+        try:
+            save_file(tensors, draft, metadata)
+        except SafetensorError as error:
+            raise OSError(errno.EIO, str(error)) from error
 
 
 def read(path: str) -> dict[str, Any]:
@@ -63,25 +85,3 @@ def read(path: str) -> dict[str, Any]:
     if version != VERSION:
         raise ModelError(f"{path}: written by a later l2s, in format {version}; upgrade l2s")
     return contents  # type: ignore[no-any-return]
-
-
-def write_atomically(path: str, data: bytes) -> None:
-    """Whatever happens, the path holds the old file or the new one, whole. A link or a device stays one."""
-    target = Path(path)
-    if target.exists() and not target.is_file():
-        target.write_bytes(data)
-        return
-    target = target.resolve()
-    draft = target.with_name(f".{target.name[:200]}.{os.urandom(4).hex()}")
-    try:
-        with draft.open("xb") as file:
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, path) from error
-    finally:
-        draft.unlink(missing_ok=True)

@@ -1,0 +1,35 @@
+"""Writing a file so that, whatever happens, its path holds the old one or the new one, whole."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+
+def is_device(path: str) -> bool:
+    """Whether it is something to write into, such as a pipe, and never to replace."""
+    return Path(path).exists() and not Path(path).is_file()
+
+
+@contextlib.contextmanager
+def replacing(path: str) -> Iterator[Path]:
+    """A draft to fill, which then takes the path's place. A link stays one, and permissions are kept."""
+    target = Path(path).resolve()
+    draft = target.with_name(f".{target.name[:200]}.{os.urandom(4).hex()}")
+    try:
+        draft.touch(0o600 if target.exists() else 0o666, exist_ok=False)
+        mode = (target if target.exists() else draft).stat().st_mode
+        yield draft
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        draft.chmod(mode)
+        draft.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, path) from error
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_atomically(path: str, data: bytes) -> None:
+    with contextlib.nullcontext(Path(path)) if is_device(path) else replacing(path) as place:
+        place.write_bytes(data)
