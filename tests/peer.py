@@ -29,13 +29,14 @@ class Done(NamedTuple):
 
 
 def command(line, *more):
-    out, errors = io.TextIOWrapper(io.BytesIO(), write_through=True), io.StringIO()
+    out, errors = Path(".stdout"), io.StringIO()
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)}
     try:
         with (
             Path(os.devnull).open() as nothing,
             mock.patch("sys.stdin", nothing),
-            contextlib.redirect_stdout(out),
+            out.open("w") as file,
+            contextlib.redirect_stdout(file),
             contextlib.redirect_stderr(errors),
         ):
             status = run([*line.split(), *more])
@@ -43,7 +44,7 @@ def command(line, *more):
         signal.set_wakeup_fd(-1)
         for number, handler in handlers.items():
             signal.signal(number, handler)
-    return Done(status, out.buffer.getvalue().decode(), re.sub(r"l2s: compiling.*\n", "", errors.getvalue()))
+    return Done(status, out.read_text(), re.sub(r"l2s: compiling.*\n", "", errors.getvalue()))
 
 
 def ours(line, *more):

@@ -66,6 +66,7 @@ class FlatLearner(Learner):
     def process(self, batch: Batch) -> None: ...
 
     def run(self, batch: Batch, on_error: OnError) -> None:
+        self.regressor.weights.spread()
         if self.before_each is None:
             self.process(batch)
             return
