@@ -4,13 +4,13 @@ An example has a line for each node, then one for each edge, whose label area li
 points at its last node or, if a 0 stands in the list, at all those after the 0.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from l2s_cli.features.block import MISSING, Block
 from l2s_cli.formats import vw_labels
-from l2s_cli.formats.format import Format, OnError, stop_at
-from l2s_cli.formats.source import Source
+from l2s_cli.formats.cursor import Cursor
+from l2s_cli.formats.format import Format
 from l2s_cli.formats.vw_text import VwText
 from l2s_cli.metrics.accuracy import Accuracy
 from l2s_cli.metrics.metric import Metric
@@ -51,9 +51,10 @@ class Plan(Struct):
 
 
 @entry
-def _mark_edges(block: Block) -> None:
+def _mark_edges(block: Block, first: int) -> None:
     """An edge's numbers are no label: it counts as labelled only beside a node that is."""
-    for example in block.examples:
+    for number in range(first, len(block.examples)):
+        example = block.examples[number]
         labelled = False
         for at in range(example.first, example.stop):
             line = block.lines[at]
@@ -63,10 +64,12 @@ def _mark_edges(block: Block) -> None:
 
 
 class NodesAndEdges(VwText):
-    def read(self, source: Source, on_error: OnError = stop_at) -> Iterator[Block]:
-        for block in super().read(source, on_error):
-            _mark_edges(block)
-            yield block
+    def parse(self, cursor: Cursor, block: Block) -> None:
+        earlier = len(block.examples)
+        try:
+            super().parse(cursor, block)
+        finally:  # The examples before a bad line are still used.
+            _mark_edges(block, earlier)
 
 
 @kernel

@@ -22,19 +22,21 @@ def _tables(model: Model) -> list[Weights]:
     return [model.learner.regressor.weights]
 
 
-def _values(weights: Weights) -> Any:
-    """A row for each feature and a column for each class, with pending regularisation applied."""
-    stored = weights.values.array().reshape(-1, weights.stride())[1:, : weights.classes]
-    return np.sign(stored) * np.maximum(np.abs(stored) - weights.threshold, 0) * weights.shrinkage
+def _contents(weights: Weights) -> tuple[Any, Any]:
+    """The keys in use, and for each a row with a weight for each class, pending regularisation applied."""
+    keys, rows = weights.in_use()
+    stored = rows.reshape(-1, weights.stride())[:, : weights.classes]
+    return keys, np.sign(stored) * np.maximum(np.abs(stored) - weights.threshold, 0) * weights.shrinkage
 
 
 def _load(weights: Weights) -> dict[str, Any]:
     """The load is the chance, in percent, that a new feature collides with one already there."""
+    keys, values = _contents(weights)
     return {
         "classes": weights.classes,
-        "features": len(weights.rows),
-        "weights": int(np.count_nonzero(_values(weights))),
-        "load": 100 * len(weights.rows) / (weights.mask + 1),
+        "features": len(keys),
+        "weights": int(np.count_nonzero(values)),
+        "load": 100 * len(keys) / (weights.mask + 1),
     }
 
 
@@ -56,9 +58,9 @@ def strongest_features(model: Model, names_by_key: NamesByKey, count: int) -> di
     tables, labels, strongest = _tables(model), model.learner.format.labels, {}
     sign = -1 if isinstance(model.learner, SearchLearner | ListedCosts | CandidateCosts) else 1  # These learn costs.
     for number, weights in enumerate(tables):
-        names, keys = names_by_key(weights.mask), weights.rows.keys.array()
+        names, (keys, values) = names_by_key(weights.mask), _contents(weights)
         named = np.isin(keys, list(names))
-        keys, values = keys[named], sign * _values(weights)[named]
+        keys, values = keys[named], sign * values[named]
         classes = labels.names() if weights.classes == labels.count else range(1, weights.classes + 1)
         for column, label in zip(values.T, classes if weights.classes > 1 else ["all"]):
             strength = column if weights.classes > 1 else np.abs(column)

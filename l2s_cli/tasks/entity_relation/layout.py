@@ -4,14 +4,11 @@ An example has a line for each entity and then one for each pair to be judged. A
 and two numbers: an entity's first word and the word after its last, or a pair's two entities, counted from 0.
 """
 
-from collections.abc import Iterator
-
 from l2s_cli.features.block import Block, Line
 from l2s_cli.formats import vw_labels
-from l2s_cli.formats.format import OnError, stop_at
+from l2s_cli.formats.cursor import Cursor
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.numbers import is_digit
-from l2s_cli.formats.source import Source
 from l2s_cli.formats.vw_text import VwText
 from l2s_cli.native import Byte, Vector, entry, kernel
 from l2s_cli.options import Settings
@@ -44,8 +41,9 @@ def _read_tag(text: Vector[Byte], line: Line, place: int, entities: int) -> tupl
 
 
 @entry
-def _read_tags(block: Block) -> None:
-    for example in block.examples:
+def _read_tags(block: Block, first: int) -> None:
+    for number in range(first, len(block.examples)):
+        example = block.examples[number]
         entities = 0
         for at in range(example.first, example.stop):
             line = block.lines[at]
@@ -63,7 +61,9 @@ class TaggedLines(VwText):
     def __init__(self, settings: Settings, labels: Labels) -> None:
         super().__init__(settings, vw_labels.CLASS, labels, multiline=True)
 
-    def read(self, source: Source, on_error: OnError = stop_at) -> Iterator[Block]:
-        for block in super().read(source, on_error):
-            _read_tags(block)
-            yield block
+    def parse(self, cursor: Cursor, block: Block) -> None:
+        earlier = len(block.examples)
+        try:
+            super().parse(cursor, block)
+        finally:  # The examples before a bad line are still used.
+            _read_tags(block, earlier)
