@@ -1,6 +1,7 @@
 """The one class that Python callers train and predict with."""
 
 import os
+import pickle
 from collections.abc import Iterable
 from pathlib import PurePath
 from typing import Any, Self
@@ -311,15 +312,12 @@ class Estimator:
         return loaded
 
     def __getstate__(self) -> dict[str, Any]:
-        """Cloudpickle carries a task that was defined in a notebook, which pickle alone could only name."""
-        import cloudpickle
+        from l2s_cli.api.pickling import dumps
 
         contents = self._contents() if self.__sklearn_is_fitted__() else None
-        return {"options": cloudpickle.dumps((self._options, self._later)), "contents": contents}
+        return {"options": dumps((self._options, self._later)), "contents": contents}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        import cloudpickle
-
         self._forget()
         self._saved = state["contents"]
-        self._options, self._later = cloudpickle.loads(state["options"])
+        self._options, self._later = pickle.loads(state["options"])

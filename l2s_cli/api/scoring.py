@@ -11,7 +11,7 @@ from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.linear.regressor import UpdateOptions
 from l2s_cli.reductions.one_against_all import OneAgainstAll
-from l2s_cli.reductions.regression import LinkOptions, Regression
+from l2s_cli.reductions.regression import GLF1, IDENTITY, Regression
 from l2s_cli.training.evaluation import Evaluation
 
 
@@ -52,6 +52,6 @@ def probabilities(session: Session, given: Input) -> NDArray[np.float64]:
         classes, scores = in_order(session.answers.classes).tolist(), session.answers.scores
         rows = session.collect(given, lambda batch: [scores(batch, visit)[0] for visit in batch.visits], True)
         linked = np.array([[row[label] for label in classes] for row in rows]).reshape(-1, len(classes))
-        link = LinkOptions(settings).link
-        shares = np.exp(-np.logaddexp(0, -linked)) if link == "identity" else linked + (link == "glf1")
+        link = learner.scorer.link
+        shares = np.exp(-np.logaddexp(0, -linked)) if link == IDENTITY else linked + (link == GLF1)
     return np.asarray(shares / shares.sum(axis=1, keepdims=True))

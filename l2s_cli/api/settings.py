@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from l2s_cli.errors import OptionError
-from l2s_cli.options import Option
+from l2s_cli.options import Option, Section
 from l2s_cli.training import catalogue
 from l2s_cli.training.choose_learner import OWN_TASK
 from l2s_cli.training.distributed import DistributedOptions
@@ -17,7 +17,7 @@ OF_THE_RUN = ("initial_regressor", "predict_only_model", "encoding", "skip_bad_l
 
 
 def _declared(task: Any) -> list[Option[Any]]:
-    sections = [
+    sections: list[type[Section]] = [
         *catalogue.SECTIONS,
         DistributedOptions,
         *(find_task(task).options if task not in (None, OWN_TASK) else ()),

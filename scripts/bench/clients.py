@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import IO, Any
@@ -67,7 +67,7 @@ def _in_python(program: str, lines: list[bytes], singly: bool) -> list[bytes]:
     texts = [line.decode().rstrip("\n") for line in lines]
     predicted: Any
     if program == VW:
-        from vowpalwabbit import Workspace
+        from vowpalwabbit import Workspace  # type: ignore[import-untyped]
 
         predicted = map(Workspace(f"-t -i {MODEL} --quiet").predict, texts)  # It has no call for many.
     else:
@@ -78,7 +78,7 @@ def _in_python(program: str, lines: list[bytes], singly: bool) -> list[bytes]:
     return [b"%d\n" % one for one in predicted]
 
 
-WAYS = {
+WAYS: dict[str, Callable[[str, list[bytes]], list[bytes]]] = {
     "pipe": pipe,
     "daemon": daemon,
     "daemon-stream": daemon_stream,

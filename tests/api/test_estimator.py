@@ -43,6 +43,29 @@ def backwards(search, sentence):
         search.loss(wrong(tag, token))
         search.output(tag)
 """
+WITH_DATA = """
+from l2s_cli import Option, Saved, Section, Struct, Task
+
+class Data(Struct):
+    shift: int
+
+    def shifted(self, tag):
+        return tag + self.shift
+
+class Options(Section):
+    shift = Option(0, "Add this to each output.", saved=Saved.DEFAULT)
+
+class Shifted(Task):
+    hamming, options = True, (Options,)
+
+    @staticmethod
+    def decoder(search, sentence, data):
+        for token in sentence:
+            search.output(data.shifted(search.predict(token, reference=token.label)))
+
+    def start(self, training):
+        self.data = Data(shift=Options(self.settings).shift)
+"""
 
 
 def sentences(path=TAGGING):
@@ -75,6 +98,18 @@ def test_evaluate_is_the_shells(l2s, tmp_path):
     fitted.save(tmp_path / "model")
     printed = json.loads(l2s(f"eval -i model {TAGGING} --json").stdout)
     assert fitted.evaluate(TAGGING)["accuracy"] == pytest.approx(printed["accuracy"], abs=0.01)
+
+
+def test_conllu_from_files_and_from_text():
+    train, test = DATA / "parsing.train.conllu", DATA / "parsing.test.conllu"
+    parser = Estimator(search_task="dep_parser").fit(train)
+    rows = [line.split("\t") for line in parser.predict_text(test).splitlines()]
+    trees = parser.predict(test)
+    assert [arc for tree in trees for arc in tree] == [(int(row[6]), row[7]) for row in rows if row[0].isdigit()]
+    assert [parser.predict_single(text) for text in test.read_text().strip().split("\n\n")] == trees
+    assert parser.score(test) == parser.evaluate(test)["las"] / 100
+    tagger = Estimator(search_task="sequence", format="conllu").fit(train.read_text().splitlines())
+    assert tagger.predict(test) == Estimator(search_task="sequence").fit(train).predict(test)
 
 
 def test_several_files_compressed_or_not(tmp_path):
@@ -255,6 +290,13 @@ def test_a_notebooks_task_trains_saves_and_is_pickled_for_another_process(tmp_pa
         Estimator.load(tmp_path / "model")
     script = "import pickle, sys; tagger, X, y = pickle.load(sys.stdin.buffer); assert tagger.predict(X) == y"
     subprocess.run([sys.executable, "-c", script], input=pickle.dumps((tagger, X, expected)), check=True)
+
+
+def test_a_notebooks_task_with_its_own_options_and_data_is_pickled():
+    cell = {"__name__": "__main__"}
+    exec(compile(WITH_DATA, "<cell 2>", "exec"), cell)
+    tagger = Estimator(search_task=cell["Shifted"], shift=100, search=2).fit([[["a"], ["b"]]] * 3, [[1, 2]] * 3)
+    assert pickle.loads(pickle.dumps(tagger)).predict_single([["a"], ["b"]]) == [101, 102]
 
 
 def test_the_best_answers_come_in_order():

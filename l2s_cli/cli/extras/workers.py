@@ -33,8 +33,9 @@ def attach(job: "Job") -> None:
         raise OptionError(f"--{refused[0]} cannot be used when workers read the examples; leave it out")
 
     def report() -> None:
-        losses = ", ".join(f"{name} {value:.6f}" for name, value in job.model.curve[-1].items())
-        job.progress.print(f"pass {passes.done} on {driver.shards} shards, loss: {losses}")
+        point = job.model.curve[-1]
+        losses = ", ".join(f"{name} loss {point[name]:.6f}" for name in ("training", "holdout") if name in point)
+        job.progress.print(f"pass {passes.done} on {driver.shards} shards: {losses}")
 
     def work() -> None:
         with driver.leading(job.files.skip_bad_lines):

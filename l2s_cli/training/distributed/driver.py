@@ -57,6 +57,8 @@ class Driver:
             raise OptionError("--workers and --scheduler have no effect on prediction, which uses all cores")
         if passes.after is not None:
             raise OptionError("--holdout_after cannot be used on shards; use --dev or --holdout_period")
+        if not sources:
+            raise OptionError("workers need files to train on")
         self.sources = [_from_anywhere(source) for source in sources]
         self.after_round: list[Callable[[Tally], None]] = []  # Each is given the totals of what was trained on.
         self._job = uuid.uuid4().hex
