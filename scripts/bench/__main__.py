@@ -15,7 +15,7 @@ from scripts.files import CHECKOUT, corpora_folder, written_atomically
 
 
 @click.command(context_settings={"show_default": True})
-@click.option("--only", metavar="PATTERN", default="*", help="Part of a job's name, with shell wildcards.")
+@click.option("--only", metavar="PATTERN", multiple=True, default=["*"], help="Part of a job's name, with wildcards.")
 @click.option("--repeats", type=click.IntRange(min=1), default=3, help="Timed runs of each program.")
 @click.option("--large", is_flag=True, help="Include the jobs on the largest inputs, up to a gigabyte.")
 @click.option("--list", "list_only", is_flag=True, help="Name the jobs and run none.")
@@ -32,9 +32,10 @@ from scripts.files import CHECKOUT, corpora_folder, written_atomically
     show_default="build/bench",
     help="The folder for inputs and compiled code, which later runs reuse.",
 )
-def main(only: str, repeats: int, large: bool, list_only: bool, json_file: Path | None, work: Path) -> None:
+def main(only: list[str], repeats: int, large: bool, list_only: bool, json_file: Path | None, work: Path) -> None:
     """Run l2s beside its peers and print a Markdown table of time, memory and quality."""
-    jobs = [job for job in all_jobs() if fnmatch(job.name, f"*{only}*") and (large or not job.large)]
+    named = {job.name: job for pattern in only for job in all_jobs() if fnmatch(job.name, f"*{pattern}*")}
+    jobs = [job for job in named.values() if large or not job.large]
     if not jobs:
         raise click.UsageError("no job matches; --list --large names them all")
     if list_only:
@@ -50,9 +51,9 @@ def main(only: str, repeats: int, large: bool, list_only: bool, json_file: Path 
             click.echo(f"{job.name}: {error}", err=True)
         else:
             click.echo(table.row(results[-1]))
-    if json_file:
-        with written_atomically(json_file) as file:
-            file.write(json.dumps([asdict(result) for result in results], indent=2).encode())
+        if json_file:
+            with written_atomically(json_file) as file:
+                file.write(json.dumps([asdict(result) for result in results], indent=2).encode())
     if len(results) < len(jobs):
         raise click.ClickException(f"{len(jobs) - len(results)} of {len(jobs)} jobs failed")
 

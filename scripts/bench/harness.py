@@ -18,6 +18,7 @@ from scripts.bench.scores import Outcome, Score
 from scripts.files import CHECKOUT
 
 STOPWATCH = Path(__file__).with_name("stopwatch.py")
+ENOUGH_SECONDS = 4  # A side that has run this long is not repeated.
 
 
 class RunError(Exception):
@@ -73,6 +74,12 @@ class Runner:
             shutil.rmtree(self.cache)
         return self._run(self.side.arguments, self.side.pipe)
 
+    def time(self) -> None:
+        """Add a timed run. Unless the job is cold, one that had to compile does not count."""
+        run = self.run()
+        compiled = "l2s: compiling" in (self.folder / "stderr").read_text(errors="replace")
+        self.runs.append(self.run() if compiled and not self.cold else run)
+
     def finish(self) -> Measurement:
         for arguments in self.side.after:
             self._run(arguments)
@@ -118,9 +125,8 @@ def measure(job: Job, inputs: Inputs, repeats: int) -> Result:
         ]
         for runner in runners:
             runner.start()
-        if not job.cold:
-            runners[0].run()  # compiles, and brings the input into the page cache
         for _ in range(repeats):
             for runner in runners:
-                runner.runs.append(runner.run())
+                if sum(run.seconds for run in runner.runs) < ENOUGH_SECONDS:
+                    runner.time()
         return Result(job.name, job.target, *(runner.finish() for runner in runners))

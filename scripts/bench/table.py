@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from scripts.bench.harness import Measurement, Result
+from scripts.bench.job import L2S
 
 COLUMNS = ["Job", "Peer", "Seconds", "Speed-up", "Peak MB", "Quality", "Target"]
 
@@ -11,11 +12,15 @@ def line(cells: Iterable[str]) -> str:
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 
+HEAD = f"{line(COLUMNS)}\n{line('---' for _ in COLUMNS)}"
+
+
 def heading(repeats: int) -> str:
-    return (
-        f"Whole processes: the best time and the highest memory of {repeats}. Pairs are l2s / peer.\n\n"
-        f"{line(COLUMNS)}\n{line('---' for _ in COLUMNS)}"
-    )
+    return f"Whole processes: the best time and the highest memory of up to {repeats}. Pairs are l2s / peer.\n\n{HEAD}"
+
+
+def peer_name(module: str) -> str:
+    return "l2s" if module == L2S else "CRFsuite" if "crfsuite" in module else "VW"
 
 
 def row(result: Result) -> str:
@@ -28,7 +33,7 @@ def row(result: Result) -> str:
     return line(
         [
             result.job,
-            peer.module if peer else "",
+            peer_name(peer.module) if peer else "",
             pair(lambda side: f"{side.seconds:.2f}"),
             f"{peer.seconds / ours.seconds:.2f}×" if peer else "",
             pair(lambda side: f"{side.peak_bytes / 1e6:.0f}"),

@@ -4,7 +4,7 @@ import pytest
 
 from scripts.bench import table
 from scripts.bench.harness import Measurement, Result, Run, RunError, measure
-from scripts.bench.inputs import RECIPES, Inputs
+from scripts.bench.inputs import Inputs, recipes
 from scripts.bench.job import VW, Job, Side
 from scripts.bench.jobs import all_jobs
 from scripts.bench.scores import Score, accuracy
@@ -29,11 +29,11 @@ def test_the_loss_is_read_from_the_summary(inputs, side):
     assert measure(Job("toy", side), inputs, 1).ours.score == Score("loss", 1.0)
 
 
-def test_sides_alternate_after_a_warm_up(inputs, tmp_path):
+def test_sides_alternate(inputs, tmp_path):
     log = tmp_path / "log"
     ours, peer = (snippet(f"open('{log}', 'a').write('{mark}')") for mark in "op")
     result = measure(Job("toy", ours, peer), inputs, 2)
-    assert log.read_text() == "oopop"
+    assert log.read_text() == "opop"
     assert len(result.ours.runs) == len(result.peer.runs) == 2
 
 
@@ -41,7 +41,7 @@ def test_only_a_cold_job_finds_the_cache_empty_each_time(inputs):
     side = snippet("import os; os.mkdir(os.environ['L2S_CACHE_DIR'])")
     assert len(measure(Job("toy", side, cold=True), inputs, 2).ours.runs) == 2
     with pytest.raises(RunError, match="FileExistsError"):
-        measure(Job("toy", side), inputs, 1)
+        measure(Job("toy", side), inputs, 2)
 
 
 def test_peak_memory_is_the_childs_alone(inputs):
@@ -61,9 +61,9 @@ def test_accuracy_needs_one_prediction_a_label(inputs):
 
 def test_a_row_has_the_best_time_and_the_highest_memory():
     ours = Measurement("l2s_cli", [Run(2, 30_000_000), Run(1, 20_000_000)], Score("loss", 0.25))
-    peer = Measurement("other", [Run(4, 50_000_000)], Score("loss", 0.5))
+    peer = Measurement(VW, [Run(4, 50_000_000)], Score("loss", 0.5))
     assert table.row(Result("a|b", "3×", ours, peer)) == (
-        r"| a\|b | other | 1.00 / 4.00 | 4.00× | 30 / 50 | loss 0.25 / 0.5 | 3× |"
+        r"| a\|b | VW | 1.00 / 4.00 | 4.00× | 30 / 50 | loss 0.25 / 0.5 | 3× |"
     )
 
 
@@ -72,4 +72,4 @@ def test_jobs_have_distinct_names_and_known_inputs():
     assert len({job.name for job in jobs}) == len(jobs) > 0
     for side in (side for job in jobs for side in (job.ours, job.peer) if side):
         names = re.findall(r"\{(.+?)\}", " ".join([side.arguments, *side.before, *side.after]))
-        assert {*names, side.pipe} <= {*RECIPES, None}
+        assert {*names, side.pipe} <= {*recipes(), None}
