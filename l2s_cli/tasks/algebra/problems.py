@@ -15,8 +15,6 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
 from l2s_cli.errors import DataError
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.block import Block
@@ -26,6 +24,7 @@ from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.source import Source
 from l2s_cli.native import Byte, Vector, entry
 from l2s_cli.native.primitives import find
+from l2s_cli.search.text import append_text
 from l2s_cli.tasks.algebra import words
 from l2s_cli.tasks.algebra.derivations import derivations, solutions
 from l2s_cli.tasks.algebra.equations import parse
@@ -142,10 +141,9 @@ def _add_example(block: Block, start: int, number: int, labelled: bool) -> None:
 
 
 def _append(block: Block, rows: list[tuple[object, ...]], number: int) -> None:
-    text = "".join("\t".join(map(str, row)) + "\n" for row in rows).encode(errors="replace")
+    text = "".join("\t".join(map(str, row)) + "\n" for row in rows)
     start = len(block.text)
-    block.text.resize(start + len(text))
-    block.text.array()[start:] = np.frombuffer(text, np.uint8)
+    append_text(block.text, text.encode(errors="replace").decode())  # JSON may hold half of a surrogate pair.
     _add_example(block, start, number, rows[-1][KIND] != WORD)
 
 

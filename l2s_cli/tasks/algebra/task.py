@@ -12,7 +12,8 @@ from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.block import Block
 from l2s_cli.metrics.metric import Metric, percent
 from l2s_cli.native import Byte, Vector
-from l2s_cli.search.task import Task
+from l2s_cli.search.text import append_text
+from l2s_cli.tasks._ranking import RankingTask
 from l2s_cli.tasks.algebra.decoder import derive
 from l2s_cli.tasks.algebra.inventory import Inventory
 from l2s_cli.tasks.algebra.problems import DERIVATION, KIND, NAME, VALUE, Problems, answers_of, rows_of
@@ -39,11 +40,11 @@ def _outputs(batch: Batch, visit: Visit) -> list[int]:
     return list(batch.outputs.array()[visit.first_output : visit.stop_output].tolist())
 
 
-class Algebra(Task):
+class Algebra(RankingTask):
     """Solve algebra word problems, having learned from their equations or from their answers alone."""
 
     decoder = staticmethod(derive)
-    hamming = True
+    hamming = shares_data = True
     defaults: ClassVar[dict[str, Any]] = {"search_beam": 20}
 
     def reader(self) -> Problems:
@@ -76,9 +77,6 @@ class Algebra(Task):
         for template in self.templates:
             inventory.add(template)
 
-    def actions(self) -> Sequence[int]:
-        return [1]
-
     def answer(self, outputs: list[int], label: Callable[[int], Any] = str) -> dict[str, list[Any]]:
         if not outputs:
             return {"equations": [], "solutions": []}
@@ -89,9 +87,7 @@ class Algebra(Task):
         }
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
-        text = "".join(json.dumps(self.answer(_outputs(batch, visit))) + "\n" for visit in batch.visits).encode()
-        out.resize(len(out) + len(text))
-        out.array()[len(out) - len(text) :] = np.frombuffer(text, np.uint8)
+        append_text(out, "".join(json.dumps(self.answer(_outputs(batch, visit))) + "\n" for visit in batch.visits))
 
     def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
         truth, predicted = answers_of(visit), self.answer(_outputs(batch, visit))["solutions"]
