@@ -110,8 +110,8 @@ class Rewriter(Struct):
         )
         for offset, namespace in options.neighbours() if settings.to_save.get("search_task") else ():
             self.neighbours.add().set(offset=offset, namespace=namespace)
-        others = (options.ngram, options.ignore, options.keep, options.redefine, self.neighbours)
-        self.changes = self.needs_words or any(map(len, others))
+        others = (options.ngram, options.ignore, options.keep, options.redefine)
+        self.changes = self.needs_words or any(others) or len(self.neighbours) > 0
 
     @property
     def wanted(self) -> bool:

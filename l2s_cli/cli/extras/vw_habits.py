@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from l2s_cli.errors import OptionError
+from l2s_cli.formats.source import Source
 from l2s_cli.options import Option, Section
 
 if TYPE_CHECKING:
@@ -26,4 +27,6 @@ def attach(job: "Job") -> None:
     if options.strict_parse and files.skip_bad_lines:
         raise OptionError("--strict_parse and --skip_bad_lines contradict each other; give one")
     if options.no_stdin and not files.data and not options.given("cache_file"):
-        job.sources, job.reads, job.passes.count = [], [], 0
+        if not files.initial_regressor:
+            raise OptionError("--no_stdin leaves nothing to read; name the data with -d, or a model with -i")
+        job.sources, job.reads, job.passes.count = [Source("<no data>", content=b"")], [], 0
