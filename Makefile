@@ -6,7 +6,7 @@ BIN := .venv/bin
 L2S := $(BIN)/l2s
 DEMO := build/demo
 
-.PHONY: demo test lint bench corpora
+.PHONY: demo test lint bench fuzz corpora
 .NOTPARALLEL:
 
 demo: .venv/installed
@@ -32,6 +32,9 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	@$(BIN)/python -m scripts.bench $(ARGS)
+
+fuzz: .venv/installed
+	@$(BIN)/python -m scripts.fuzz $(ARGS)
 
 corpora: .venv/installed
 	@$(BIN)/python -m scripts.corpora $(ARGS)

@@ -106,6 +106,8 @@ class Settings:
         self._read.add(name)
         value = self.stored.get(name, self.defaults.get(name, default))
         value = tuple(value) if option.repeats else value
+        if name in self.stored and value not in (None, default, option.default) and not option.choices:
+            value = option.convert(value)  # Kernels rely on the declared limits, whoever wrote the file.
         if name in self.given:
             before, value = value, option.convert(self.given[name])
             if option.saved is Saved.FIXED and self.loaded and value != before:

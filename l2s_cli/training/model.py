@@ -1,9 +1,10 @@
 """A model: its options, its learner, and how far its training has come."""
 
-from collections.abc import Iterable, Mapping
+import contextlib
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from l2s_cli.errors import DataError
+from l2s_cli.errors import DataError, L2sError, ModelError
 from l2s_cli.features.block import Block
 from l2s_cli.options import Settings
 from l2s_cli.training import model_file
@@ -13,18 +14,30 @@ from l2s_cli.training.choose_learner import LearnerOptions, choose_learner
 Contents = dict[str, Any]
 
 
+@contextlib.contextmanager
+def _trusting(saved: Contents | None) -> Iterator[None]:
+    """Restoring takes a saved state to have the shape that saving gave it. Say so plainly when it has not."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        if saved is None or isinstance(error, L2sError):
+            raise
+        raise ModelError(f"the model does not hold what its learner saves, so it is damaged ({error!r})") from error
+
+
 class Model:
     """`start` must be called before the learner runs."""
 
     def __init__(self, options: Mapping[str, Any], saved: Contents | None = None) -> None:
-        self.settings = Settings(options, saved["options"] if saved else None)
-        self.learner = choose_learner(self.settings)
-        self.seed = LearnerOptions(self.settings).random_seed
-        self._state = saved["learner"] if saved else None
-        self.passes: int = saved["passes"] if saved else 0
-        self.examples: int = saved["examples"] if saved else 0
-        # For each pass, its training loss and whatever else was measured after it.
-        self.curve: list[dict[str, float]] = list(saved["curve"]) if saved else []
+        with _trusting(saved):
+            self.settings = Settings(options, saved["options"] if saved else None)
+            self.learner = choose_learner(self.settings)
+            self.seed = LearnerOptions(self.settings).random_seed
+            self._state = dict(saved["learner"]) if saved else None
+            self.passes = int(saved["passes"]) if saved else 0
+            self.examples = int(saved["examples"]) if saved else 0
+            # For each pass, its training loss and whatever else was measured after it.
+            self.curve: list[dict[str, float]] = list(saved["curve"]) if saved else []
 
     @classmethod
     def load(cls, path: str, options: Mapping[str, Any]) -> "Model":
@@ -42,7 +55,8 @@ class Model:
             if labels.collecting and not labels.count:
                 raise DataError(f"nothing to learn from: {learner.format.unlabelled_hint}")
         labels.set(collecting=False, lenient=not training)
-        learner.start(self._state, training)
+        with _trusting(self._state):
+            learner.start(self._state, training)
         self._state = None
 
     def contents(self, resumable: bool = True) -> Contents:

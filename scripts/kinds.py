@@ -1,0 +1,70 @@
+"""Each kind of model, with small data to train it on. The saved models and the fuzzer both go through these."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from l2s_cli.formats.source import Source
+from l2s_cli.native import Byte, Vector
+from l2s_cli.training.dataset import Dataset
+from l2s_cli.training.model import Model
+from l2s_cli.training.passes import Passes
+from scripts.files import CHECKOUT
+
+_COSTS = "1:0 2:1 3:0.5 |w a b:0.5\n1:1 2:0 'tag|w c |x:2 d:e\n2:2 3:0 |w a c:-1e1\n"
+_CANDIDATES = "shared |u ann\n1:0 |i tea\n2:1 |i ale\n\nshared |u bob\n1:1 |i tea\n2:0 |i ale\n3:2 |i rum\n"
+_TREES = "2,1 |w dogs |p noun\n0,2 |w bark |p verb\n\n2,3 |w the |p det\n3,1 |w cat |p noun\n0,2 |w naps |p verb\n"
+_BLOCKS = "1 |w a\n2 |w b\n1 |w c\n\n1 |w a\n1 |w c\n"
+
+
+@dataclass(frozen=True)
+class Kind:
+    data: str  # The name of a sample, or VW text.
+    options: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def file_name(self) -> str:
+        return "data.vw" if "|" in self.data else self.data
+
+    def text(self) -> bytes:
+        return self.data.encode() if "|" in self.data else (CHECKOUT / "data" / self.data).read_bytes()
+
+    def run(self, model: Model, text: bytes, training: bool) -> bytes:
+        """Start a model, run it over some text in this kind's format, and return its predictions."""
+        passes, out = Passes(model, training), Vector[int](Byte)
+        data = Dataset(model.learner.format, [Source(self.file_name, content=text)], rereads=True)
+        model.start(training, data)
+        passes.observers.append(lambda batch: model.learner.write(batch, out))
+        passes.run(data)
+        return out.array().tobytes()
+
+    def train(self, text: bytes, passes: int = 2) -> Model:
+        model = Model({"data": [self.file_name], "passes": passes, "holdout_off": True} | self.options)
+        self.run(model, text, training=True)
+        return model
+
+
+def _task(name: str, data: str, **options: Any) -> Kind:
+    return Kind(data, {"search_task": name} | options)
+
+
+KINDS = {
+    "regression": Kind("sentiment.train.vw", {"ngram": "2", "affix": "-2w", "quadratic": "::", "l1": 1e-6}),
+    "logistic": Kind("sentiment.train.vw", {"loss_function": "logistic", "link": "logistic"}),
+    "oaa": Kind("topics.train.vw", {"oaa": 4, "probabilities": True, "loss_function": "logistic"}),
+    "csoaa": Kind(_COSTS, {"csoaa": 3}),
+    "wap": Kind(_COSTS, {"wap": 0}),
+    "csoaa_ldf": Kind(_CANDIDATES, {"csoaa_ldf": "mc", "quadratic": "ui"}),
+    "wap_ldf": Kind(_CANDIDATES, {"wap_ldf": "m", "quadratic": "ui"}),
+    "sequence": _task("sequence", "tagging.train.vw", search=9, search_neighbor_features="-1:w"),
+    "searn": _task("sequence", "tagging.test.vw", search_algorithm="searn", search_reduction="csoaa"),
+    "beam": _task("sequence", "parsing.test.conllu", label_column="upos", search_beam=4),
+    "sequence_ctg": _task("sequence_ctg", _BLOCKS, search=2),
+    "argmax": _task("argmax", _BLOCKS, search=2),
+    "sequencespan": _task("sequencespan", "names.test.conll"),
+    "dep_parser": _task("dep_parser", "parsing.test.conllu"),
+    "dep_parser_vw": _task("dep_parser", _TREES, transition_system="2", num_label=3, root_label="2"),
+    "entity_relation": _task("entity_relation", "relations.test.corp"),
+    "graph": _task("graph", "pages.test.vw"),
+    "algebra": _task("algebra", "algebra.test.json"),
+    "grammar": _task("grammar", "grammar.test.conllu"),
+}
