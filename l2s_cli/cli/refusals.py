@@ -5,7 +5,6 @@ from l2s_cli.errors import OptionError
 _REPLACED = {
     "search_metatask search_max_branch search_kbest": "use --search_beam to explore alternatives",
     "one_learner cost_to_go": "the parser arranges its own learners and costs; leave it out",
-    "search_allowed_transitions": "it constrains nothing in VW either; a task gives `predict` its allowed actions",
     "search_total_nb_policies search_trained_nb_policies": "a SEARN model counts its own policies; leave it out",
     "search_save_every_k_runs": "use --save_per_pass",
     "ldf_override": "the model holds its learner; leave it out",

@@ -23,6 +23,7 @@ UNREAD = 9  # Anything; only `shared` is noticed.
 
 _QUOTE = ord("'")
 _SHARED = int.from_bytes(b"shared", "little")
+_LEAD, _NO_BREAK = "\N{NO-BREAK SPACE}".encode()
 _LARGEST_ID = 2**31 - 1
 
 
@@ -51,6 +52,9 @@ def _split_tag(text: Vector[Byte], line: Line, start: int, stop: int) -> int:
     while last > start and text[last - 1] != SPACE and text[last - 1] != TAB:
         last -= 1
     quoted = last < end and text[last] == _QUOTE
+    for at in range(last, end if not quoted else last):  # It would turn a label into a tag, unnoticed.
+        if text[at] == _LEAD and text[at + 1] == _NO_BREAK:
+            raise BadLine("a no-break space stands before the '|'; use plain spaces")
     if quoted or (end == stop and text[stop] == BAR):
         line.tag_start, line.tag_stop = last + quoted, end
         return last

@@ -11,7 +11,6 @@ from tests.peer import command, ours
 REFUSED = {
     639: "'1' is not one of the classes",  # VW turns a class that --named_labels lacks into 0.
     647: "'1' is not one of the classes",  # The same.
-    715: "constrains nothing in VW",  # --search_allowed_transitions.
 }
 OTHER_LOSS = {725: "VW takes the label 0 under logistic loss for a probability of one half, not the negative class"}
 

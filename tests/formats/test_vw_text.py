@@ -172,6 +172,7 @@ def test_words_with_colons_keep_the_rest_of_the_line():
         ("label features", "--oaa 3", "not a label, and the line has no '|'"),
         ("9 | a", "--oaa 3", "1 to 3"),
         ("cat | a", "--oaa 3", "1 to 3"),
+        ("1\xa0| a", "", "no-break space"),
         ("1 id | a", "", "not a weight"),
         ("2 | a", "--binary", "-1 and 1"),
         ("2 | a", "--loss_function logistic", "-1 and 1"),
