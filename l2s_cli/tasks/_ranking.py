@@ -3,7 +3,12 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
+from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.search.task import Task
+
+
+def outputs_of(batch: Batch, visit: Visit) -> list[int]:
+    return list(batch.outputs.array()[visit.first_output : visit.stop_output].tolist())
 
 
 class RankingTask(Task):

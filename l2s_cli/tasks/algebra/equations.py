@@ -4,6 +4,7 @@ equation = sum "=" sum        product = factor {["*" | "/"] factor}
 sum = product {("+" | "-") product}        factor = {"+" | "-"} (number | name | "(" sum ")")
 """
 
+import math
 import re
 from typing import NamedTuple
 
@@ -59,6 +60,8 @@ class _Parser:
             return tree
         if not self.rest or not self.rest[-1].lastgroup:
             raise self.failure("a number, a name or '('")
+        if self.rest[-1]["number"] and math.isinf(float(self.rest[-1][0])):
+            raise self.failure("a finite number")
         token = self.rest.pop()
         return Literal(float(token[0])) if token["number"] else token[0]
 

@@ -13,7 +13,7 @@ from l2s_cli.features.block import Block
 from l2s_cli.metrics.metric import Metric, percent
 from l2s_cli.native import Byte, Vector
 from l2s_cli.search.text import append_text
-from l2s_cli.tasks._ranking import RankingTask
+from l2s_cli.tasks._ranking import RankingTask, outputs_of
 from l2s_cli.tasks.algebra.decoder import derive
 from l2s_cli.tasks.algebra.inventory import Inventory
 from l2s_cli.tasks.algebra.problems import DERIVATION, KIND, NAME, VALUE, Problems, answers_of, rows_of
@@ -34,10 +34,6 @@ def choose_templates(problems: Sequence[dict[str, str]]) -> list[str]:
     usual = {key: counts.most_common(1)[0][0] for key, counts in spellings.items()}
     merit = {key: (votes[key], len(set(filter(str.isalpha, usual[key])))) for key in votes}
     return [usual[key] for key, _ in Counter(max(one, key=merit.__getitem__) for one in problems).most_common()]
-
-
-def _outputs(batch: Batch, visit: Visit) -> list[int]:
-    return list(batch.outputs.array()[visit.first_output : visit.stop_output].tolist())
 
 
 class Algebra(RankingTask):
@@ -87,10 +83,10 @@ class Algebra(RankingTask):
         }
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
-        append_text(out, "".join(json.dumps(self.answer(_outputs(batch, visit))) + "\n" for visit in batch.visits))
+        append_text(out, "".join(json.dumps(self.answer(outputs_of(batch, visit))) + "\n" for visit in batch.visits))
 
     def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
-        truth, predicted = answers_of(visit), self.answer(_outputs(batch, visit))["solutions"]
+        truth, predicted = answers_of(visit), self.answer(outputs_of(batch, visit))["solutions"]
         return " ".join(map("{:g}".format, sorted(truth))), " ".join(map("{:g}".format, sorted(predicted)))
 
     def metric(self) -> Metric:

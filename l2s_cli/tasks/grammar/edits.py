@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from l2s_cli.features.batch import Batch, Visit
+from l2s_cli.features.batch import Batch
 from l2s_cli.metrics.metric import Metric, percent
+from l2s_cli.tasks._ranking import outputs_of
 from l2s_cli.tasks.grammar.decoder import OUTPUTS
 from l2s_cli.tasks.grammar.english import indefinite_article, other_number
 from l2s_cli.tasks.grammar.phrases import ARTICLES, INDEFINITE
@@ -22,10 +23,6 @@ class Phrase(NamedTuple):
 
 def phrases_of(outputs: list[int]) -> list[Phrase]:
     return [Phrase(*outputs[at : at + OUTPUTS]) for at in range(0, len(outputs), OUTPUTS)]
-
-
-def outputs_of(batch: Batch, visit: Visit) -> list[int]:
-    return list(batch.outputs.array()[visit.first_output : visit.stop_output].tolist())
 
 
 def corrected(words: list[str], tags: list[str], phrases: Iterable[Phrase]) -> list[str]:

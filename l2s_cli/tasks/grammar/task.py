@@ -11,9 +11,9 @@ from l2s_cli.metrics.sketch import words_of
 from l2s_cli.native import Byte, Vector
 from l2s_cli.options import Option, Saved, Section
 from l2s_cli.search.text import append_text
-from l2s_cli.tasks._ranking import RankingTask
+from l2s_cli.tasks._ranking import RankingTask, outputs_of
 from l2s_cli.tasks.grammar.decoder import Corrector, correct
-from l2s_cli.tasks.grammar.edits import Edits, corrected, outputs_of, phrases_of
+from l2s_cli.tasks.grammar.edits import Edits, corrected, phrases_of
 from l2s_cli.tasks.grammar.phrases import ARTICLES
 
 _NAMES = ("-N", "-Ns", "aN", "aNs", "theN", "theNs")

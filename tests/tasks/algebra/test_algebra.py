@@ -122,6 +122,7 @@ GOOD = '{"sQuestion": "Twice it is 8.", "lEquations": ["2x = 8"]}'
         ('{"sQuestion": "a", "lSolutions": [NaN]}', "text:1: lSolutions must be finite"),
         ('{"sQuestion": "a", "lEquations": "x=1"}', "text:1: lEquations must be a list of strings"),
         ('{"sQuestion": "a", "lEquations": ["x + = 1"]}', "text:1: the equation 'x + = 1' has '=' at character 5"),
+        ('{"sQuestion": "a", "lEquations": ["x = 1e+999"]}', "where it needs a finite number"),
         ('{"sQuestion": "a", "lEquations": ["(x = 1"]}', "where it needs ')'"),
         ('{"sQuestion": "a", "lEquations": ["x = open(\'f\', \'w\')"]}', "at character 10 where it needs a number"),
         (json.dumps({"sQuestion": "a", "lEquations": ["(" * 5000]}), "text:1: an equation has more than 200 symbols"),
