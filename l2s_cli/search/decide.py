@@ -64,17 +64,12 @@ def _evaluate(run: Run, member: int, by_reference: bool) -> int:
 @inline
 def _roll_out(run: Run, member: int, by_reference: bool) -> int:
     question = run.question
-    if run.reads_scores:
-        return _evaluate(run, member, by_reference)
-    if by_reference:
-        lone = len(question.references) == 1 and not len(question.costs)
-        if lone and question.offers(question.references[0], run.policy.actions(question.learner)):
-            return question.references[0]
-        guided = _guided(run)
+    if by_reference and not run.reads_scores:
+        guided = _guided(run) if len(run.guide) else NO_ACTION
         if guided != NO_ACTION:
             return guided
         by_reference = question.knows_best()
-    if not run.memoizes:
+    if run.reads_scores or not run.memoizes:
         return _evaluate(run, member, by_reference)
     signature = question.signature(member * run.policy.learners + question.learner, by_reference)
     number = run.memo.find(signature)
@@ -111,13 +106,18 @@ def decide(run: Run, token: int, learner: int, reference: int, history: int) -> 
     """
     question, first_score = run.question, len(run.scores)
     question.token, question.learner = token, learner
+    by_reference = run.mixture.picks_reference(run.seed, run.time)
+    needs_no_scores = by_reference and run.mode == ROLL_OUT and not run.reads_scores
+    lone = reference != NO_ACTION and reference != MISSING and not len(question.references) + len(question.costs)
+    if needs_no_scores and lone and question.offers(reference, run.policy.actions(learner)):
+        run.take(reference, first_score)
+        return reference
     for back in range(1, history + 1):
         question.history.push(run.path[run.time - back].action if back <= run.time else 0)
     if run.wants_references and reference != NO_ACTION:
         if reference != MISSING:
             question.references.push(reference)
         question.unlabelled = not question.knows_best()
-    by_reference = run.mixture.picks_reference(run.seed, run.time)
     member = run.mixture.member(mix(run.seed, 1), run.time) if len(run.mixture.shares) else 0
     if run.mode == ROLL_OUT:
         action = _roll_out(run, member, by_reference)

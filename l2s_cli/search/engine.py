@@ -36,6 +36,7 @@ class Engine(Struct):
     lessons: int  # The decisions learned from so far.
     rolls_out: bool
     reference: Mixture
+    unaided: Mixture  # The policy as it rolls in and out, without the reference.
     completions: Completions  # For finding a reference by search, unless their width is 0.
     next_completions: Completions
     trusts_exact: bool  # Exact costs stand in for roll-outs.

@@ -63,13 +63,14 @@ def _roll_out(engine: Engine, number: int, checkpoint: int) -> None:
     time, losses = run.decisions[number].time, run.decisions[number].losses
     first, stop = run.problems[number].first_choice, run.problems[number].stop_choice
     seed = _rollout_seed(engine, time)
-    engine.outcomes.size = 0
+    mixture, engine.outcomes.size = engine.rolling_out, 0
+    if not mixture.per_state:  # Settle it here, rather than at every decision.
+        mixture = engine.reference if mixture.is_reference(seed) else engine.unaided
     for at in range(first, stop):
-        run.plan(ROLL_OUT, engine.rolling_out, seed)
+        run.plan(ROLL_OUT, mixture, seed)
         run.replayed, run.resume, run.path[time].action = time + 1, checkpoint, choices[at].action
         run.horizon = losses + engine.rollout_losses if engine.rollout_losses else NEVER
-        mixture = engine.rolling_out
-        run.wants_references = mixture.reference > 0 and (mixture.per_state or mixture.picks_reference(seed, 0))
+        run.wants_references = mixture.reference > 0
         execute(engine)
         engine.outcomes.push(run.loss)
     least = engine.outcomes[0]

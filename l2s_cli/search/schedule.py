@@ -121,6 +121,7 @@ class Schedule:
             rolling_in=mixture(self.roll_in),
             rolling_out=mixture(self.roll_out),
             reference=mixture("ref"),
+            unaided=mixture("learn"),
             learned=Mixture(shares=shares if predicts_by_members else []),
             completions=Completions(width=options.search_completions),
             next_completions=Completions(width=options.search_completions),

@@ -2,6 +2,7 @@
 
 from l2s_cli.errors import DataError
 from l2s_cli.features.block import MISSING, Block, Example, Line
+from l2s_cli.features.characters import INVALID, character_at
 from l2s_cli.features.hashing import key_of_bytes
 from l2s_cli.formats.cursor import Cursor
 from l2s_cli.formats.labels import Labels
@@ -23,18 +24,8 @@ class Text(Struct):
 
     @kernel
     def _character(self, at: int, stop: int) -> tuple[int, int]:
-        """The code point at a byte, and where the next one starts."""
-        text = self.block.text
-        lead = text[at]
-        if lead < 0x80:
-            return lead, at + 1
-        following = 1 if lead < 0xE0 else 2 if lead < 0xF0 else 3
-        point = lead & 0x3F >> following
-        for place in range(at + 1, at + 1 + following):
-            if place >= stop or text[place] & 0xC0 != 0x80:
-                return _REPLACEMENT, at + 1
-            point = point << 6 | text[place] & 0x3F
-        return (point if lead >= 0xC2 and point <= 0x10FFFF else _REPLACEMENT), at + 1 + following
+        point, following = character_at(self.block.text, at, stop)
+        return _REPLACEMENT if point == INVALID else point, following
 
     @kernel
     def string(self, start: int, stop: int) -> str:

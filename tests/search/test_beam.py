@@ -80,7 +80,7 @@ def test_training_in_a_beam_escapes_a_garden_path():
 )
 def test_otherwise_a_beam_serves_prediction_only(options):
     in_beam = train(chains(20), search_task=tagger, search_beam=4, **options)
-    greedy = train(chains(20), search_task=tagger, **options)
+    greedy = train(chains(20), search_task=tagger, **options | {"search_beam_training": None})
     assert predict(in_beam, chains(20, 1), raw=True) == predict(greedy, chains(20, 1), raw=True, search_beam=4)
 
 
