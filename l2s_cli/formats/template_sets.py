@@ -1,6 +1,6 @@
 """The built-in templates. They name no language's words. A model keeps a copy, so these may change."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _WORD = """
 word lower shape pattern prefix1 prefix2 prefix3 prefix4 suffix1 suffix2 suffix3 suffix4 suffix5
@@ -9,18 +9,19 @@ lower@-1+lower lower+lower@1 case@-1+case+case@1
 label+lower
 """
 _WORD_IN_SPANS = """
-lower@-2+lower@-1 lower@1+lower@2 lower@-1+lower@1 shape@-1+shape shape+shape@1
-lower@first lower@last lower@first+lower@last suffix3@last
-lower@first-1 lower@last+1 lower@first-2+lower@first-1 lower@first-4..-2 lower@last+2..4
+lower@-2+lower@-1 lower@1+lower@2
+lower@first lower@last lower@first+lower@last suffix3@last lower@first-1 lower@last+1 lower@first-2+lower@first-1
 label+shape
 """
+_WORD_IN_NAMES = "lower@first-2 lower@last+2 lower@first-4..-1 lower@last+1..4"
+_WORD_IN_CHUNKS = "lower@-1+lower@1 shape@-1+shape shape+shape@1"
 
 # C stands for a column.
 _COLUMN = """
 C@-2 C@-1 C C@1 C@2 C@-2+C@-1 C@-1+C C+C@1 C@1+C@2 C@-1+C+C@1
 label+C
 """
-_COLUMN_IN_SPANS = """
+_COLUMN_IN_CHUNKS = """
 C@3 C@-1+C@1 C@-2+C@-1+C C+C@1+C@2 C+C@1+C@2+C@3
 lower+C C@-1+lower lower+C@1 lower@-1+C C+lower@1 lower@-1+C@-1 lower@1+C@2
 lower+C@1+C@2 C@-1+lower+C@1 C@-1+C+lower@1 lower@-1+C+C@1
@@ -28,7 +29,20 @@ label+C+C@1
 """
 
 # For each set, the templates of the word, and those made for each other column that is read.
-SETS = {"words": (_WORD, _COLUMN), "spans": (_WORD + _WORD_IN_SPANS, _COLUMN + _COLUMN_IN_SPANS), "none": ("", "")}
+SETS = {
+    "words": (_WORD, _COLUMN),
+    "names": (_WORD + _WORD_IN_SPANS + _WORD_IN_NAMES, _COLUMN + "lower+C"),
+    "chunks": (_WORD + _WORD_IN_SPANS + _WORD_IN_CHUNKS, _COLUMN + _COLUMN_IN_CHUNKS),
+    "none": ("", ""),
+}
+SPANS = "spans"  # Names or chunks, as the first words of training show.
+WORDS_SEEN = 1000
+
+
+def for_spans(labels: Sequence[str]) -> str:
+    """Chunks cover most words and follow the syntax. Names are sparse, and so many templates would overfit them."""
+    outside = sum(label == "1" or "O" in label.split(" ") for label in labels)
+    return "chunks" if 2 * outside < len(labels) else "names"
 
 
 def built_in(name: str, columns: Iterable[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ from l2s_cli.features.hashing import key
 from l2s_cli.features.word_lists import WordLists, add_list
 from l2s_cli.formats import template_sets
 from l2s_cli.formats.cursor import Cursor
+from l2s_cli.formats.format import LARGEST_EXAMPLE
 from l2s_cli.formats.rows import RowFormat
 from l2s_cli.formats.source import Source
 from l2s_cli.native import Byte, Vector
@@ -25,6 +26,7 @@ from l2s_cli.options import Option, Saved, Section, Settings
 # A template that starts with `label+` goes in the second namespace, which taggers cross with the last label.
 PLAIN_NAMESPACE, CROSSED_NAMESPACE = "t", "x"
 FARTHEST = 100
+_LINES_A_WORD = 5  # Ample room for empty lines and comments.
 _LABEL = "label+"
 _PART = re.compile(r"(\w+)(?:@(?=.)(first|last)?([-+]?[0-9]{1,9})?(?:\.\.([-+]?[0-9]{1,9}))?)?")
 _ANCHORS = {None: HERE, "first": FIRST, "last": LAST}
@@ -38,7 +40,10 @@ _TRAITS |= {f"suffix{length}": lexicon.SUFFIX + length for length in _AFFIXES}
 class TemplateOptions(Section):
     title = "Columns"
     base_templates = Option(
-        "words", "The built-in templates to start from.", choices=list(template_sets.SETS), saved=Saved.FIXED
+        "words",
+        "The built-in templates to start from.",
+        choices=[*template_sets.SETS, template_sets.SPANS],
+        saved=Saved.FIXED,
     )
     template = Option[tuple[str, ...]](
         (), "Add templates, such as suffix3@-1+shape or col2@-2,col2@2.", metavar="T,…", saved=Saved.FIXED
@@ -125,7 +130,11 @@ class Templated(RowFormat):
         self.templates: list[str] = []
         self.extractor: Extractor | None = None  # Made once the data has shown its columns.
 
-    def _first_templates(self) -> list[str]:
+    def _first_templates(self, block: Block) -> list[str]:
+        base, classes = self.base, self.labels.names()
+        if base == template_sets.SPANS:
+            actions = block.lines.array()["action"][: template_sets.WORDS_SEEN].tolist()
+            base = template_sets.for_spans([classes[action - 1] for action in actions if 0 < action <= len(classes)])
         columns = list(self.rows.input_columns()) if self.reads_all_columns else []
         if self.chosen_columns is not None:
             names = [] if self.chosen_columns == "none" else self.chosen_columns.lower().split(",")
@@ -133,7 +142,7 @@ class Templated(RowFormat):
         if taken := self.lists.keys() & self.rows.input_columns().keys():
             raise OptionError(f"--word_list {min(taken)} has the name of a column; choose another")
         listed = [template for name in self.lists for template in template_sets.for_word_list(name)]
-        if templates := template_sets.built_in(self.base, columns) + listed + self.added:
+        if templates := template_sets.built_in(base, columns) + listed + self.added:
             return templates
         raise OptionError("--base_templates none leaves no features; add some with --template")
 
@@ -145,6 +154,16 @@ class Templated(RowFormat):
         self.rows.restore(state)
         self.templates, self.lists = state["templates"], {one["name"]: one["entries"] for one in state["lists"]}
 
+    def chunks(self, source: Source, cursor: Cursor, limit: int = LARGEST_EXAMPLE) -> Iterator[bytearray]:
+        """The words that choose the templates come in one chunk, however the input arrives."""
+        chunks, first = super().chunks(source, cursor, limit), bytearray()
+        if self.base == template_sets.SPANS and not self.templates:
+            for chunk in chunks:
+                first += chunk
+                if first.count(b"\n") > _LINES_A_WORD * template_sets.WORDS_SEEN:
+                    break
+        return itertools.chain([first] if first else [], chunks)
+
     def parse(self, cursor: Cursor, block: Block) -> None:
         first = len(block.examples)
         try:
@@ -152,7 +171,7 @@ class Templated(RowFormat):
         finally:  # The examples before a bad one are used too.
             if len(block.examples) > first:
                 if self.extractor is None:
-                    self.templates = self.templates or self._first_templates()
+                    self.templates = self.templates or self._first_templates(block)
                     self.extractor = _extractor(self.templates, self.rows.input_columns(), self.lists)
                 extract(self.extractor, block, first)
 

@@ -6,8 +6,7 @@ from l2s_cli.errors import OptionError
 from l2s_cli.options import Settings
 from l2s_cli.search.completions import Completions
 from l2s_cli.search.engine import Engine
-from l2s_cli.search.options import ALGORITHMS
-from l2s_cli.search.options import SearchOptions as SearchOptions
+from l2s_cli.search.options import ALGORITHMS, SearchOptions
 from l2s_cli.search.run import Mixture
 
 _ALPHA, _BETA = 1e-3, 0.5

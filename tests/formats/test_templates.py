@@ -70,3 +70,12 @@ def test_a_model_outlives_a_change_of_the_built_in_templates(monkeypatch):
 def test_the_label_and_malformed_templates_are_refused(template):
     with pytest.raises(OptionError, match="template"):
         features(template)
+
+
+@pytest.mark.parametrize("piece", [16, 1 << 20])
+@pytest.mark.parametrize(("rest", "chosen"), [("a B-NP\nb I-NP\n\n", "chunks"), ("a B-PER\nb O\nc O\n\n", "names")])
+def test_spans_get_templates_by_how_much_they_cover(monkeypatch, piece, rest, chosen):
+    monkeypatch.setattr("l2s_cli.formats.source.PIECE", piece)
+    format = token_format(Settings({"format": "conll", "base_templates": "spans"}), Labels())
+    list(format.read(source("x O\n\n" * 9 + "y B-NP\n\n" * 9 + rest * 30)))
+    assert format.state()["templates"] == template_sets.built_in(chosen, [])

@@ -32,6 +32,9 @@ from l2s_cli.tasks.sequencespan.tags import (
     tags_of,
 )
 
+# Options that choose who rolls in, or that mean nothing if the reference does.
+_STEERING = {f"search_{name}" for name in ("algorithm", "interpolation", "alpha", "beta", "bandit")}
+
 
 class SpanOptions(TaggerOptions):
     search_span_bio = Option(False, "Learn only where spans begin, which halves the actions.", saved=Saved.FIXED)
@@ -59,6 +62,9 @@ class SequenceSpan(Tagger):
             if labels.base == 0:
                 raise OptionError("--indexing 0 does not suit sequencespan, where 1 is outside any span")
             labels.base = 1
+        if not settings.given.keys() & _STEERING:
+            # After a mistake the cheapest tags break spans up, and a policy that learns them breaks right ones too.
+            settings.defaults["search_rollin"] = "ref"
         self.scheme: Scheme | None = None
 
     @property
@@ -125,7 +131,7 @@ class SequenceSpan(Tagger):
             np.isin(letter, [*CONTINUING]) & np.roll(~np.isin(letter, [*CLOSING]), 1) & (kind == np.roll(kind, 1))
         )
         continues[block.examples.array()["first"]] = False
-        return np.maximum(2 * kind + continues, 1)
+        return np.where(kind > 0, 2 * kind + continues, 1)
 
     def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
         write_decision_scores(batch, self.action_names, out)
