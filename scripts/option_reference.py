@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from l2s_cli.cli.arguments import _parameter
+from l2s_cli.cli.arguments import as_parameter
 from l2s_cli.cli.job import SECTIONS
 from l2s_cli.options import Option, Saved, Section
 from l2s_cli.training.find_task import built_in_names, find_task
@@ -24,7 +24,7 @@ _IN_MODEL = {Saved.NO: "", Saved.DEFAULT: "kept", Saved.FIXED: "fixed"}
 def _table(title: str, options: Iterable[Option[Any]]) -> Iterator[str]:
     yield f"\n## {title}\n\n| Option | Meaning | In the model |\n|---|---|---|\n"
     for option in options:
-        record = _parameter(option).get_help_record(click.Context(click.Command("l2s"))) or ()
+        record = as_parameter(option).get_help_record(click.Context(click.Command("l2s"))) or ()
         spelling, meaning = (text.replace("|", "\\|") for text in record)
         yield f"| `{spelling}` | {meaning} | {_IN_MODEL[option.saved]} |\n"
 

@@ -10,7 +10,7 @@ from l2s_cli.options import Option, Section
 Given = dict[str, Any]
 
 
-def _parameter(option: Option[Any]) -> click.Option:
+def as_parameter(option: Option[Any]) -> click.Option:
     """Click only splits the command line; values are checked where they are declared."""
     names = [option.name, f"--{option.name}", *([option.short] if option.short else [])]
     if option.kind is bool:
@@ -48,7 +48,7 @@ class OptionCommand(click.Command):
     def _add(self, sections: Iterable[type[Section]]) -> None:
         taken = {parameter.name for parameter in self.params}
         for section in sections:
-            parameters = [_parameter(option) for option in section.declared() if option.name not in taken]
+            parameters = [as_parameter(option) for option in section.declared() if option.name not in taken]
             self.groups.setdefault(section.title, []).extend(parameters)
             self.params += parameters
 

@@ -1,11 +1,9 @@
 """VW's progress table and summary, on stderr."""
 
-import dataclasses
+import copy
 import math
 import sys
 from collections.abc import Callable
-
-import numpy as np
 
 from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
@@ -14,7 +12,7 @@ from l2s_cli.reductions.flat import FlatLearner
 from l2s_cli.reductions.regression import Regression
 from l2s_cli.search.learner import SearchLearner
 from l2s_cli.training.passes import Passes
-from l2s_cli.training.tally import Tally
+from l2s_cli.training.tally import Tally, count
 
 _FLAT_HEADER = """\
 average  since         example        example        current        current  current
@@ -39,7 +37,7 @@ def _loss(value: float | None) -> str:
     return "n.a." if value is None else f"{value:.6f}"
 
 
-def _count(number: int) -> str:
+def _abbreviated(number: int) -> str:
     return str(number) if number < 10**5 else f"{number // 10**3}k" if number < 10**8 else f"{number // 10**6}m"
 
 
@@ -67,22 +65,10 @@ class Progress:
         self.print: Callable[[str], None] = lambda line: print(line, file=sys.stderr)
 
     def __call__(self, batch: Batch) -> None:
-        order = batch.order.array() if len(batch.order) else None
-        visits = batch.visits.array() if order is None else batch.visits.array()[order]
-        held = ~visits["learn"] & self.passes.training
-        reached = self.seen.weight + np.cumsum(visits["weight"] * ~held)
-        first = 0
-        while first < len(visits):
-            stop = first + int(np.searchsorted(reached[first:], self.due)) + 1
-            part, aside = visits[first:stop], held[first:stop]
-            if aside.any():
-                self.held_out.add(part[aside])
-                part = part[~aside]
-            self.seen.add(part)
-            if stop <= len(visits):
-                self._row(batch, stop - 1)
-                self.due = self.seen.weight + self.step if self.adds else self.due * self.step
-            first = stop
+        position, others = -1, self.held_out if self.passes.training else self.seen
+        while (position := count(batch, position + 1, self.seen, others, self.due)) >= 0:
+            self._row(batch, position)
+            self.due = self.seen.weight + self.step if self.adds else self.due * self.step
 
     def _row(self, batch: Batch, position: int) -> None:
         learner, seen, visit = self.learner, self.seen, batch[position]
@@ -95,14 +81,14 @@ class Progress:
         label, prediction = learner.describe(batch, visit)
         if isinstance(learner, SearchLearner):
             policy, beta = learner.mixing()
-            work = " ".join(f"{_count(number):>8}" for number in (seen.decisions, seen.memo_hits, seen.problems))
+            work = " ".join(f"{_abbreviated(number):>8}" for number in (seen.decisions, seen.memo_hits, seen.problems))
             row = f"{average:<10} {recent:<10} {seen.examples:>8}  {_prefix(label)} {_prefix(prediction)}"
             row += f" {self.passes.done:>5} {policy:>5} {work}  {beta:.6f}"
         else:
             row = f"{average:<8} {recent:<8} {seen.examples:>12} {seen.weight:>14.1f}"
             row += f" {label:>14} {prediction:>14} {visit.features:>8}"
         self.print(row + " h" * by_holdout)
-        self._shown = (dataclasses.replace(seen), dataclasses.replace(self.held_out))
+        self._shown = (copy.copy(seen), copy.copy(self.held_out))
 
     def summarise(self) -> None:
         seen, passes = self.seen, self.passes

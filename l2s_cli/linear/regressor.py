@@ -303,16 +303,16 @@ def _update(regressor: Regressor, features: Features, zero: Lanes) -> None:
 
 
 @kernel
-def update_one(regressor: Regressor, features: Features, first: int, stop: int) -> None:
+def update_one(regressor: Regressor, features: Features) -> None:
     """Learn what class 0 was aimed at, on the single weights that `features.at` points to."""
     _update(regressor, features, narrow())
 
 
 @kernel
-def update_all(regressor: Regressor, features: Features, first: int, stop: int) -> None:
+def update_all(regressor: Regressor, features: Features) -> None:
     """Learn what each class was aimed at, on the located rows."""
     if regressor.weights.width == 1:
-        update_one(regressor, features, first, stop)
+        update_one(regressor, features)
     elif regressor.weights.width == HALF:
         _update(regressor, features, half())
     else:

@@ -48,4 +48,4 @@ def learn_pairs(regressor: Regressor, problems: Problems, problem: Problem, valu
                 problems.append_vector(problem, other, -1.0)
                 label, importance = -1.0 if one.cost < other.cost else 1.0, abs(values[i] - values[j])
                 regressor.aim(0, problems.score_single(regressor.weights), label, importance * problem.importance)
-                update_one(regressor, problems.single, 0, len(problems.single))
+                update_one(regressor, problems.single)

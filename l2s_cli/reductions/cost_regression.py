@@ -28,10 +28,10 @@ def regress_on_costs(regressor: Regressor, problems: Problems, problem: Problem,
             problems.single.resize(0)
             problems.append_vector(problem, choice, 1.0)
             regressor.aim(0, problems.score_single(regressor.weights), label, importance)
-            update_one(regressor, problems.single, 0, len(problems.single))
+            update_one(regressor, problems.single)
         else:
             regressor.aim(choice.lane, choice.estimate - choice.offset, label, importance)
     if not problem.has_candidates:
         problems.single.resize(0)
         problems.append_common(problem, 0, 1.0)
-        update_all(regressor, problems.single, 0, len(problems.single))
+        update_all(regressor, problems.single)

@@ -34,7 +34,7 @@ def _classify(scorer: Scorer, batch: Batch) -> None:
             if visit.learn:
                 for lane in range(classes):
                     regressor.aim(lane, scorer.scores[lane], 1.0 if lane + 1 == line.action else -1.0, visit.weight)
-                update_all(regressor, scorer.features, 0, len(scorer.features))
+                update_all(regressor, scorer.features)
                 regressor.time += visit.weight
 
 

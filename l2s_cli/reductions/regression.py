@@ -124,7 +124,7 @@ def _regress(scorer: Scorer, batch: Batch, binary: bool) -> None:
             loss = visit.prediction != visit.label if binary else regressor.loss.value(prediction, visit.label)
             visit.loss = visit.weight * loss
             if visit.learn:
-                update_one(regressor, scorer.features, 0, len(scorer.features))
+                update_one(regressor, scorer.features)
                 regressor.time += visit.weight
 
 

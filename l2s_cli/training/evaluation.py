@@ -48,7 +48,7 @@ class Evaluation:
             self.metric = Accuracy(model.learner.format.labels)
 
     def __call__(self, batch: Batch) -> None:
-        self.tally.add(batch.visits.array())
+        self.tally.add(batch)
         self.labelled += int(batch.visits.array()["labelled"].sum())
         try:
             if self.metric:

@@ -53,11 +53,15 @@ class Model:
         if self.wants_survey:
             learner.survey(survey)
             if labels.collecting and not labels.count:
-                raise DataError(f"nothing to learn from: {learner.format.unlabelled_hint}")
+                raise self.nothing_to_learn(any(True for _ in survey))
         labels.set(collecting=False, lenient=not training)
         with _trusting(self._state):
             learner.start(self._state, training)
         self._state = None
+
+    def nothing_to_learn(self, saw_examples: bool) -> DataError:
+        cause = self.learner.format.unlabelled_hint if saw_examples else "the input holds no examples"
+        return DataError(f"nothing to learn from: {cause}")
 
     def contents(self, resumable: bool = True) -> Contents:
         return {

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from l2s_cli.errors import DataError, OptionError
+from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import Block
 from l2s_cli.features.hashing import mix
@@ -17,7 +17,7 @@ from l2s_cli.formats.format import OnError, stop_at
 from l2s_cli.native import entry
 from l2s_cli.options import Option, Section
 from l2s_cli.training.model import Contents, Model
-from l2s_cli.training.tally import Tally
+from l2s_cli.training.tally import Tally, count
 
 if TYPE_CHECKING:
     from l2s_cli.training.crew import Crew
@@ -109,12 +109,7 @@ class Passes:
         trained, others = Tally(), Tally()
         self._place = 0
         for batch in self._train(blocks) if self.training else self._predict(blocks):
-            visits = batch.visits.array()
-            if self.holds_out:
-                trained.add(visits[visits["learn"]])
-                others.add(visits[~visits["learn"]])
-            else:
-                (trained if self.training else others).add(visits)
+            count(batch, 0, trained, others, math.inf)
             for observer in self.observers:
                 observer(batch)
         return trained, others
@@ -166,8 +161,7 @@ class Passes:
     def _end_pass(self, trained: Tally, held_out: Tally) -> None:
         model = self.model
         if not trained.labelled_weight:
-            cause = model.learner.format.unlabelled_hint if trained.examples else "the input holds no examples"
-            raise DataError(f"nothing to learn from: {cause}")
+            raise model.nothing_to_learn(trained.examples > 0)
         model.learner.end_pass()
         model.passes += 1
         loss = self.judge(model) if self.judge else held_out.average_since()

@@ -8,7 +8,7 @@ from l2s_cli.errors import OptionError
 from l2s_cli.formats.vw_text import VwText
 from l2s_cli.options import Option, Section
 from l2s_cli.reductions.flat import FlatLearner
-from l2s_cli.training import model_file
+from l2s_cli.training.atomic import write_atomically
 
 if TYPE_CHECKING:
     from l2s_cli.cli.job import Job
@@ -32,7 +32,7 @@ def _write_at_end(job: "Job", option: str, path: str, names: "FeatureNames | Non
         if path in STDOUT:
             sys.stdout.buffer.write(text)
         else:
-            model_file.write_atomically(path, text)
+            write_atomically(path, text)
 
     job.writes[option] = path
     job.at_end.append(write)

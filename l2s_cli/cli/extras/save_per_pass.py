@@ -25,6 +25,6 @@ def attach(job: "Job") -> None:
     def save() -> None:
         path = f"{job.files.final_regressor}.{job.passes.done}"
         check_outputs(job.reads, job.writes | {"--save_per_pass": path})
-        model_file.write_atomically(path, model_file.encode(job.model.contents(job.passes.resumable)))
+        model_file.write(path, job.model.contents(job.passes.resumable))
 
     job.passes.after_pass.append(save)
