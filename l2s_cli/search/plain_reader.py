@@ -1,6 +1,5 @@
 """A format whose every line is one example, which a Python function cuts into tokens."""
 
-import os
 import zlib
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -63,9 +62,9 @@ class PlainFormat(LineFormat):
                 for word, label, features in self._tokens(line):
                     at = len(block.text)
                     append_text(block.text, f"{word}{'' if label is None else label}\n")
-                    _add_token(block, cursor.line, at, at + len(os.fsencode(word)), self.labels, cursor)
+                    _add_token(block, cursor.line, at, at + len(word.encode()), self.labels, cursor)
                     names = [f"w{word}", *(f"f{feature}" for feature in features)]
-                    self.hashes.assign([zlib.crc32(os.fsencode(name)) for name in names])
+                    self.hashes.assign([zlib.crc32(name.encode()) for name in names])
                     _end_token(block, self.hashes)
                 block.end_example(start, len(block.text))
             cursor.set(at=stop + 1, line=cursor.line + 1)
