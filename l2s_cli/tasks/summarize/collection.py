@@ -26,6 +26,7 @@ ROOT = -1
 _TIED = {"nsubj", "csubj", "obj", "iobj", "xcomp", "expl", "aux", "cop", "mark", "case", "det", "cc", "punct"}
 _TIED |= {"fixed", "flat", "compound", "goeswith", "nummod", "nmod:poss"}
 _NEGATIONS = {"not", "n't", "n’t", "never", "no"}
+_QUERIES = ("meta::query", "query")
 _SUMMARY = re.compile(r"meta::summary\d*")
 _AUTHOR = re.compile(r"\(([^()]*)\)")
 _HUMAN = re.compile(r"human\d*")
@@ -85,7 +86,7 @@ class Collections(Documents):
         for word_labels, form in zip(labels, forms if wanted else ()):
             word_labels += [numbers.get(term, 0) for term in terms(form)]
         for name, value, at in document.comments():
-            for found in _WORD.finditer(value) if name in ("meta::query", "query") else ():
+            for found in _WORD.finditer(value) if name in _QUERIES else ():
                 start = document.text.index(found[0].encode(), at)
                 document.add_token(start, start + len(found[0].encode()))
                 labels.append([QUERY])

@@ -50,7 +50,7 @@ def _add_bigram(search: Search, summary: Summary, covered: Coverage, left: Word,
     elif not number:
         search.real_feature(share, "unseen", content)
     else:
-        repeats, early = math.log(max(pair.count, 1)), 1 / (1 + pair.first_sentence)
+        repeats, early = math.log(pair.count), 1 / (1 + pair.first_sentence)
         search.real_feature(share, "bigram", content)
         search.real_feature(share * repeats, "bigram repeats", content)
         search.real_feature(share * early, "bigram early", content)

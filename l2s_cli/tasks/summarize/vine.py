@@ -99,12 +99,15 @@ class Vine(Struct):
 
 @kernel
 def _count(vine: Vine, name: int, sentence: int) -> int:
+    """The query only marks the stems that the document has."""
     number = vine.numbering.find(name)
+    if sentence == QUERY:
+        vine.stems[number].in_query = number > 0
+        return number
     if not number:
         number = vine.numbering.add(name)
         vine.stems.add().first_sentence = sentence
-    vine.stems[number].count += sentence != QUERY
-    vine.stems[number].in_query |= sentence == QUERY
+    vine.stems[number].count += 1
     return number
 
 
