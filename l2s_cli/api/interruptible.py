@@ -41,6 +41,7 @@ def run_interruptibly(passes: Passes, blocks: Iterable[Block]) -> None:
     passes.guard = stop.guard
     passes.observers.append(stop.check)
     with ThreadPoolExecutor(1) as thread:
+        thread.submit(int).result()  # A thread that is interrupted while it starts would not be waited for.
         try:
             thread.submit(passes.run, blocks).result()
         finally:

@@ -1,6 +1,8 @@
 """Ask a saved model for predictions as a program would, and print them: `python -m scripts.bench.clients --help`."""
 
 import contextlib
+import os
+import signal
 import socket
 import subprocess
 import sys
@@ -41,7 +43,8 @@ def _daemon(program: str) -> Iterator[socket.socket]:
     port = Path("port")
     port.unlink(missing_ok=True)
     options = ["--daemon", "--foreground", "--num_children", "1", "--port", "0", "--port_file", str(port)]
-    with subprocess.Popen(_command(program, *options)) as server:
+    options += ["--passes", "1"] * (program == VW)  # Without it, the wheel never starts its reader.
+    with subprocess.Popen(_command(program, *options), start_new_session=True) as server:
         try:
             while server.poll() is None and not (port.exists() and port.read_text()):
                 time.sleep(0.002)
@@ -49,7 +52,7 @@ def _daemon(program: str) -> Iterator[socket.socket]:
                 connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
                 yield connection
         finally:
-            server.terminate()
+            os.killpg(server.pid, signal.SIGKILL)  # VW serves from a child process.
 
 
 def daemon(program: str, lines: list[bytes]) -> list[bytes]:

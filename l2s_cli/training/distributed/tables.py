@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from l2s_cli.features.numbering import Numbering
 from l2s_cli.native import Byte, Float32, Struct, UInt32, Vector, entry, inline, kernel
+from l2s_cli.native.primitives import lowest_bit
 
 Table = dict[str, Any]
 _NO_ROW = -1
-_PLACES = np.array([byte.bit_length() - 1 for byte in range(256)])  # Of a byte's one set bit.
 
 
 def is_table(value: Any) -> bool:
@@ -54,7 +54,7 @@ def _add_row(total: _Sum, key: int, left_row: int, right_row: int) -> None:
         waiting = in_left | in_right
         while waiting:
             bit, keeps = waiting & -waiting, sign > 0
-            lane = 8 * byte + _PLACES[bit]
+            lane = 8 * byte + lowest_bit(bit)
             for plane in range(planes):
                 one = left.values[ours + plane] if in_left & bit else left.absent[plane * total.width + lane]
                 other = right.values[theirs + plane] if in_right & bit else right.absent[plane * total.width + lane]

@@ -1,6 +1,7 @@
 """205,000 short lines classified for another program: a line at a time, each awaited, and all at once.
 
-The peer is the same client, asking Vowpal Wabbit.
+The peer is the same client, asking Vowpal Wabbit. While it runs, VW's daemon listens on every interface, as it
+always does.
 """
 
 from scripts.bench.job import L2S, VW, Job, Side
