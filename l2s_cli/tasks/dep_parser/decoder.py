@@ -18,6 +18,7 @@ from l2s_cli.tasks.dep_parser.words import Annotations, read_words
 MOVE, LEFT_RELATION, RIGHT_RELATION, LIFTED, LOWER = range(5)
 STAYS, MOVES_DOWN = 1, 2
 _WRONG_HEAD, _WRONG_RELATION = 2, 1  # VW's losses.
+_MISSED_LIFT, _FALSE_LIFT = 7.0, 0.01  # A false alarm costs little, since the word may still keep its head.
 LONGEST_IN_BEAM = 5_000  # A beam copies the state at each step, so its time grows with the square of the length.
 _TOO_LONG = f"the sentence has more than {LONGEST_IN_BEAM:,} words, the limit in a beam; split it, or parse greedily"
 
@@ -101,8 +102,8 @@ def _lower(search: Search, token: Token, parser: Parser, parse: Table, known: Ta
     head, relation = parse[word, HEAD], parse[word, RELATION]
     describe(search, parser.lifted_features, parse, known, (head, word, ROOT))
     lifted = search.needs_reference and head == tree[word, GOLD_HEAD] and can_lower(parse, word, truth)
-    reference = MOVES_DOWN if lifted else STAYS if token.labelled else MISSING
-    if search.predict(None, reference, learner=LIFTED) == MOVES_DOWN and head != ROOT:
+    costs = (_MISSED_LIFT, 0.0) if lifted else (0.0, _FALSE_LIFT if token.labelled else 0.0)
+    if search.predict(None, costs=costs, learner=LIFTED) == MOVES_DOWN and head != ROOT:
         if search.needs_features:
             search.candidate(head)
             describe(search, parser.lower_features, parse, known, (head, word, head))

@@ -157,10 +157,13 @@ class dep_parser(Task):
     def metric(self) -> Metric:
         return Attachment(self.labels)
 
-    def write(self, batch: Batch, out: Vector[Byte]) -> None:
+    def _warn_if_untagged(self) -> None:
         if self.data.annotations.untagged and not self.warned:
             print(_UNTAGGED, file=sys.stderr)
             self.warned = True
+
+    def write(self, batch: Batch, out: Vector[Byte]) -> None:
+        self._warn_if_untagged()
         super().write(batch, out)
 
     def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
@@ -171,4 +174,5 @@ class dep_parser(Task):
         return " ".join(map(str, gold)), " ".join(map(str, heads))
 
     def answer(self, outputs: list[int], label: Callable[[int], Any]) -> Any:
+        self._warn_if_untagged()
         return list(zip(outputs[::2], map(label, outputs[1::2])))

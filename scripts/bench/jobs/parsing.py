@@ -11,7 +11,7 @@ from scripts.corpora.trees import conllu, vw_trees
 OURS = "--search_task dep_parser --holdout_off -f model"
 # VW's parser at the most accurate setting that we found for it.
 THEIRS = (
-    "--search_task dep_parser --search 3 --num_label 37 --root_label 0 -b 26 --search_history_length 3"
+    "--search_task dep_parser --search 3 --num_label 36 --root_label 0 -b 26 --search_history_length 3"
     " --search_no_caching --search_rollout none --holdout_off -f model"
 )
 TRAIN, TEST, TEST_X40 = "ewt.train.conllu", "ewt.test.conllu", "ewt.test.x40.conllu"
@@ -57,7 +57,7 @@ VW_PARSES = replace(parse(VW_TRAIN, THEIRS, VW_TEST), module=VW)
 
 JOBS = [
     Job("parsing/train", train(TRAIN, OURS, TEST), VW_TRAINS, target="8×"),
-    Job("parsing/train-vw-text", train(VW_TRAIN, f"{OURS} --num_label 37", VW_TEST), VW_TRAINS, "8×", large=True),
+    Job("parsing/train-vw-text", train(VW_TRAIN, f"{OURS} --num_label 36", VW_TEST), VW_TRAINS, "8×", large=True),
     Job("parsing/parse", parse(TRAIN, f"{OURS} --passes 10", TEST), VW_PARSES, target="5×"),
     Job("parsing/parse-beam", parse(TRAIN, f"{OURS} --passes 10 --search_beam 8", TEST), large=True),
     Job(

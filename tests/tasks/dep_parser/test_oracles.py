@@ -51,7 +51,7 @@ def explore(system, size):
 @pytest.mark.parametrize("size", [1, 2, 3, 4, 5])
 def test_a_move_costs_the_arcs_that_the_best_ending_loses(system, size):
     states = explore(system, size)
-    for heads in filter(is_projective, trees(size)[:: 1 if size < 5 else 3]):
+    for heads in filter(is_projective, trees(size)):
         arcs, (table, _) = {(head, word) for word, head in enumerate(heads, 1)}, prepared(heads)
         assert any(arcs in reached for reached in states[-1][1].values())
         for current, by_move in states:
