@@ -102,3 +102,9 @@ class FlatLearner(Learner):
         if self.labels.named:
             return self.labels.names()[action - 1] if action <= self.labels.count else "other"
         return str(self.labels.written(action, visit.first_line().zero_based))
+
+    def summary(self) -> dict[str, str]:
+        if self.log_loss is None:
+            return {}
+        average = self.log_loss.average()
+        return {"average multiclass log loss": "n.a." if average is None else f"{average:.6f}"}

@@ -59,3 +59,11 @@ class Learner(abc.ABC):
     @abc.abstractmethod
     def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
         """The label and the prediction, for the progress table."""
+
+    def summary(self) -> dict[str, str]:
+        """More lines for the summary of a run, by name."""
+        return {}
+
+    def mixing(self) -> tuple[int, float] | None:
+        """Under search, the number of the policy being trained and the learned policy's share of the roll-in."""
+        return None

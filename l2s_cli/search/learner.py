@@ -214,6 +214,8 @@ class SearchLearner(Learner):
         )
         return truth, predicted
 
+    def summary(self) -> dict[str, str]:
+        return {name: str(value) for name, value in self.task.summary().items()}
+
     def mixing(self) -> tuple[int, float]:
-        """The number of the policy being trained, and the learned policy's share of the roll-in."""
         return len(self.learners.members), 1 - self.engine.rolling_in.reference
