@@ -58,7 +58,8 @@ class Program:
     def _new_solver(self) -> Any:
         import highspy
 
-        solver, size, groups, rules = highspy.Highs(), len(self.group), len(self.starts), len(self._bounds)
+        solver = highspy.Highs()  # type: ignore[no-untyped-call]
+        size, groups, rules = len(self.group), len(self.starts), len(self._bounds)
         solver.setOptionValue("output_flag", False)
         solver.setOptionValue("mip_rel_gap", 0.0)  # Only a proved optimum may be reused.
         solver.setOptionValue("mip_abs_gap", 0.0)

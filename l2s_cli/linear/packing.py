@@ -121,7 +121,7 @@ def unpack(weights: Weights, state: dict[str, Any]) -> None:
     weights.values.size = weights.stride()
     weights.values.array()[: planes * weights.width] = state["initial"].ravel()
     weights.set(has_spread=False, **{name: state[name] for name in ("shrinkage", "threshold", "clock")})
-    if weights.would_spread(len(state["keys"])):
+    if len(state["keys"]) >= weights.rows_to_spread:
         weights.start_spread(weights.values.array())
     else:
         weights.rows.keys.assign(state["keys"])

@@ -8,6 +8,8 @@ For narrow rows, finding one costs more than using it. So once such a table is f
 every key then has a row, at the key's own place. Results are the same either way.
 """
 
+import functools
+import math
 from typing import Any
 
 import numpy as np
@@ -61,15 +63,17 @@ class Weights(Struct):
     def can_spread(self) -> bool:
         return self.width <= HALF and self.mask < MASK
 
-    def would_spread(self, rows: int) -> bool:
-        """Whether, with this many rows, a row for every key takes little memory or not much more."""
+    @functools.cached_property
+    def rows_to_spread(self) -> float:
+        """With this many rows, a row for every key takes little memory, or not much more than they do."""
         row_bytes = 4 * self.stride()
-        affordable = max(_SMALL_TABLE, _SPARSEST * rows * (row_bytes + _BYTES_TO_FIND_A_ROW))
-        return self.can_spread and rows >= _FEWEST_TO_SPREAD and self.mask * row_bytes <= affordable
+        size = self.mask * row_bytes
+        needed = 0 if size <= _SMALL_TABLE else size / (_SPARSEST * (row_bytes + _BYTES_TO_FIND_A_ROW))
+        return max(needed, _FEWEST_TO_SPREAD) if self.can_spread else math.inf
 
     def spread(self) -> None:
         """Give every key a row, if that pays. What has been located is then stale."""
-        if not self.has_spread and self.would_spread(len(self.rows)):
+        if not self.has_spread and self.rows.keys.size >= self.rows_to_spread:
             before, keys = self.values.array().reshape(-1, self.stride()), self.rows.keys.array()
             self.start_spread(before[0])
             self.values.array().reshape(-1, self.stride())[keys + 1] = before[1:]

@@ -1,0 +1,20 @@
+import random
+
+import pytest
+
+from l2s_cli.linear import weights
+from l2s_cli.training import model_file
+from tests.support import predict, train
+
+
+@pytest.mark.parametrize("options", [{}, {"initial_weight": 0.1, "l1": 1e-5}, {"oaa": 3}], ids=str)
+def test_spreading_changes_neither_the_model_nor_its_predictions(options, monkeypatch):
+    draw = random.Random(0)
+    text = "".join(f"{draw.randint(1, 3)} | a{draw.randrange(90)} b{draw.randrange(90)}:0.5\n" for _ in range(99))
+    results = []
+    for fewest in (10**9, 5):
+        monkeypatch.setattr(weights, "_FEWEST_TO_SPREAD", fewest)
+        model = train(text, passes=2, bit_precision=8, **options)
+        assert model.learner.regressor.weights.has_spread == (fewest == 5)
+        results.append((model_file.encode(model.contents()), predict(model, text + "| unseen\n", raw=True)))
+    assert results[0] == results[1]
