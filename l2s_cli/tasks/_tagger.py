@@ -49,6 +49,7 @@ class Tagger(Task):
             settings.defaults |= self.column_defaults
         self.transitions_file = TaggerOptions(settings).search_allowed_transitions
         self.pairs: Pairs = []
+        self.follows: Follows | None = None  # Of its actions, once it has started; None if any may follow any.
 
     def allowed_labels(self) -> Follows | None:
         """What --search_allowed_transitions says, once the labels are known. The model keeps it."""

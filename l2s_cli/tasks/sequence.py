@@ -41,7 +41,7 @@ class Sequence(Tagger):
     column_defaults: ClassVar[dict[str, Any]] = {"search_history_length": 2, "search_max_bias_ngram_length": 2}
 
     def start(self, training: bool) -> None:
-        follows = self.allowed_labels()
+        follows = self.follows = self.allowed_labels()
         self.data = Rules(templated=self.templated, constrained=follows is not None)
         if follows is not None or self.lists_actions:
             anything = np.ones((self.labels.count + 1,) * 2, np.bool_)

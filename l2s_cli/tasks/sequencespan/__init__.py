@@ -90,10 +90,11 @@ class SequenceSpan(Tagger):
 
         endings = {"B": GOES_ON, "I": GOES_ON} if self.marks_ends else {"B": UNSAID, "I": UNSAID}
         moves = zip(actions.tags, actions.alone, actions.touching)
+        self.follows = actions.follows(self.allowed_labels())
         self.data = Rules(
             moves=[(0, ENDS, 0, 0), *((code(tag), endings.get(tag.letter, ENDS), *labels) for tag, *labels in moves)],
             gold_tags=[(0, True), *((code(tag), tag.letter in CLOSING) for tag in tags_of(self.labels))],
-            transitions=Transitions(actions.follows(self.allowed_labels())),
+            transitions=Transitions(self.follows),
             templated=self.templated,
             by_spans=self.by_spans,
         )

@@ -40,7 +40,7 @@ class Rules(Struct):
 
 
 @kernel
-def _read_gold(sentence: Sentence, rules: Rules, gold: Numbers, spans: Numbers) -> None:
+def read_gold(sentence: Sentence, rules: Rules, gold: Numbers, spans: Numbers) -> None:
     """As in conlleval, a tag that cannot continue the span before it opens one."""
     open_kind = 0
     for token in sentence:
@@ -73,7 +73,7 @@ def find_spans(search: Search, sentence: Sentence, rules: Rules) -> None:
     gold, spans = search.scratch(len(sentence) + 2, UNLABELLED), search.scratch(1)
     costs, state = search.scratch(len(rules.moves), 0.0), search.array(3)
     if search.first_run:
-        _read_gold(sentence, rules, gold, spans)
+        read_gold(sentence, rules, gold, spans)
     for position in search.steps(len(sentence)):
         token, previous = sentence[position], search.action_at(position - 1)
         allowed = allowed_at(rules.transitions, sentence, position, previous)
