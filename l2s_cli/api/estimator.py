@@ -293,7 +293,7 @@ class Estimator:
 
     def save(self, path: File) -> None:
         """Write the file that `-f` would, which the command can load."""
-        model_file.write_atomically(os.fspath(path), model_file.encode(self._contents()))
+        model_file.write(os.fspath(path), self._contents())
 
     @classmethod
     def load(cls, path: File, **options: Any) -> Self:

@@ -13,6 +13,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from l2s_cli.errors import DataError
 from l2s_cli.features.block import Block
 from l2s_cli.formats.format import Format, LineFormat, OnError
@@ -78,19 +80,19 @@ class Shard:
         return functools.reduce(lambda found, part: part.in_whole_file(found), itertools.chain(*self.ranges), error)
 
     @contextlib.contextmanager
-    def blocks(self, part: int) -> Iterator[Iterable[Block]]:
-        """A part's data. Meanwhile the blocks of whole files list only this part's examples."""
+    def blocks(self, parts: Sequence[int]) -> Iterator[Iterable[Block]]:
+        """Some parts' data. Meanwhile the blocks of whole files list only their examples."""
         with contextlib.ExitStack() as restore:
 
             def thinned() -> Iterator[Block]:
-                seen = 0
+                seen, own = 0, [self.own[part] for part in parts]
                 for block in self._whole if self.whole else ():
                     examples = block.examples.array().copy()
                     if self._whole.store and any(block is held for held in self._whole.store.held):
                         restore.callback(block.examples.assign, examples)
-                    block.examples.assign(examples[(self.own[part] - seen) % self.parts :: self.parts].copy())
+                    block.examples.assign(examples[np.isin((seen + np.arange(len(examples))) % self.parts, own)])
                     seen += len(examples)
                     if len(block.examples):
                         yield block
 
-            yield itertools.chain(self._ranges[part], thinned())
+            yield itertools.chain(*(self._ranges[part] for part in parts), thinned())

@@ -82,8 +82,9 @@ class Trainer:
         model.passes, model.examples = order.passes, order.examples + (self.number << 48)
         self.skipped.clear()
         try:
-            for part in order.parts:  # One at a time, so that the same examples are held out in every pass.
-                with self.shard.blocks(part) as blocks:
+            # With a holdout they go one at a time, so that the same examples are held out in every pass.
+            for parts in [[part] for part in order.parts] if self.plan.holds_out else [sorted(order.parts)]:
+                with self.shard.blocks(parts) as blocks:
                     for total, tally in zip((trained, held_out), self.passes.run_pass(blocks)):
                         total.merge(tally)
         except DataError as error:

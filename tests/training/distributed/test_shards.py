@@ -22,7 +22,7 @@ def opened(path, multiline, number, shards, rounds):
 
 
 def labels(shard, round):
-    with shard.blocks(round) as blocks:
+    with shard.blocks([round]) as blocks:
         return [
             block.lines.array()["label"][example.first : example.stop].tolist()
             for block in blocks
