@@ -11,7 +11,7 @@ from scripts.corpora.trees import conllu, vw_trees
 OURS = "--search_task dep_parser --holdout_off -f model"
 # VW's parser at the most accurate setting that we found for it.
 THEIRS = (
-    "--search_task dep_parser --search 3 --num_label 36 --root_label 0 -b 26 --search_history_length 3"
+    "--search_task dep_parser --search 36 --num_label 36 --root_label 0 -b 26 --search_history_length 3"
     " --search_no_caching --search_rollout none --holdout_off -f model"
 )
 TRAIN, TEST, TEST_X40 = "ewt.train.conllu", "ewt.test.conllu", "ewt.test.x40.conllu"
