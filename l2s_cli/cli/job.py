@@ -36,6 +36,7 @@ class Job:
         self.reads = [source.path for source in self.sources]
         self.writes = {"-f": self.files.final_regressor, "-p": self.files.predictions, "-r": self.files.raw_predictions}
         self.skipped = 0
+        self.streams = True  # Whether a pipe's examples may be answered before its end.
         self.passes = Passes(self.model, self.training)
         self.passes.resumable = not self.files.predict_only_model
         self.passes.on_error = self._skip if self.files.skip_bad_lines else stop_at
@@ -96,7 +97,7 @@ class Job:
 
     def _blocks(self) -> Iterable[Block]:
         format, (source, *others) = self.model.learner.format, self.sources
-        if self.passes.scored or others or source.size() is not None:
+        if self.passes.scored or not self.streams or others or source.size() is not None:
             return self.data
         if not (isinstance(format, LineFormat) and format.divisible):
             return self.data

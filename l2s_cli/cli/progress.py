@@ -8,9 +8,7 @@ from collections.abc import Callable
 from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.options import Option, Section
-from l2s_cli.reductions.flat import FlatLearner
 from l2s_cli.reductions.regression import Regression
-from l2s_cli.search.learner import SearchLearner
 from l2s_cli.training.passes import Passes
 from l2s_cli.training.tally import Tally, count
 
@@ -73,14 +71,14 @@ class Progress:
     def _row(self, batch: Batch, position: int) -> None:
         learner, seen, visit = self.learner, self.seen, batch[position]
         if not self._started:
-            self.print(_SEARCH_HEADER if isinstance(learner, SearchLearner) else _FLAT_HEADER)
+            self.print(_SEARCH_HEADER if learner.mixing() else _FLAT_HEADER)
             self._started = True
         by_holdout = self.passes.done > 0 and self.held_out.labelled_weight > 0
         tally = self.held_out if by_holdout else seen
         average, recent = _loss(tally.average_since()), _loss(tally.average_since(self._shown[by_holdout]))
         label, prediction = learner.describe(batch, visit)
-        if isinstance(learner, SearchLearner):
-            policy, beta = learner.mixing()
+        if mixing := learner.mixing():
+            policy, beta = mixing
             work = " ".join(f"{_abbreviated(number):>8}" for number in (seen.decisions, seen.memo_hits, seen.problems))
             row = f"{average:<10} {recent:<10} {seen.examples:>8}  {_prefix(label)} {_prefix(prediction)}"
             row += f" {self.passes.done:>5} {policy:>5} {work}  {beta:.6f}"
@@ -106,10 +104,7 @@ class Progress:
         lines.append(
             f"average loss = {_loss(passes.best_loss if by_holdout else seen.average_since())}{' h' * by_holdout}"
         )
-        if isinstance(self.learner, FlatLearner) and self.learner.log_loss is not None:
-            lines.append(f"average multiclass log loss = {_loss(self.learner.log_loss.average())}")
-        if isinstance(self.learner, SearchLearner):
-            lines += [f"{name} = {value}" for name, value in self.learner.task.summary().items()]
+        lines += [f"{name} = {value}" for name, value in self.learner.summary().items()]
         if seen.unlabelled_lines:
             lines.append(f"tokens without a label = {seen.unlabelled_lines // passes.done}")
         self.print("\n".join([*lines, f"total feature number = {seen.features}"]))

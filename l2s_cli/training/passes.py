@@ -80,6 +80,7 @@ class Passes:
         self.on_error: OnError = stop_at
         self.keeps_scores = False
         self.scored = training
+        self.offsets: NDArray[Any] | None = None  # For each batch's `offsets`.
         self.resumable = True
         # A loss on other data, measured after each pass, to use in place of the holdout's.
         self.judge: Callable[[Model], float] | None = None
@@ -121,6 +122,8 @@ class Passes:
         if self.training:
             visits["learn"] = ~self._is_held_out(place) if self.holds_out and not self.judge else True
         batch.keeps_scores, batch.scored = self.keeps_scores, self.scored
+        if self.offsets is not None:
+            batch.offsets.assign(self.offsets)
         self._place += len(visits)
         return batch
 
