@@ -73,13 +73,12 @@ def _trials(kind: Kind, draw: random.Random) -> Iterator[tuple[bytes | None, Cal
         yield None, lambda broken=broken: kind.run(Model({}, broken), text, draw.random() < 0.5)  # type: ignore[misc]
 
 
-def _finding(trial: Callable[[], object]) -> str | None:
+def _finding(trial: Callable[[], object], model_is_whole: bool) -> str | None:
     try:
         trial()
-    except TaskError:  # A built-in task has no bugs to report.
-        return traceback.format_exc(-2)
     except L2sError as error:
-        return traceback.format_exc(-2) if "out of bounds" in str(error.__cause__) else None
+        task_has_bug = isinstance(error, TaskError) and model_is_whole
+        return traceback.format_exc(-2) if task_has_bug or "out of bounds" in str(error.__cause__) else None
     except Exception:
         return traceback.format_exc(-2)
     return None
@@ -95,7 +94,7 @@ def main(only: str, seconds: float, seed: int) -> None:
     for name in (name for name in KINDS if fnmatch(name, only)):
         deadline = count = 0
         for count, (text, trial) in enumerate(_trials(KINDS[name], random.Random(seed)), 1):
-            if (finding := _finding(trial)) and (gist := re.sub(r"\d+", "", finding)) not in found:
+            if (finding := _finding(trial, text is not None)) and (gist := re.sub(r"\d+", "", finding)) not in found:
                 found.add(gist)
                 FINDINGS.mkdir(parents=True, exist_ok=True)
                 (FINDINGS / f"{name}.{count}").write_bytes(text or b"")

@@ -103,6 +103,8 @@ def pack(weights: Weights) -> dict[str, Any]:
 def for_prediction(state: dict[str, Any], averaged: bool) -> dict[str, Any]:
     """A packed table without the update rule's state; if `averaged`, with the mean weights over time."""
     values = state["values"]
+    if not state["clock"] >= 1:
+        raise ModelError(DAMAGED)
     if averaged and values.shape[1] > 1:
         values = values[:, :1] - values[:, 2:] / np.float32(state["clock"])
     return state | {
