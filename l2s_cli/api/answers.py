@@ -12,7 +12,7 @@ from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.reductions.flat_costs import CandidateCosts
 from l2s_cli.reductions.learner import Learner
 from l2s_cli.reductions.regression import Regression
-from l2s_cli.search.learner import SearchLearner
+from l2s_cli.search.task_learner import TaskLearner
 
 Scores = dict[Any, float]
 
@@ -32,7 +32,7 @@ class Answers:
         self.classes = spellings.classes(learner.format.labels) if has_classes else []
         self._labels = dict(enumerate(self.classes, 1))
         self.of: Callable[[Batch, Visit], Any] = self._class
-        if isinstance(learner, SearchLearner):
+        if isinstance(learner, TaskLearner):
             self.of = self._structure
         elif isinstance(learner, Regression):
             self.of = self._value
@@ -50,13 +50,13 @@ class Answers:
         return self.structure(batch.outputs.array()[visit.first_output : visit.stop_output].tolist())
 
     def structure(self, outputs: list[int]) -> Any:
-        assert isinstance(self.learner, SearchLearner)
+        assert isinstance(self.learner, TaskLearner)
         return self.learner.task.answer(outputs, self.label)
 
     def scores(self, batch: Batch, visit: Visit) -> list[Scores]:
         """For each decision, the score of each action, by its label where the actions are the labels."""
         learner = self.learner
-        by_label = not isinstance(learner, SearchLearner) or list(learner.task.actions()) == [len(self.classes)]
+        by_label = not isinstance(learner, TaskLearner) or list(learner.task.actions()) == [len(self.classes)]
         kept: NDArray[Any] = batch.scores.array()[visit.first_score : visit.stop_score]
         return [
             {self.label(action) if by_label else action: value for _, action, value in scores}

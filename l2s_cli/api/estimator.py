@@ -23,7 +23,7 @@ from l2s_cli.features.batch import Batch
 from l2s_cli.formats.format import stop_at
 from l2s_cli.native import Byte, Vector
 from l2s_cli.reductions.flat import FlatLearner
-from l2s_cli.search.learner import SearchLearner
+from l2s_cli.search.task_learner import TaskLearner
 from l2s_cli.training import model_file
 from l2s_cli.training.dataset import Dataset
 from l2s_cli.training.evaluation import DevSet, Evaluation
@@ -282,7 +282,7 @@ class Estimator:
         """The labels. A classifier's are a sorted array, as scikit-learn expects."""
         session = self._predictor()
         classes = session.answers.classes
-        return classes if isinstance(session.learner, SearchLearner) else scoring.in_order(classes)
+        return classes if isinstance(session.learner, TaskLearner) else scoring.in_order(classes)
 
     @property
     def curve_(self) -> list[dict[str, float]]:

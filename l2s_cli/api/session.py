@@ -60,7 +60,7 @@ class Session:
 
     def search(self, wanted_by: str) -> SearchLearner:
         if not isinstance(self.learner, SearchLearner):
-            raise OptionError(f"{wanted_by} needs a search_task")
+            raise OptionError(f"{wanted_by} needs a search_task, without structured")
         return self.learner
 
     @functools.cached_property

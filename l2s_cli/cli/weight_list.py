@@ -10,6 +10,7 @@ from l2s_cli.linear.weights import Weights
 from l2s_cli.reductions.flat import FlatLearner
 from l2s_cli.reductions.learner import Learner
 from l2s_cli.search.learner import SearchLearner
+from l2s_cli.search.task_learner import TaskLearner
 from l2s_cli.training.catalogue import SECTIONS
 from l2s_cli.training.model import Contents
 
@@ -56,10 +57,12 @@ def list_weights(contents: Contents, learner: Learner, names: "FeatureNames | No
     yield _header(contents).encode(errors="surrogateescape")
     if isinstance(learner, FlatLearner):
         tables = [(learner.regressor.weights, contents["learner"]["weights"], False)]
-    else:
-        assert isinstance(learner, SearchLearner)
+    elif isinstance(learner, SearchLearner):
         saved = zip(learner.learners.current, contents["learner"]["learners"]["current"])
         tables = [(one.weights, table, one.averages()) for one, table in saved]
+    else:
+        assert isinstance(learner, TaskLearner)
+        tables = [(learner.tables()[0], contents["learner"]["weights"], True)]
     for number, (weights, table, averaged) in enumerate(tables):
         yield b":%d\n" % number
         yield from _table(weights, for_prediction(table, averaged), names)

@@ -1,18 +1,18 @@
 """Search as a learner: it joins a task, a policy and a schedule, and words a task's failures."""
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from l2s_cli.errors import DataError, OptionError
-from l2s_cli.features.batch import Batch, Visit
-from l2s_cli.features.block import Block
+from l2s_cli.features.batch import Batch
 from l2s_cli.features.vectors import Recipe
 from l2s_cli.formats.format import OnError, stop_at
+from l2s_cli.linear.weights import Weights
 from l2s_cli.native import Byte, Vector
 from l2s_cli.options import Settings
-from l2s_cli.reductions.learner import Learner, State
+from l2s_cli.reductions.learner import State
 from l2s_cli.reductions.problems import Problems
 from l2s_cli.search import ranking
 from l2s_cli.search.bandit import Bandit, Trials, play
@@ -29,10 +29,9 @@ from l2s_cli.search.run import Run
 from l2s_cli.search.schedule import Schedule
 from l2s_cli.search.sentence import Sentence
 from l2s_cli.search.task import Task
+from l2s_cli.search.task_learner import TaskLearner
 from l2s_cli.search.text import append_text
 from l2s_cli.search.visits import search_greedily, search_in_beam
-
-_SHOWN = 12
 
 
 def _no_trials(batch: Batch) -> Trials:
@@ -41,15 +40,9 @@ def _no_trials(batch: Batch) -> Trials:
     return trials
 
 
-class SearchLearner(Learner):
-    shuffles = True
-
+class SearchLearner(TaskLearner):
     def __init__(self, settings: Settings, task: Task, seed: int) -> None:
-        self.settings, self.task, self.format = settings, task, task.format
-        self.name = type(task).__name__
-        self.title = f"the task {self.name} with these options"
-        if refused := [name for name in task.refuses if name in settings.given]:
-            raise OptionError(f"--{refused[0]} has no effect on the task {self.name}; leave it out")
+        super().__init__(settings, task)
         options, self.schedule = SearchOptions(settings), Schedule(settings)
         self.method = REDUCTIONS[options.search_reduction]
         self.kbest = options.search_kbest
@@ -74,13 +67,6 @@ class SearchLearner(Learner):
         run = Run(policy=policy, history_length=options.search_history_length, memoizes=not options.search_no_caching)
         return Engine(search=Search(run), run=run, seed=seed)
 
-    @property
-    def wants_survey(self) -> bool:
-        return self.task.wants_survey
-
-    def survey(self, blocks: Iterable[Block]) -> None:
-        self.task.survey(blocks)
-
     def start(self, state: State | None, training: bool) -> None:
         if not training:
             self.schedule.check_prediction()
@@ -92,10 +78,7 @@ class SearchLearner(Learner):
             trained = state.get("task_name", self.name)
             if trained != self.name and not type(self.task).__module__.startswith("l2s_cli.tasks."):
                 raise OptionError(f"--search_task cannot change: the model was trained with {trained}, not {self.name}")
-            self.task.labels.restore(state["labels"])
-            self.format.restore(state.get("format", {}))
-            self.task.restore(state["task"])
-        self.task.start(training)
+        self.start_task(state, training)
         self.training = training
         self.learners = Learners(self.settings, self.method, self.task.actions(), training)
         if state:
@@ -176,12 +159,12 @@ class SearchLearner(Learner):
             self.learners.finish_member()
             self._arrange_policy()
 
+    def tables(self) -> list[Weights]:
+        return [learner.weights for learner in self.learners.current]
+
     def state(self, resumable: bool) -> State:
-        return {
-            "labels": self.task.labels.state(),
-            "format": self.format.state(),
+        return self.task_state() | {
             "task_name": self.name,
-            "task": self.task.state(),
             "learners": self.learners.state(resumable),
             "lessons": self.engine.lessons,
             "passes": self.passes,
@@ -198,24 +181,6 @@ class SearchLearner(Learner):
     def write_confidences(self, batch: Batch, out: Vector[Byte]) -> None:
         lines = (" ".join(f"{share:.4f}" for share in shares) + "\n" for shares in self.confidences(batch))
         append_text(out, "".join(lines))
-
-    def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
-        self.task.write_raw(batch, out)
-
-    def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
-        if described := self.task.describe(batch, visit):
-            return described
-        names, lines = dict(enumerate(self.task.labels.names(), 1)), visit.lines()
-        labels = visit.block.lines.array()["action"][lines.first : lines.stop]
-        outputs = batch.outputs.array()[visit.first_output : visit.stop_output]
-        truth, predicted = (
-            " ".join(names.get(one, str(one)) if one >= 0 else "?" for one in some[:_SHOWN].tolist())
-            for some in (labels, outputs)
-        )
-        return truth, predicted
-
-    def summary(self) -> dict[str, str]:
-        return {name: str(value) for name, value in self.task.summary().items()}
 
     def mixing(self) -> tuple[int, float]:
         return len(self.learners.members), 1 - self.engine.rolling_in.reference

@@ -1,5 +1,6 @@
 """Every option that does not belong to one task, in the order of the help."""
 
+from l2s_cli.chains.options import ChainOptions
 from l2s_cli.features.vectors import FeatureOptions
 from l2s_cli.formats.choice import FormatOptions
 from l2s_cli.formats.labels import LabelOptions
@@ -22,5 +23,6 @@ SECTIONS: tuple[type[Section], ...] = (
     UpdateOptions,
     PassOptions,
     SearchOptions,
+    ChainOptions,
     LinkOptions,
 )

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from l2s_cli.chains.options import ChainOptions
 from l2s_cli.errors import OptionError
 from l2s_cli.formats.labels import MOST_CLASSES, Labels
 from l2s_cli.linear.regressor import UpdateOptions
@@ -74,8 +75,15 @@ def _search_learner(settings: Settings, options: LearnerOptions, named: Any) -> 
         raise OptionError(f"--search_task cannot change: the model was trained with {trained_as}")
     settings.to_save["search_task"] = saved_as
     task = find_task(named)
-    settings.defaults |= task.defaults | _implied_reduction(settings, options)
+    settings.defaults |= task.defaults
     labels = Labels.from_options(settings, options.search or 0)
+    if model := ChainOptions(settings).structured:
+        from l2s_cli.chains.learner import ChainLearner
+
+        if options.csoaa_ldf or options.wap_ldf:
+            raise OptionError("--structured and the LDF options are different learners; give one")
+        return ChainLearner(settings, task(settings, labels), model)
+    settings.defaults |= _implied_reduction(settings, options)
     return SearchLearner(settings, task(settings, labels), options.random_seed)
 
 
@@ -87,6 +95,8 @@ def choose_learner(settings: Settings) -> Learner:
         raise OptionError(f"--{chosen[0]} and --{chosen[1]} are different learners; give one")
     if options.search_task is not None:
         return _search_learner(settings, options, options.search_task)
+    if "structured" in settings.given:
+        raise OptionError("--structured needs --search_task sequence or sequencespan")
     if options.search is not None:
         raise OptionError("--search needs --search_task, such as --search_task sequence")
     if options.oaa is not None:

@@ -15,7 +15,7 @@ from l2s_cli.metrics.metric import Metric
 from l2s_cli.metrics.values import Errors, Signs
 from l2s_cli.reductions.one_against_all import OneAgainstAll
 from l2s_cli.reductions.regression import Regression
-from l2s_cli.search.learner import SearchLearner
+from l2s_cli.search.task_learner import TaskLearner
 from l2s_cli.training.dataset import Dataset
 from l2s_cli.training.model import Model
 from l2s_cli.training.passes import Passes, PassOptions
@@ -26,7 +26,7 @@ Results = dict[str, Any]
 
 def _own_metric(model: Model) -> Metric | None:
     learner = model.learner
-    if isinstance(learner, SearchLearner):
+    if isinstance(learner, TaskLearner):
         return learner.task.metric()
     if isinstance(learner, OneAgainstAll):
         return ClassAccuracy(learner.labels)
@@ -43,7 +43,7 @@ class Evaluation:
         self.metric = _own_metric(model)
         self.headline = self.metric.headline if self.metric else ""
         self.labelled = 0
-        self._guessed = self.metric is None and isinstance(model.learner, SearchLearner)
+        self._guessed = self.metric is None and isinstance(model.learner, TaskLearner)
         if self._guessed:
             self.metric = Accuracy(model.learner.format.labels)
 

@@ -10,14 +10,15 @@ from l2s_cli.reductions.flat import FlatLearner
 from l2s_cli.reductions.flat_costs import CandidateCosts, ListedCosts
 from l2s_cli.reductions.regression import Regression
 from l2s_cli.search.learner import SearchLearner
+from l2s_cli.search.task_learner import TaskLearner
 from l2s_cli.training.model import Model
 
 NamesByKey = Callable[[int], Mapping[int, str]]  # Given a table's mask.
 
 
 def _tables(model: Model) -> list[Weights]:
-    if isinstance(model.learner, SearchLearner):
-        return [learner.weights for learner in model.learner.learners.current]
+    if isinstance(model.learner, TaskLearner):
+        return model.learner.tables()
     assert isinstance(model.learner, FlatLearner)
     return [model.learner.regressor.weights]
 

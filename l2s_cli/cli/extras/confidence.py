@@ -23,7 +23,7 @@ def attach(job: "Job") -> None:
     from l2s_cli.search.learner import SearchLearner
 
     if not isinstance(job.model.learner, SearchLearner):
-        raise OptionError("--search_confidence needs a search task")
+        raise OptionError("--search_confidence needs a search task, without --structured")
     output = Output(path, job.model.learner.write_confidences)
     job.writes["--search_confidence"], job.passes.keeps_scores = path, True
     job.outputs.append(output)

@@ -1,0 +1,75 @@
+"""A chain model as a learner. The task reads, writes and scores; its decoder is not used."""
+
+import copy
+
+from l2s_cli.chains.chain import Chain, lay_out, predict_all
+from l2s_cli.chains.crf import Crf
+from l2s_cli.chains.perceptron import Perceptron
+from l2s_cli.chains.svm import Svm
+from l2s_cli.chains.tagging import blank_lattice, chain_task, rules_of
+from l2s_cli.chains.trainer import Trainer
+from l2s_cli.errors import DataError, OptionError
+from l2s_cli.features.batch import Batch
+from l2s_cli.features.vectors import Recipe
+from l2s_cli.formats.format import OnError
+from l2s_cli.linear.packing import for_prediction, pack, unpack
+from l2s_cli.linear.regressor import UpdateOptions
+from l2s_cli.linear.weights import TRAINING_PLANES, Weights
+from l2s_cli.options import Settings
+from l2s_cli.reductions.learner import State
+from l2s_cli.search.task import Task
+from l2s_cli.search.task_learner import TaskLearner
+
+_TRAINERS: dict[str, type[Trainer]] = {"perceptron": Perceptron, "crf": Crf, "svm": Svm}
+_NO_PATH = "no sequence of labels as long as this sentence is allowed; allow more transitions"
+
+
+class ChainLearner(TaskLearner):
+    def __init__(self, settings: Settings, task: Task, model: str) -> None:
+        super().__init__(settings, task)
+        self.tagger, self.model = chain_task(task), model
+        self.title = f"--structured {model} with these options"
+        self.trainer: Trainer | None = None
+
+    def start(self, state: State | None, training: bool) -> None:
+        self.start_task(state, training)
+        self.rules, self.blank = rules_of(self.tagger), blank_lattice(self.tagger)
+        if training and self.rules.by_spans and self.model != "svm":
+            raise OptionError(f"--structured {self.model} cannot train for --search_span_loss f1; use svm")
+        bits = UpdateOptions(self.settings).bit_precision
+        self.weights = Weights(self.blank.states, bits, TRAINING_PLANES if training else 1)
+        if state:
+            unpack(self.weights, state["weights"] if training else for_prediction(state["weights"], averaged=True))
+        self.chain = self._new_chain()
+        self.trainer = _TRAINERS[self.model](self.settings, self._new_chain) if training else None
+
+    def _new_chain(self) -> Chain:
+        chain = Chain(self.weights, self.rules, Recipe(self.settings), self.task.labels, self.blank)
+        return chain.set(probabilistic=self.model == "crf")
+
+    def twin(self) -> "ChainLearner":
+        twin = copy.copy(self)
+        twin.chain, twin.trainer = self._new_chain(), None
+        return twin
+
+    def run(self, batch: Batch, on_error: OnError) -> None:
+        lay_out(batch, self.blank.states)
+        visits = batch.visits.array()
+        if self.trainer and visits["learn"].any():
+            self.trainer.run(batch)
+        else:
+            predict_all(self.chain, batch)
+        for place in (visits["first_output"] == visits["stop_output"]).nonzero()[0].tolist():
+            visit = batch.visits[place]
+            on_error(DataError.at(visit.block.source, visit.first_line().number, _NO_PATH))
+
+    def end_pass(self) -> None:
+        if self.trainer:
+            self.trainer.end_pass()
+
+    def tables(self) -> list[Weights]:
+        return [self.weights]
+
+    def state(self, resumable: bool) -> State:
+        packed = pack(self.weights)
+        return self.task_state() | {"weights": packed if resumable else for_prediction(packed, averaged=True)}

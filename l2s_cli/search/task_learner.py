@@ -1,0 +1,71 @@
+"""What the learners share that answer for a task: search, and the chain models."""
+
+import abc
+from collections.abc import Iterable
+
+from l2s_cli.errors import OptionError
+from l2s_cli.features.batch import Batch, Visit
+from l2s_cli.features.block import Block
+from l2s_cli.linear.weights import Weights
+from l2s_cli.native import Byte, Vector
+from l2s_cli.options import Settings
+from l2s_cli.reductions.learner import Learner, State
+from l2s_cli.search.task import Task
+
+_SHOWN = 12
+
+
+class TaskLearner(Learner):
+    shuffles = True
+
+    def __init__(self, settings: Settings, task: Task) -> None:
+        self.settings, self.task, self.format = settings, task, task.format
+        self.name = type(task).__name__
+        self.title = f"the task {self.name} with these options"
+        if refused := [name for name in task.refuses if name in settings.given]:
+            raise OptionError(f"--{refused[0]} has no effect on the task {self.name}; leave it out")
+
+    @property
+    def wants_survey(self) -> bool:
+        return self.task.wants_survey
+
+    def survey(self, blocks: Iterable[Block]) -> None:
+        self.task.survey(blocks)
+
+    def start_task(self, state: State | None, training: bool) -> None:
+        if state:
+            self.task.labels.restore(state["labels"])
+            self.format.restore(state.get("format", {}))
+            self.task.restore(state["task"])
+        self.task.start(training)
+
+    def task_state(self) -> State:
+        return {"labels": self.task.labels.state(), "format": self.format.state(), "task": self.task.state()}
+
+    @abc.abstractmethod
+    def tables(self) -> list[Weights]:
+        """The weights that are being trained, or were last."""
+
+    def write(self, batch: Batch, out: Vector[Byte]) -> None:
+        self.task.write(batch, out)
+
+    def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
+        self.task.write_raw(batch, out)
+
+    def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
+        if described := self.task.describe(batch, visit):
+            return described
+        names, lines = dict(enumerate(self.task.labels.names(), 1)), visit.lines()
+        labels = visit.block.lines.array()["action"][lines.first : lines.stop]
+        outputs = batch.outputs.array()[visit.first_output : visit.stop_output]
+        truth, predicted = (
+            " ".join(names.get(one, str(one)) if one >= 0 else "?" for one in some[:_SHOWN].tolist())
+            for some in (labels, outputs)
+        )
+        return truth, predicted
+
+    def summary(self) -> dict[str, str]:
+        return {name: str(value) for name, value in self.task.summary().items()}
+
+    def mixing(self) -> tuple[int, float]:
+        return 0, 1.0
