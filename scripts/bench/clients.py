@@ -1,9 +1,11 @@
 """Ask a saved model for predictions as a program would, and print them: `python -m scripts.bench.clients --help`."""
 
 import contextlib
+import fcntl
 import os
 import signal
 import socket
+import struct
 import subprocess
 import sys
 import time
@@ -17,6 +19,8 @@ import click
 from scripts.bench.job import L2S, VW
 
 MODEL = "model"
+_ALONE = "L2S_BENCH_IN_OWN_NETWORK"
+_SET_INTERFACE_FLAGS, _UP = 0x8914, 1  # Linux's SIOCSIFFLAGS and IFF_UP.
 
 
 def _command(program: str, *arguments: str) -> list[str]:
@@ -36,6 +40,15 @@ def pipe(program: str, lines: list[bytes]) -> list[bytes]:
         assert child.stdin is not None
         assert child.stdout is not None
         return list(_in_turn(lines, child.stdin, child.stdout))
+
+
+def _leave_the_network() -> None:
+    """VW's daemon listens on every interface and lets clients write files. So both run where there is only loopback."""
+    if not os.environ.get(_ALONE):
+        again = [sys.executable, "-m", "scripts.bench.clients", *sys.argv[1:]]
+        os.execvpe("unshare", ["unshare", "--map-root-user", "--net", *again], os.environ | {_ALONE: "1"})
+    with socket.socket() as any_socket:
+        fcntl.ioctl(any_socket, _SET_INTERFACE_FLAGS, struct.pack("16sH22x", b"lo", _UP))
 
 
 @contextlib.contextmanager
@@ -96,6 +109,8 @@ WAYS: dict[str, Callable[[str, list[bytes]], list[bytes]]] = {
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
 def main(program: str, way: str, data: Path) -> None:
     """Train a classifier of 50 classes on DATA, or classify DATA's lines with it in one of several ways."""
+    if way.startswith("daemon"):
+        _leave_the_network()
     if way == "train":
         subprocess.run([sys.executable, "-m", program, "-d", data, "--oaa", "50", "-b", "24", "-f", MODEL], check=True)
     else:
