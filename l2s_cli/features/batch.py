@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from l2s_cli.errors import DataError
 from l2s_cli.features.block import Block, Example, Line
 from l2s_cli.native import Float32, Int32, Struct, Vector, inline
 
@@ -73,6 +74,11 @@ class Batch(Struct):
     @classmethod
     def of(cls, block: Block) -> "Batch":
         return cls([(block, 0, len(block.examples))])
+
+    def located(self, error: DataError) -> DataError:
+        """An error that a kernel raised, with the file and line of the example that it was on. Python only."""
+        visit = self[self.done]
+        return DataError.at(visit.block.source, visit.first_line().number, str(error))
 
     @inline
     def following(self, position: int) -> int:

@@ -16,6 +16,7 @@ from l2s_cli.formats.source import Source
 from l2s_cli.native import Byte, Vector
 
 LARGEST_EXAMPLE = 256 << 20
+MOST_LINES = 2_000_000
 _SEPARATOR = re.compile(rb"\n[ \t]*\n")
 
 # Told of each bad example. It raises to stop the reading, or returns to have the example skipped.
@@ -95,17 +96,20 @@ class LineFormat(Format):
 
     def chunks(self, source: Source, cursor: Cursor, limit: int = LARGEST_EXAMPLE) -> Iterator[bytearray]:
         """The text, cut between examples."""
-        pending = bytearray()
+        pending, lines, last_line = bytearray(), 0, 0
         for piece in source.pieces():
-            unsearched = max(pending.rfind(b"\n"), 0) if self.multiline else len(pending)
+            unsearched = last_line if self.multiline and b"\n" in piece else len(pending)
             pending += piece
+            last_line = max(last_line, pending.rfind(b"\n", unsearched))
             if cut := self._last_boundary(pending, unsearched):
                 chunk, pending = pending, pending[cut:]
+                lines, last_line = pending.count(b"\n"), max(last_line - cut, 0)
                 del chunk[cut:]
                 yield chunk
-            elif len(pending) > limit:
+            elif (lines := lines + piece.count(b"\n")) > MOST_LINES or len(pending) > limit:
+                size = f"{MOST_LINES:,} lines" if lines > MOST_LINES else f"{limit >> 20} MB"
                 remedy = "an empty line ends an example" if self.multiline else "check the line ends"
-                cause = f"the example is longer than {limit >> 20} MB, which is the limit; {remedy}"
+                cause = f"the example is longer than {size}, which is the limit; {remedy}"
                 raise DataError.at(source.name, cursor.line, cause)
         if pending:
             yield pending + b"\n"

@@ -5,11 +5,14 @@ cost to c. Each pair i < j is a binary example: features φᵢ − φⱼ, label 
 importance |vᵢ − vⱼ|. The choice that wins most pairs is then the one with the lowest w·φ.
 """
 
+from l2s_cli.errors import DataError
 from l2s_cli.linear.regressor import Regressor, update_one
 from l2s_cli.native import Float32, Vector, kernel
 from l2s_cli.reductions.problems import ANY_COST, Problem, Problems
 
 _NEGLIGIBLE = 1e-6
+MOST_PAIRED = 5_000  # The work grows with its square.
+_TOO_MANY = f"all pairs of over {MOST_PAIRED:,} choices is past the limit; use csoaa in place of wap"
 
 
 @kernel
@@ -33,6 +36,8 @@ def _integrate(problems: Problems, problem: Problem, values: Vector[Float32]) ->
 @kernel
 def learn_pairs(regressor: Regressor, problems: Problems, problem: Problem, values: Vector[Float32]) -> None:
     """Learn from a problem whose features have been located. `values` is scratch."""
+    if problem.stop_choice - problem.first_choice > MOST_PAIRED:
+        raise DataError(_TOO_MANY)
     _integrate(problems, problem, values)
     for i in range(len(values)):
         for j in range(i + 1, len(values)):

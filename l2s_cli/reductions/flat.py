@@ -4,7 +4,7 @@ import abc
 import copy
 from collections.abc import Callable
 
-from l2s_cli.errors import OptionError
+from l2s_cli.errors import DataError, OptionError
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.hashing import CONSTANT
 from l2s_cli.features.vectors import FeatureOptions, Features, Recipe
@@ -17,6 +17,7 @@ from l2s_cli.linear.weights import TRAINING_PLANES, Weights
 from l2s_cli.native import entry
 from l2s_cli.options import Settings
 from l2s_cli.reductions.learner import Learner, State
+from l2s_cli.reductions.limits import check_room
 from l2s_cli.reductions.probabilities import LogLoss
 
 VW_BITS = 18
@@ -45,6 +46,8 @@ class FlatLearner(Learner):
             self.labels.restore(state["labels"])
         bits = UpdateOptions(self.settings).get("bit_precision", VW_BITS)
         self.regressor = Regressor(self.settings, Weights(self.labels.count, bits, TRAINING_PLANES if training else 1))
+        if training:
+            check_room(self.regressor.weights)
         constant = FeatureOptions(self.settings).constant
         if constant and not self.recipe.constant:
             raise OptionError("--constant and --noconstant contradict each other; give one")
@@ -67,12 +70,18 @@ class FlatLearner(Learner):
 
     def run(self, batch: Batch, on_error: OnError) -> None:
         self.regressor.weights.spread()
-        if self.before_each is None:
-            self.process(batch)
-            return
+        try:
+            if self.before_each:
+                self._process_singly(batch, self.before_each)
+            else:
+                self.process(batch)
+        except DataError as error:
+            raise batch.located(error) from None
+
+    def _process_singly(self, batch: Batch, before_each: Callable[[Visit], None]) -> None:
         count = len(batch.visits)
         while batch.done < count and not batch.interrupted:
-            self.before_each(batch[batch.done])
+            before_each(batch[batch.done])
             batch.visits.size = batch.done + 1
             try:
                 self.process(batch)

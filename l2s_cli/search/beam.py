@@ -15,11 +15,12 @@ from l2s_cli.native import Float32, Int32, Struct, Vector, inline, kernel
 from l2s_cli.reductions.margin import add_choice
 from l2s_cli.reductions.problems import Choice, Problem
 from l2s_cli.search.arrays import NO_CHECKPOINT
-from l2s_cli.search.engine import Engine, TaskBug, execute
+from l2s_cli.search.engine import LONG_REPLAYS, MOST_WORK, Engine, TaskBug, TooLong, execute
 from l2s_cli.search.run import DECODE, NEVER, NOT_REPEATED, NOT_RESUMED, PEEK
 
 ROOT = 0
 _NONE = -1
+_DEEP = 1000  # A task that has made this many decisions is taken to make one for each token at least.
 
 
 class Node(Struct):
@@ -93,6 +94,10 @@ def _lay_path(engine: Engine, beam: Beam, number: int) -> None:
 @kernel
 def _peek(engine: Engine, beam: Beam, number: int, seed: int) -> None:
     run, node = engine.run, beam.nodes[number]
+    if node.depth >= _DEEP and node.checkpoint == NO_CHECKPOINT:
+        length = float(max(node.depth, len(run.policy.sentence)))
+        if len(beam.live) * length * length / 2 > MOST_WORK:
+            raise TooLong(LONG_REPLAYS)
     _lay_path(engine, beam, number)
     run.plan(PEEK, engine.learned, seed)
     run.replayed, run.resume = node.depth, node.checkpoint

@@ -12,22 +12,19 @@ from collections.abc import Callable
 
 from l2s_cli.errors import DataError, TaskError
 from l2s_cli.features.batch import Batch, Visit
+from l2s_cli.features.interactions import TOO_MANY
 from l2s_cli.formats.cursor import BadLine
 from l2s_cli.formats.format import OnError
 from l2s_cli.native import Entry, Struct, cache
 from l2s_cli.native.callback import Callback
 from l2s_cli.native.entries import CompileError
-from l2s_cli.search.engine import MOST_WORK, DecoderFailed, Engine, TaskBug, TooLong
+from l2s_cli.search.engine import DecoderFailed, Engine, TaskBug, TooLong
 from l2s_cli.search.failures import task_error
 from l2s_cli.search.interpreter import PlainSentence, interpreter
 from l2s_cli.search.run import Halt, Restart
 from l2s_cli.search.task import Task
 
 _LONGEST_REASON = 200
-_TOO_LONG = (
-    f"this example's roll-outs would make more than {MOST_WORK:,} decisions, which is the limit; "
-    "split it, or give --search_subsample_time or --search_rollout_num_steps"
-)
 
 
 def _briefly(error: CompileError) -> str:
@@ -93,7 +90,7 @@ class Decoder:
         while True:
             start, read_scores = batch.done, engine.run.reads_scores
             engine.decoder = self._interpreter.code if retrying else engine.usual_decoder
-            failure = self._attempt(kernel)
+            failure = self._attempt(kernel, batch)
             if retrying and batch.done > start:
                 self._say_disagreement(batch, start)
             if failure is None or batch.interrupted:
@@ -107,7 +104,7 @@ class Decoder:
                 visit.set(labelled=False, weight=0, loss=0, first_output=0, stop_output=0, first_score=0, stop_score=0)
                 batch.done += 1
 
-    def _attempt(self, kernel: Callable[[], None]) -> BaseException | None:
+    def _attempt(self, kernel: Callable[[], None], batch: Batch) -> BaseException | None:
         """What stopped the kernel, as far as is known."""
         self._interpreter.failure = self._judging.failure = None
         try:
@@ -117,16 +114,18 @@ class Decoder:
             return next((cause for cause in causes if not isinstance(cause, Halt | Restart | None)), failed)
         except TooLong as error:
             return error
+        except DataError as error:
+            raise batch.located(error) from None
         except TaskBug as bug:
             raise TaskError(f"{self.place}: {bug}") from None
         return None
 
     def _bad_data(self, error: BaseException, visit: Visit) -> DataError:
         """What was wrong with the example. If the fault is the task's, that is raised."""
+        if isinstance(error, TooLong) or (isinstance(error, DataError) and str(error) == TOO_MANY):
+            return DataError.at(visit.block.source, visit.first_line().number, str(error))
         if isinstance(error, DataError):
             return error
-        if isinstance(error, TooLong):
-            return DataError.at(visit.block.source, visit.first_line().number, _TOO_LONG)
         if isinstance(error, BadLine):
             cursor = self.sentence.strings.cursor
             text = visit.block.text_of(cursor.mark_start, cursor.mark_stop)

@@ -7,7 +7,15 @@ from l2s_cli.search.completions import Completions
 from l2s_cli.search.interface import Search
 from l2s_cli.search.run import NOT_REPEATED, PEEK, ROLL_OUT, Mixture, Run
 
-MOST_WORK = 20_000_000_000  # Decisions in the roll-outs of one example: some minutes.
+MOST_WORK = 20_000_000_000  # Decisions in the roll-outs or the beam of one example: some minutes.
+LONG_ROLLOUTS = (
+    f"this example's roll-outs would make more than {MOST_WORK:,} decisions, which is the limit; "
+    "split it, or give --search_subsample_time or --search_rollout_num_steps"
+)
+LONG_REPLAYS = (
+    f"a beam would replay more than {MOST_WORK:,} decisions on this example, which is the limit; "
+    "split it, or mark the task's loop with search.steps"
+)
 
 
 class DecoderFailed(Exception):
@@ -19,7 +27,7 @@ class TaskBug(Exception):
 
 
 class TooLong(Exception):
-    """Rolling out on the example would take too long."""
+    """Searching the example would take too long."""
 
 
 class Engine(Struct):

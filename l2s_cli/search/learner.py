@@ -94,13 +94,13 @@ class SearchLearner(TaskLearner):
         self.decoder = Decoder(self.task, self.engine)
 
     def twin(self) -> "SearchLearner | None":
-        if self.kbest > 1 or not self.decoder.is_compiled or not (self.task.data is None or self.task.shares_data):
+        if self.kbest > 1 or not self.decoder.is_compiled or (task := self.task.twin()) is None:
             return None
         twin = copy.copy(self)
-        twin.engine = self._new_engine(self.engine.seed)
+        twin.task, twin.engine = task, self._new_engine(self.engine.seed)
         twin.beam = Beam(width=self.beam.width, sums_scores=self.beam.sums_scores)
         twin._arrange_policy()
-        twin.decoder = Decoder(self.task, twin.engine)
+        twin.decoder = Decoder(task, twin.engine)
         return twin
 
     def _arrange_policy(self) -> None:

@@ -9,6 +9,7 @@ from l2s_cli.linear.weights import TRAINING_PLANES, Weights
 from l2s_cli.options import Settings
 from l2s_cli.reductions.cost_sensitive import HINGE, PERCEPTRON, SOFTMAX, CostSensitive
 from l2s_cli.reductions.learner import State
+from l2s_cli.reductions.limits import check_room
 from l2s_cli.search.options import SearchOptions
 
 _RATES = {HINGE: 0.1, PERCEPTRON: 0.1, SOFTMAX: 0.3}
@@ -24,6 +25,8 @@ class Learners:
     def _make(self, actions: int, planes: int) -> CostSensitive:
         options = UpdateOptions(self.settings)
         weights = Weights(actions, options.bit_precision, planes)
+        if planes > 1:
+            check_room(weights)
         if self.averaged:
             weights.reluctance = 1 - SearchOptions(self.settings).search_feature_inclusion
             return CostSensitive.on_gradient(self.method, weights, options.get("learning_rate", _RATES[self.method]))

@@ -9,7 +9,7 @@ from l2s_cli.native import inline, kernel
 from l2s_cli.reductions.cost_sensitive import learn
 from l2s_cli.reductions.margin import contest
 from l2s_cli.search.arrays import NO_CHECKPOINT
-from l2s_cli.search.engine import MOST_WORK, Engine, TaskBug, TooLong, execute, is_sampled
+from l2s_cli.search.engine import LONG_ROLLOUTS, MOST_WORK, Engine, TaskBug, TooLong, execute, is_sampled
 from l2s_cli.search.run import DECODE, NEVER, NOT_REPEATED, NOT_RESUMED, PEEK, ROLL_IN, ROLL_OUT, Decision
 from l2s_cli.search.searched_reference import search_for_reference
 
@@ -48,7 +48,7 @@ def _prepare_rollouts(engine: Engine, rollouts: int) -> None:
         raise TaskBug(NOT_RESUMED)
     reach = decisions * engine.rollout_losses / losses if engine.rollout_losses else decisions
     if rollouts * ((0 if saved else decisions / 2) + min(reach, decisions / 2)) > MOST_WORK:
-        raise TooLong
+        raise TooLong(LONG_ROLLOUTS)
 
 
 @inline

@@ -64,6 +64,10 @@ class Task:
         """The number of actions of each learner. One that only ranks candidates needs 1."""
         return [self.labels.count]
 
+    def twin(self) -> "Task | None":
+        """A task whose decoder can predict on another thread meanwhile: this one, or a copy with its own `data`."""
+        return self if self.data is None or self.shares_data else None
+
     def state(self) -> dict[str, Any]:
         """What to keep in the model: JSON values and arrays, in nested dictionaries."""
         return {}

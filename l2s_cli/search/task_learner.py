@@ -65,7 +65,7 @@ class TaskLearner(Learner):
         return truth, predicted
 
     def summary(self) -> dict[str, str]:
-        return {name: str(value) for name, value in self.task.summary().items()}
+        return self.task.summary()
 
     def mixing(self) -> tuple[int, float]:
         return 0, 1.0
