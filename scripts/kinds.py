@@ -65,6 +65,11 @@ KINDS = {
     "dep_parser_vw": _task("dep_parser", _TREES, transition_system="2", num_label=3, root_label="2"),
     "entity_relation": _task("entity_relation", "relations.test.corp"),
     "graph": _task("graph", "pages.test.vw"),
+    "coref": _task("coref", "coref.test.conll"),
+    "summarize": _task("summarize", "summaries.test.conllu", summary_words=10),
+    "perceptron": _task("sequence", "tagging.test.vw", structured="perceptron"),
+    "crf": _task("sequencespan", "names.test.conll", structured="crf"),
+    "svm": _task("sequencespan", "names.test.conll", structured="svm"),
     "algebra": _task("algebra", "algebra.test.json"),
     "grammar": _task("grammar", "grammar.test.conllu"),
 }

@@ -12,7 +12,7 @@ from l2s_cli.cli.extras import EXTRAS
 from l2s_cli.cli.files import FileOptions, Output, check_outputs
 from l2s_cli.cli.interrupts import Interrupted, Interrupts
 from l2s_cli.cli.progress import Progress, ReportOptions
-from l2s_cli.errors import DataError, OptionError
+from l2s_cli.errors import DataError, L2sError, OptionError
 from l2s_cli.features.block import Block
 from l2s_cli.formats.format import LineFormat, stop_at
 from l2s_cli.options import Section, Settings
@@ -34,6 +34,8 @@ class Job:
         self.sources = self.files.sources()
         # Every file that the run reads, and every one that it writes by its option.
         self.reads = [source.path for source in self.sources]
+        task_file = str(given.get("search_task")).partition(".py")[0] + ".py"
+        self.reads += [task_file] * Path(task_file).is_file()
         self.writes = {"-f": self.files.final_regressor, "-p": self.files.predictions, "-r": self.files.raw_predictions}
         self.skipped = 0
         self.streams = True  # Whether a pipe's examples may be answered before its end.
@@ -60,7 +62,10 @@ class Job:
         if self.model.wants_survey and not self.training:
             raise OptionError("predicting needs a model; give one with -i")
         if self.model.wants_survey and any(source.size() is None for source in self.sources):
-            raise OptionError("training from a pipe needs the number of classes, or their names in --named_labels")
+            raise OptionError(
+                "training must read this data twice, which a pipe cannot give; give a file or, for classes and tags,"
+                " their number or their names in --named_labels"
+            )
 
     def _skip(self, error: DataError) -> None:
         self.skipped += 1
@@ -83,7 +88,7 @@ class Job:
         try:
             with self._reporting():
                 passes.run(self._blocks())
-        except (DataError, Interrupted) as error:
+        except (L2sError, Interrupted) as error:
             if passes.has_learned and self.files.final_regressor:
                 error.add_note(self._rescue(self.files.final_regressor))
             raise
@@ -107,7 +112,9 @@ class Job:
 
     def save(self) -> None:
         if self.files.final_regressor or self.at_end:
-            result = self.passes.result()
+            # A model that was loaded only to predict has dropped the state that resuming needs.
+            unchanged = None if self.training or self.files.predict_only_model else self.files.initial_regressor
+            result = model_file.read(unchanged) if unchanged else self.passes.result()
             if self.files.final_regressor:
                 model_file.write(self.files.final_regressor, result)
             for hook in self.at_end:

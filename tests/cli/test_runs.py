@@ -118,6 +118,13 @@ def test_a_wrong_command_is_refused_before_anything_is_touched(l2s, tmp_path, op
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
+def test_predicting_never_strips_the_model_that_it_saves(l2s, tmp_path):
+    l2s(f"{TAGGER} -f model", stdin=TAGGING)
+    before = (tmp_path / "model").read_bytes()
+    l2s("-t -i model -f model", stdin=TAGGING)
+    assert (tmp_path / "model").read_bytes() == before
+
+
 def test_predictions_to_dev_stdout_append_to_a_log(spawn, tmp_path):
     (tmp_path / "log").write_text("earlier\n")
     with (tmp_path / "log").open("a") as log:
