@@ -132,9 +132,14 @@ class RowFormat(LineFormat):
 
     def _last_boundary(self, text: bytearray, start: int) -> int:
         """Lines that hold no word stay with the sentence after them, which writes them out."""
-        while cut := super()._last_boundary(text, start):
-            last = text[:cut].rstrip().rfind(b"\n") + 1
-            if not text.startswith(self.aside, last):
+        stop, cut = super()._last_boundary(text, start), 0
+        while stop:
+            opening = text.rfind(b"\n", 0, stop - 1) + 1
+            if not text[opening:stop].strip():
+                cut = cut or stop
+            elif cut and not text.startswith(self.aside, opening):
                 break
-            text = text[:last]
+            else:
+                cut = 0
+            stop = opening
         return cut
