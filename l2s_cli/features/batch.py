@@ -57,6 +57,7 @@ class Batch(Struct):
     interrupted: bool
     keeps_scores: bool
     scored: bool  # Whether anything will judge the answers: training or an evaluation, not bare prediction.
+    offsets: Vector[Float32]  # Added to the scores of actions 1…K, by a learner that has `labels_of_actions`.
     outputs: Vector[int]
     scores: Vector[Score]
 

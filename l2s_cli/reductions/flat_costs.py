@@ -97,6 +97,7 @@ def _choose(chooser: Chooser, batch: Batch) -> None:
             continue
         learning = visit.learn and visit.labelled
         problems.estimate(learner.weights, problem, learning)
+        problems.favour(problem, batch.offsets)
         _judge(chooser, visit)
         if batch.keeps_scores or problem.has_candidates:
             for choice in problems.choices:
@@ -130,6 +131,9 @@ class ListedCosts(_FlatCosts):
     def __init__(self, settings: Settings, classes: int, method: int) -> None:
         super().__init__(settings, vw_labels.COSTS, Labels.from_options(settings, classes))
         self.method = method
+
+    def labels_of_actions(self) -> range:
+        return range(1, self.labels.count + 1)
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         write_classes(batch, self.labels, out)

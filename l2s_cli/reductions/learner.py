@@ -1,7 +1,7 @@
 """What training asks of every learner, flat or structured."""
 
 import abc
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from l2s_cli.features.batch import Batch, Visit
@@ -36,6 +36,10 @@ class Learner(abc.ABC):
     @abc.abstractmethod
     def run(self, batch: Batch, on_error: OnError) -> None:
         """Predict each visit and judge the prediction; then learn from it if it says so."""
+
+    def labels_of_actions(self) -> Sequence[int] | None:
+        """The label that each action gives, once started; None unless predictions heed a batch's `offsets`."""
+        return None
 
     def twin(self) -> "Learner | None":
         """A learner that can `run` predictions on another thread, reading the same weights; None if none can."""

@@ -24,6 +24,8 @@ def _classify(scorer: Scorer, batch: Batch) -> None:
         for place in range(classes):  # In the order of the written classes, since the lowest wins a tie.
             action = (place or classes) if line.zero_based else place + 1
             score = scorer.scores[action - 1] = regressor.clip(scorer.scores[action - 1])
+            if len(batch.offsets):
+                score += batch.offsets[action - 1]
             if score > highest:
                 best, highest = action, score
             if batch.keeps_scores:
@@ -51,6 +53,9 @@ class OneAgainstAll(FlatLearner):
         self.scorer.weigh(self.class_weights, self.labels)
         if self.log_loss is not None:  # Probabilities have their own link.
             self.scorer.link = IDENTITY
+
+    def labels_of_actions(self) -> range:
+        return range(1, self.labels.count + 1)
 
     def process(self, batch: Batch) -> None:
         batch.keeps_scores |= self.shows is not None

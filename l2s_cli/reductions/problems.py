@@ -99,6 +99,14 @@ class Problems(Struct):
         self.score(weights, problem.first_fixed, problem.stop_fixed, create)
         self.estimate_rest(weights, problem, create)
 
+    @inline
+    def favour(self, problem: Problem, offsets: Vector[Float32]) -> None:
+        """Lower each estimate by its action's offset, if there are any."""
+        for at in range(problem.first_choice, problem.stop_choice if len(offsets) else 0):
+            choice = self.choices[at]
+            if 1 <= choice.action <= len(offsets):
+                choice.estimate -= offsets[choice.action - 1]
+
     @kernel
     def best_place(self, problem: Problem, most_cost: float) -> int:
         """The choice with the lowest estimate, the first of equals, among those that cost no more than given."""

@@ -19,6 +19,7 @@ def _pose(run: Run, member: int) -> Problem:
     decision.losses, decision.knows_best, decision.unlabelled = run.losses, question.knows_best(), question.unlabelled
     decision.exact = len(question.costs) > 0 or (run.hamming and decision.knows_best)
     pose(run.policy, question, member, problem)
+    run.policy.problems.favour(problem, run.batch.offsets)
     run.visit.decisions += 1
     if run.reads_scores:
         for at in range(problem.first_choice, problem.stop_choice):

@@ -93,6 +93,9 @@ class SearchLearner(TaskLearner):
         self._arrange_policy()
         self.decoder = Decoder(self.task, self.engine)
 
+    def labels_of_actions(self) -> Sequence[int] | None:
+        return self.task.labels_of_actions()
+
     def twin(self) -> "SearchLearner | None":
         if self.kbest > 1 or not self.decoder.is_compiled or (task := self.task.twin()) is None:
             return None

@@ -68,6 +68,10 @@ class Task:
         """A task whose decoder can predict on another thread meanwhile: this one, or a copy with its own `data`."""
         return self if self.data is None or self.shares_data else None
 
+    def labels_of_actions(self) -> Sequence[int] | None:
+        """For a tagger, the label that each action outputs. With none, --ratio is refused."""
+        return range(1, self.labels.count + 1) if list(self.actions()) == [self.labels.count] else None
+
     def state(self) -> dict[str, Any]:
         """What to keep in the model: JSON values and arrays, in nested dictionaries."""
         return {}

@@ -98,10 +98,14 @@ class SequenceSpan(Tagger):
             templated=self.templated,
             by_spans=self.by_spans,
         )
+        self.action_labels = actions.alone
         self.action_names = Labels(names=[tag.name() for tag in actions.tags])
 
     def actions(self) -> Sequence[int]:
         return [self.action_names.count]
+
+    def labels_of_actions(self) -> Sequence[int]:
+        return self.action_labels
 
     def state(self) -> dict[str, Any]:
         return super().state() | {"scheme": self.scheme and self.scheme.name}
