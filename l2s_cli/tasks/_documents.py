@@ -3,12 +3,7 @@
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.tasks._ranking import RankingTask
-
-
-def outputs_of(batch: Batch, visit: Visit) -> list[int]:
-    return batch.outputs.array()[visit.first_output : visit.stop_output].tolist()  # type: ignore[no-any-return]
 
 
 class DocumentTask(RankingTask):

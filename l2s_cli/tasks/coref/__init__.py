@@ -6,7 +6,8 @@ from l2s_cli.formats.format import Format
 from l2s_cli.formats.labels import Labels
 from l2s_cli.metrics.metric import Metric
 from l2s_cli.options import Option, Saved, Section, Settings
-from l2s_cli.tasks._documents import DocumentTask, outputs_of
+from l2s_cli.tasks._documents import DocumentTask
+from l2s_cli.tasks._ranking import outputs_of
 from l2s_cli.tasks.coref.annotation import Annotation, gold_spans, numbered
 from l2s_cli.tasks.coref.decoder import ALL_LINKS, LATENT, PAIRWISE, PROBABILISTIC, Linker, link_mentions
 from l2s_cli.tasks.coref.mentions import Mentions

@@ -18,7 +18,7 @@ from l2s_cli.formats.documents import Document, Documents, append
 from l2s_cli.formats.format import LineFormat
 from l2s_cli.formats.labels import Labels
 from l2s_cli.native import Byte, Vector
-from l2s_cli.tasks._documents import outputs_of
+from l2s_cli.tasks._ranking import outputs_of
 
 SENTENCE, SPEAKER, MENTIONS = range(3)
 _WORD_COLUMN, _SPEAKER_COLUMN, _FULL_WIDTH = 3, 9, 12

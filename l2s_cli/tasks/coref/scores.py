@@ -19,7 +19,7 @@ from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.formats.documents import Document
 from l2s_cli.metrics.metric import Metric, percent
 from l2s_cli.metrics.sketch import Mark, Sketch, Structure, words_of
-from l2s_cli.tasks._documents import outputs_of
+from l2s_cli.tasks._ranking import outputs_of
 from l2s_cli.tasks.coref.annotation import gold_spans
 
 _NAMES = ("muc", "b_cubed", "ceaf_e")

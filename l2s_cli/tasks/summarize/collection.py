@@ -16,7 +16,7 @@ from l2s_cli.formats.format import LineFormat
 from l2s_cli.formats.labels import Labels
 from l2s_cli.metrics.rouge import terms
 from l2s_cli.native import Byte, Vector
-from l2s_cli.tasks._documents import outputs_of
+from l2s_cli.tasks._ranking import outputs_of
 
 SENTENCE, HEAD, TIED, SIZE, TERMS = range(5)
 QUERY, REFERENCE = -1, -2
