@@ -65,7 +65,7 @@ def run(arguments: list[str]) -> int:
     except click.Abort as error:
         return _fail("interrupted", error, 128 + signal.SIGINT)
     except MemoryError as error:
-        return _fail("out of memory; lower -b, or use fewer interactions", error)
+        return _fail("out of memory; lower -b, or use fewer classes or interactions, or shorter examples", error)
     except (BrokenPipeError, SystemExit):  # Click turns the one into the other.
         return 128 + signal.SIGPIPE
     except OSError as error:

@@ -3,9 +3,9 @@
 import functools
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
@@ -50,11 +50,23 @@ def _identity(path: str) -> object:
     return (target.stat().st_dev, target.stat().st_ino) if target.is_file() else None
 
 
+def side_inputs(given: Mapping[str, Any]) -> list[str]:
+    """The files, other than data and models, that options have a run read."""
+    task = str(given.get("search_task", "")).partition(".py:")
+    named = [task[0] + task[1][:-1], given.get("search_allowed_transitions", "")]
+    named += [listed.partition("=")[2] for listed in given.get("word_list", ())]
+    return [path for path in named if Path(path).is_file()]
+
+
 def check_outputs(inputs: list[str], outputs: dict[str, str | None]) -> None:
     """Refuse an output, named by its option, that cannot be written or would erase another of the run's files."""
     taken = {_identity(path): "an input" for path in inputs}
     for option, path in outputs.items():
-        if path is None or (path in STDOUT and option != "-f"):
+        if path is None:
+            continue
+        if path in STDOUT and option != "-f":
+            if (identity := _identity("/dev/stdout")) is not None and taken.get(identity) == "an input":
+                raise OptionError("standard output is also an input, which would grow as it is read; redirect it")
             continue
         target = Path(path)
         if not target.parent.is_dir():
@@ -84,8 +96,12 @@ class Output:
     def __call__(self, batch: Batch) -> None:
         self.buffer.size = 0
         self.write(batch, self.buffer)
-        self._file.write(self.buffer.array().data)
-        self._file.flush()
+        try:
+            self._file.write(self.buffer.array().data)
+            self._file.flush()
+        except OSError as error:
+            error.filename = self.path
+            raise
 
     def finish(self) -> None:
         self._file.flush()

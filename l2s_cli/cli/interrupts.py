@@ -4,12 +4,16 @@ import contextlib
 import os
 import signal
 import threading
+import time
 from collections.abc import Iterator
 from types import FrameType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from l2s_cli.features.batch import Batch
+
+_GRACE = 10.0  # Seconds for an example to end, before what was learned is given up.
+_BRIEF = 0.5  # The same while nothing has been learned, as in compiling.
 
 
 class Interrupted(BaseException):
@@ -23,6 +27,7 @@ class Interrupts:
     def __init__(self) -> None:
         self.batch: Batch | None = None
         self.received = 0
+        self.has_run = False
         heard, told = os.pipe()
         os.set_blocking(told, False)
         signal.set_wakeup_fd(told)
@@ -32,9 +37,13 @@ class Interrupts:
         threading.Thread(target=self._listen, args=[heard], daemon=True).start()
 
     def _listen(self, heard: int) -> None:
-        while os.read(heard, 1):
+        while number := os.read(heard, 1):
             if batch := self.batch:
                 batch.interrupted = True
+                time.sleep(_GRACE if self.has_run or batch.done else _BRIEF)
+                if self.batch is batch:  # A task's endless loop never looks at the flag.
+                    os.write(2, b"l2s: interrupted in the middle of an example; nothing was saved\n")
+                    os._exit(128 + number[0])
 
     def _handle(self, number: int, frame: FrameType | None) -> None:
         self.received = number
@@ -47,6 +56,6 @@ class Interrupts:
         try:
             yield
         finally:
-            self.batch = None
+            self.batch, self.has_run = None, True
         if self.received or batch.interrupted:
             raise Interrupted(self.received or signal.SIGINT)

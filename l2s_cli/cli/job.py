@@ -9,7 +9,7 @@ from pathlib import Path
 
 from l2s_cli.cli.arguments import Given
 from l2s_cli.cli.extras import EXTRAS
-from l2s_cli.cli.files import FileOptions, Output, check_outputs
+from l2s_cli.cli.files import FileOptions, Output, check_outputs, side_inputs
 from l2s_cli.cli.interrupts import Interrupted, Interrupts
 from l2s_cli.cli.progress import Progress, ReportOptions
 from l2s_cli.errors import DataError, L2sError, OptionError
@@ -34,8 +34,6 @@ class Job:
         self.sources = self.files.sources()
         # Every file that the run reads, and every one that it writes by its option.
         self.reads = [source.path for source in self.sources]
-        task_file = str(given.get("search_task")).partition(".py")[0] + ".py"
-        self.reads += [task_file] * Path(task_file).is_file()
         self.writes = {"-f": self.files.final_regressor, "-p": self.files.predictions, "-r": self.files.raw_predictions}
         self.skipped = 0
         self.streams = True  # Whether a pipe's examples may be answered before its end.
@@ -56,7 +54,7 @@ class Job:
             extra.attach(self)
 
     def _check_files(self) -> None:
-        check_outputs(self.reads, self.writes)
+        check_outputs(self.reads + side_inputs(self.model.settings.given), self.writes)
         if self.files.initial_regressor:  # Only -f may replace the model.
             check_outputs([self.files.initial_regressor], self.writes | {"-f": None})
         if self.model.wants_survey and not self.training:
@@ -88,8 +86,8 @@ class Job:
         try:
             with self._reporting():
                 passes.run(self._blocks())
-        except (L2sError, Interrupted) as error:
-            if passes.has_learned and self.files.final_regressor:
+        except (L2sError, Interrupted, OSError) as error:
+            if passes.has_learned and self.files.final_regressor and not isinstance(error, BrokenPipeError):
                 error.add_note(self._rescue(self.files.final_regressor))
             raise
         for output in self.outputs:
@@ -137,5 +135,8 @@ class Job:
         """Save what was learned beside the model file, under a name that nothing has."""
         names = (f"{path}.partial{number or ''}" for number in itertools.count())
         partial = next(name for name in names if not Path(name).exists())
-        model_file.write(partial, self.model.contents())
+        try:
+            model_file.write(partial, self.model.contents())
+        except OSError as error:
+            return f"what was learned could not be saved ({error.strerror})"
         return f"what was learned is saved: resume with -i {shlex.quote(partial)}"

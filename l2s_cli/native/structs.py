@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from l2s_cli.native.marks import inline, primitive
+from l2s_cli.native.room import AMPLE, affordable
 
 Byte = Annotated[int, ctypes.c_uint8]
 Int32 = Annotated[int, ctypes.c_int32]
@@ -53,11 +54,6 @@ def _number_field(name: str) -> property:
 
 
 def _reference_field(name: str) -> property:
-    def renew(self, size: int) -> None:
-        """Become this many zeros in new storage, whose pages cost nothing until they are touched. Python only."""
-        self.size = self.capacity = 0
-        self.resize(size)
-
     def assign(self: "Struct", target: "Struct") -> None:
         self._kept[self._place, name] = target
         setattr(self._memory, name, target.address)
@@ -188,7 +184,9 @@ class Vector(Struct, Generic[T]):
         """Move to storage for this many elements at least. Python owns all memory, so kernels call back here."""
         # Pages cost nothing until they are touched, but a move touches them all again: so move rarely.
         factor = 8 if _ROOMY[0] <= self.capacity * self._storage.itemsize < _ROOMY[1] else 2
-        capacity = max(capacity, factor * self.capacity, 16)
+        wanted, capacity = capacity, max(capacity, factor * self.capacity, 16)
+        if capacity * self._storage.itemsize > AMPLE:
+            capacity = affordable(self.size, wanted, capacity, self._storage.itemsize)
         size = capacity * self._storage.itemsize
         raw = np.zeros(size + 2 * CACHE_LINE, np.uint8)
         address = raw.ctypes.data

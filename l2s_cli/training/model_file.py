@@ -14,8 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from l2s_cli.errors import ModelError
-from l2s_cli.training.atomic import is_device, replacing
-from l2s_cli.training.atomic import write_atomically as write_atomically
+from l2s_cli.training.atomic import is_device, replacing, write_atomically
 
 VERSION = 1
 Arrays = dict[str, NDArray[Any]]

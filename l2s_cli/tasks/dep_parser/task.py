@@ -1,5 +1,6 @@
 """The parser's options, its formats and its place in the model."""
 
+import copy
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
@@ -87,12 +88,15 @@ class dep_parser(Task):
             settings.defaults["learning_rate"] = _LEARNING_RATE
         super().__init__(settings, labels)
         self.warned = False
+        self.data = self._new_parser()
+
+    def _new_parser(self) -> Parser:
         eager = self.chosen.transition_system == "eager"
-        self.data = Parser(
+        return Parser(
             eager=eager,
             annotations=Annotations(),
             budget=Budget(self._price()),
-            longest=LONGEST_IN_BEAM if SearchOptions(settings).search_beam > 1 else 0,
+            longest=LONGEST_IN_BEAM if SearchOptions(self.settings).search_beam > 1 else 0,
             move_features=Templates(features.MOVE + (features.EAGER if eager else features.HYBRID)),
             relation_features=Templates(features.RELATION),
             lifted_features=Templates(features.LIFTED),
@@ -137,6 +141,13 @@ class dep_parser(Task):
         root = names.index(str(named)) + 1 if str(named) in names else 0
         inner = [action for action in range(1, len(names) + 1) if action != root]
         self.data.set(relations=len(names), root_relation=root, inner_relations=inner or [root])
+
+    def twin(self) -> "dep_parser":
+        twin = copy.copy(self)
+        twin.data = self._new_parser()
+        twin.restore(self.state())
+        twin.start(training=False)
+        return twin
 
     def actions(self) -> Sequence[int]:
         return [
