@@ -54,12 +54,15 @@ def test_a_full_disk_leaves_the_earlier_model_whole(tmp_path, monkeypatch):
     (tmp_path / "model").write_bytes(b"earlier")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(OSError, match="No space"):
-        model_file.write_atomically(str(tmp_path / "model"), b"later")
+        model_file.write(str(tmp_path / "model"), {})
     assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("model", b"earlier")]
 
 
 def test_saving_keeps_a_link_and_the_permissions(tmp_path):
-    (tmp_path / "real").touch(mode=0o600)
+    (tmp_path / "real").touch(mode=0o640)
     (tmp_path / "link").symlink_to("real")
-    model_file.write_atomically(str(tmp_path / "link"), b"new")
-    assert ((tmp_path / "real").read_bytes(), (tmp_path / "real").stat().st_mode & 0o777) == (b"new", 0o600)
+    model_file.write(str(tmp_path / "link"), {})
+    assert ((tmp_path / "real").read_bytes(), (tmp_path / "real").stat().st_mode & 0o777) == (
+        model_file.encode({}),
+        0o640,
+    )

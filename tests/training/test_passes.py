@@ -42,7 +42,7 @@ def test_chunk_size_and_spilling_to_disk_change_nothing(text, options, monkeypat
 @each_job
 def test_resuming_from_a_file_equals_uninterrupted_training(text, options, tmp_path):
     path = str(tmp_path / "model")
-    model_file.write_atomically(path, saved(train(text, passes=2, **options)))
+    model_file.write(path, train(text, passes=2, **options).contents())
     resumed = Model.load(path, {"holdout_off": True, "passes": 2})
     run(resumed, text, training=True)
     assert saved(resumed) == saved(train(text, passes=4, **options))
