@@ -2,8 +2,8 @@
 
 from l2s_cli.features.block import Block
 from l2s_cli.features.hashing import MASK, hash_name
-from l2s_cli.formats.cursor import BAR, NEWLINE, SPACE
-from l2s_cli.formats.printing import put_integer
+from l2s_cli.formats.cursor import BAR, COLON, NEWLINE, SPACE
+from l2s_cli.formats.printing import put_integer, put_significant
 from l2s_cli.native import Byte, Vector, entry
 
 
@@ -24,5 +24,8 @@ def write_as_vw(block: Block, numbers: Vector[int], out: Vector[Byte]) -> None:
                 for feature in range(span.first, span.stop):
                     out.push(SPACE)
                     put_integer(out, block.index[feature] - seed & MASK)
+                    if block.value[feature] != 1:
+                        out.push(COLON)
+                        put_significant(out, block.value[feature])
                 out.push(SPACE if place + 1 < line.stop_span else NEWLINE)
         out.push(NEWLINE)

@@ -12,6 +12,7 @@ from l2s_cli.errors import DataError, OptionError
 from l2s_cli.features import lexicon
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import Block
+from l2s_cli.features.embeddings import Embeddings, embed, table_of
 from l2s_cli.features.extractor import COLUMN, FIRST, HERE, LAST, LIST, TRAIT, Extractor, extract
 from l2s_cli.features.hashing import key
 from l2s_cli.features.word_lists import WordLists, add_list
@@ -20,6 +21,7 @@ from l2s_cli.formats.cursor import Cursor
 from l2s_cli.formats.format import LARGEST_EXAMPLE
 from l2s_cli.formats.rows import RowFormat
 from l2s_cli.formats.source import Source
+from l2s_cli.formats.vector_file import read_vectors
 from l2s_cli.native import Byte, Vector
 from l2s_cli.options import Option, Saved, Section, Settings
 
@@ -51,6 +53,10 @@ class TemplateOptions(Section):
     word_list = Option[tuple[str, ...]](
         (), "Mark the words and phrases that a file lists, one a line.", metavar="NAME=FILE", saved=Saved.FIXED
     )
+    word_vectors = Option[str | None](
+        None, "Add features from word vectors, in word2vec or GloVe text.", metavar="FILE", saved=Saved.FIXED
+    )
+    vector_dimensions = Option(64, "Keep this many of their principal components.", low=1, saved=Saved.FIXED)
     feature_columns = Option[str | None](
         None, "The columns that the built-in templates read beside the word, or none.", metavar="C,…", saved=Saved.FIXED
     )
@@ -127,6 +133,11 @@ class Templated(RowFormat):
         self.added = " ".join(options.template).replace(",", " ").split()
         named_lists = options.word_list
         self.lists = {} if settings.loaded else _read_lists(named_lists)
+        self.vectors: dict[str, Any] | None = None
+        if options.word_vectors is not None and (dimensions := options.vector_dimensions) and not settings.loaded:
+            words, values, _ = read_vectors(Source(options.word_vectors))
+            self.vectors = table_of(words, values, dimensions)
+        self.embeddings = Embeddings.of(self.vectors) if self.vectors else None
         self.templates: list[str] = []
         self.extractor: Extractor | None = None  # Made once the data has shown its columns.
 
@@ -148,11 +159,13 @@ class Templated(RowFormat):
 
     def state(self) -> dict[str, Any]:
         lists = [{"name": name, "entries": entries} for name, entries in self.lists.items()]
-        return self.rows.state() | {"templates": self.templates, "lists": lists}
+        return self.rows.state() | {"templates": self.templates, "lists": lists, "vectors": self.vectors}
 
     def restore(self, state: dict[str, Any]) -> None:
         self.rows.restore(state)
         self.templates, self.lists = state["templates"], {one["name"]: one["entries"] for one in state["lists"]}
+        self.vectors = state.get("vectors")
+        self.embeddings = Embeddings.of(self.vectors) if self.vectors else None
 
     def chunks(self, source: Source, cursor: Cursor, limit: int = LARGEST_EXAMPLE) -> Iterator[bytearray]:
         """The words that choose the templates come in one chunk, however the input arrives."""
@@ -174,6 +187,8 @@ class Templated(RowFormat):
                     self.templates = self.templates or self._first_templates(block)
                     self.extractor = _extractor(self.templates, self.rows.input_columns(), self.lists)
                 extract(self.extractor, block, first)
+                if self.embeddings is not None:
+                    embed(self.embeddings, block, first)
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         self.rows.write(batch, out)
