@@ -163,7 +163,8 @@ class Templated(RowFormat):
 
     def restore(self, state: dict[str, Any]) -> None:
         self.rows.restore(state)
-        self.templates, self.lists = state["templates"], {one["name"]: one["entries"] for one in state["lists"]}
+        self.templates = list(map(str, state["templates"]))
+        self.lists = {one["name"]: one["entries"] for one in state["lists"]}
         self.vectors = state.get("vectors")
         self.embeddings = Embeddings.of(self.vectors) if self.vectors else None
 
