@@ -26,6 +26,7 @@ class Grammar(Struct):
     width: int  # The columns of the training data; 0 until some has been seen.
     inputs: int  # How many come before the first label.
     tabbed: bool  # Tabs alone part them, so a word may hold spaces.
+    spaced: bool  # A word in training did, so a row with no tab is one word.
 
 
 @inline
@@ -46,14 +47,19 @@ def _read_row(grammar: Grammar, cursor: Cursor, block: Block, stop: int) -> None
     if len(block.lines) > block.ended_lines() + 1:
         above = block.lines[len(block.lines) - 2]
         fewest = most = above.stop_field - above.first_field
-    at_tabs = grammar.tabbed and _has_tab(block.text, cursor.at, stop)
+    has_tab = _has_tab(block.text, cursor.at, stop)
+    at_tabs = grammar.spaced or (grammar.tabbed and has_tab)
     count = split(block, line, stop, at_tabs)
-    if not (fewest <= count <= most or fewest <= split(block, line, stop, not at_tabs) <= most):
+    if not (
+        fewest <= count <= most or ((has_tab or at_tabs) and fewest <= split(block, line, stop, not at_tabs) <= most)
+    ):
         cursor.mark(cursor.at, stop)
         if count < fewest:
             raise BadLine("'{text}' has too few columns; give it those of the other rows, with _ for a missing label")
         raise BadLine("'{text}' has more columns than the rows above or the training data; mend or remove it")
     line.word_start, line.word_stop = bounds(block, line, 0)
+    if grammar.tabbed and not label.labels.lenient:
+        grammar.spaced |= find(block.text, line.word_start, (SPACE, TAB, NEWLINE)) < line.word_stop
     if line.stop_field - line.first_field > label.columns[len(label.columns) - 1]:
         label.read(cursor, block, line)
 
@@ -143,11 +149,12 @@ class Conll(RowFormat):
         return {f"col{column + 1}": column for column in range(1, self.grammar.inputs)}
 
     def state(self) -> dict[str, Any]:
-        return {"width": self.grammar.width, "tabbed": self.grammar.tabbed}
+        return {"width": self.grammar.width, "tabbed": self.grammar.tabbed, "spaced": self.grammar.spaced}
 
     def restore(self, state: dict[str, Any]) -> None:
         if state.get("width") and not self.grammar.width:
             self.lay_out(state["width"], state["tabbed"])
+            self.grammar.spaced = state["spaced"]
 
     def parse(self, cursor: Cursor, block: Block) -> None:
         if not self.grammar.width and (found := _FIRST_SENTENCE.search(block.text.array().tobytes())):

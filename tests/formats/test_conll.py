@@ -63,6 +63,13 @@ def test_a_word_between_tabs_may_hold_spaces():
     assert predict(model, "Hà Nội\tNp\n") == "Hà Nội\tNp\tB-LOC\n\n"
 
 
+def test_a_row_without_tabs_is_one_word_only_if_training_had_such_words(model):
+    assert predict(tagger("Hà Nội\tB-LOC\nđẹp\tO\n\n" * 3), "Hà Nội\n") == "Hà Nội\tB-LOC\n\n"
+    for other in (model, tagger(TRAIN.replace(" ", "\t"))):
+        with pytest.raises(DataError, match="more columns"):
+            predict(other, "Isaac lived in Paris .\n")
+
+
 def test_joint_columns_are_predicted_from_the_word_alone():
     model = tagger(CHUNKS, label_column="2,3")
     assert predict(model, "the\ndog\n") == "the DT B-NP\ndog NN I-NP\n\n"
