@@ -216,10 +216,10 @@ def _measure(regressor: Regressor, features: Features, lane: int, zero: Lanes) -
     active, norm, kept = gradient > 0.0, zero + len(features), regressor.kept
     for i in range(len(features)):
         at, size = features.at[i] + lane, zero + abs(features.value[i])
+        size = where(size > _SMALLEST_SCALE, size, _SMALLEST_SCALE)
         squares, scale = load(values, at + width, zero) + gradient * (size * size), load(values, at + 2 * width, zero)
         store(values, at + width, squares)
         if anywhere(where(active, scale, size) != size) and normalized:
-            size = where(size > _SMALLEST_SCALE, size, _SMALLEST_SCALE)
             scale = _grow_scale(regressor, at, size, active)
             norm += (size / scale) * (size / scale) - 1.0
         store(kept.squares, i * count(zero), squares)

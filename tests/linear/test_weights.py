@@ -18,3 +18,7 @@ def test_spreading_changes_neither_the_model_nor_its_predictions(options, monkey
         assert model.learner.regressor.weights.has_spread == (fewest == 5)
         results.append((model_file.encode(model.contents()), predict(model, text + "| unseen\n", raw=True)))
     assert results[0] == results[1]
+
+
+def test_a_value_too_small_for_32_bits_does_not_stop_the_learning():
+    assert 0.3 < float(predict(train("1 | a b:1e-50\n"), "| a\n")) < 1
