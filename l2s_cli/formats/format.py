@@ -12,6 +12,7 @@ from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import Block
 from l2s_cli.formats.cursor import BadLine, Cursor
 from l2s_cli.formats.labels import Labels
+from l2s_cli.formats.printing import printable
 from l2s_cli.formats.source import Source
 from l2s_cli.native import Byte, Vector
 
@@ -81,8 +82,7 @@ class LineFormat(Format):
         except BadLine as bad:
             block.lines.size = block.ended_lines()
             marked = block.text_of(cursor.mark_start, min(cursor.mark_stop, cursor.mark_start + 60))
-            shown = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in marked)
-            cause = str(bad).format(text=shown, labels=self.labels.describe())
+            cause = str(bad).format(text=printable(marked), labels=printable(self.labels.describe()))
             return DataError.at(block.source, cursor.line, cause)
         return None
 

@@ -91,3 +91,8 @@ def end_with_tag(out: Vector[Byte], block: Block, line: Line) -> None:
         out.push(SPACE)
         put_text(out, block.text, line.tag_start, line.tag_stop)
     out.push(NEWLINE)
+
+
+def printable(text: str) -> str:
+    """Text from data, made safe for a terminal. Python only."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)

@@ -15,6 +15,7 @@ from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.interactions import TOO_MANY
 from l2s_cli.formats.cursor import BadLine
 from l2s_cli.formats.format import OnError
+from l2s_cli.formats.printing import printable
 from l2s_cli.native import Entry, Struct, cache
 from l2s_cli.native.callback import Callback
 from l2s_cli.native.entries import CompileError
@@ -129,7 +130,7 @@ class Decoder:
         if isinstance(error, BadLine):
             cursor = self.sentence.strings.cursor
             text = visit.block.text_of(cursor.mark_start, cursor.mark_stop)
-            return DataError.at(visit.block.source, cursor.line, str(error).format(text=text))
+            return DataError.at(visit.block.source, cursor.line, str(error).format(text=printable(text)))
         if isinstance(error, MemoryError) or not isinstance(error, Exception):
             raise error
         where = f"{visit.block.source}:{visit.first_line().number}"

@@ -1,7 +1,7 @@
 """A format whose every line is one example, which a Python function cuts into tokens."""
 
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from l2s_cli.features.batch import Batch
@@ -40,6 +40,13 @@ def _end_token(block: Block, hashes: Vector[int]) -> None:
     block.end_line(line, line.word_stop)
 
 
+def _is_token(given: object) -> bool:
+    """A string would pass for its letters, and a dictionary for its keys."""
+    if not (isinstance(given, tuple | list) and 2 <= len(given) <= 3):
+        return False
+    return len(given) == 2 or not isinstance(given[2], str | Mapping)
+
+
 class PlainFormat(LineFormat):
     """The words and labels that the function gives are appended to the block's text, for the tokens to point to."""
 
@@ -71,12 +78,15 @@ class PlainFormat(LineFormat):
 
     def _tokens(self, line: bytes) -> list[tuple[str, Any, Iterable[str]]]:
         try:
-            return [(str(word), label, list(*more)) for word, label, *more in self.reader(line.decode())]
+            tokens = list(self.reader(line.decode()))
+            if all(map(_is_token, tokens)):
+                return [(str(word), label, list(*more)) for word, label, *more in tokens]
         except UnicodeDecodeError:
             raise BadLine("the text is not UTF-8; give --encoding") from None
         except Exception as error:
             cause = f"the task's reader raised {type(error).__name__}: {error}"
             raise BadLine(cause.replace("{", "{{").replace("}", "}}")) from error
+        raise BadLine("the task's reader must give (word, label) or (word, label, a list of strings) for each token")
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         write_sequences(batch, self.labels, out)

@@ -13,6 +13,7 @@ from l2s_cli.formats.vw_layouts import write_decision_scores
 from l2s_cli.metrics.metric import Metric
 from l2s_cli.native import Byte, Struct, Vector
 from l2s_cli.options import Section, Settings
+from l2s_cli.search.failures import never_outputs
 from l2s_cli.search.own_options import section_of, values_of
 from l2s_cli.search.plain_answers import MeanMetric, OfAnswer, results_of
 from l2s_cli.search.plain_reader import PlainFormat, Reader
@@ -37,6 +38,8 @@ class Task:
     data: Struct | None = None
     # The decoder never writes to `data`, so that several threads may predict with it at once.
     shares_data = False
+    # The names of its actions, where those are not its labels.
+    action_names: Labels | None = None
     # final_loss(sentence, outputs): ordinary Python, whose result is added to the loss of each finished structure.
     final_loss: OfAnswer | None = None
 
@@ -100,7 +103,8 @@ class Task:
         self.format.write(batch, out)
 
     def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
-        write_decision_scores(batch, self.labels if list(self.actions()) == [self.labels.count] else Labels(1), out)
+        own = self.labels if list(self.actions()) == [self.labels.count] else Labels(1)
+        write_decision_scores(batch, own if self.action_names is None else self.action_names, out)
 
 
 class Declared(Task):
@@ -126,6 +130,8 @@ class Declared(Task):
         return MeanMetric(self.functions["metric"], self.labels) if "metric" in self.functions else None
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
+        if not (batch.scored or len(batch.outputs)) and never_outputs(type(self).decoder):
+            raise TaskError(f"the task {type(self).__name__} gives no answer; call search.output, not return")
         if "writer" in self.functions:
             append_text(out, "".join(f"{text}\n" for text in results_of(self.functions["writer"], batch, self.labels)))
         else:

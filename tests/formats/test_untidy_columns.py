@@ -75,6 +75,11 @@ def test_no_data_and_no_labels_are_refused_and_missing_labels_counted(case):
     assert "tokens without a label = 3\n" in ours(command).stderr
 
 
+def test_raw_predictions_score_each_action_of_each_decision(case):
+    text, command = case
+    assert re.fullmatch(r"((1:\S+ 2:\S+ 3:\S+\n){5}\n){3}", scores(command, text))
+
+
 def test_classes_from_zero_come_back_from_zero(case):
     text, command = case
     text = text.replace("\t1", "\t0").replace("\t3", "\t1")

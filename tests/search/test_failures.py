@@ -162,3 +162,30 @@ def test_an_interrupt_does_not_wait_for_a_long_example(tmp_path):
             assert process.wait(20) == 128 + signal.SIGINT
         finally:
             process.kill()
+
+
+@task(hamming=True, labels=2)
+def returning(search, sentence):
+    return search.predict(sentence[0], reference=sentence[0].label)
+
+
+def output_second(search, action):
+    if action == 2:
+        search.output(action)
+
+
+@task(hamming=True, labels=2)
+def selecting(search, sentence):
+    output_second(search, search.predict(sentence[0], reference=sentence[0].label))
+
+
+def test_an_answer_that_is_never_output_is_refused_but_an_empty_one_is_not():
+    with pytest.raises(TaskError, match=r"call search\.output"):
+        predict(train("1 | a\n", search_task=returning), "| a\n")
+    assert predict(train("1 | a\n", search_task=selecting), "| a\n") == "\n"
+
+
+@pytest.mark.parametrize("token", ["a1", ("a",), ("a", "1", "suffix"), ("a", "1", {"suffix": "ed"})])
+def test_a_readers_token_of_the_wrong_shape_is_refused(token):
+    with pytest.raises(DataError, match="text:1: the task's reader must give"):
+        train("a\n", search_task=task(hamming=True, labels=2, reader=lambda line: [token])(selecting.decoder))
