@@ -136,6 +136,7 @@ class Estimator:
             options |= {name: self._options.get(name) for name in ("search_task", "threads")}
             session = self._session(options, self._contents(), given.paths if given else ())
             session.model.start(training=False)
+            _ = session.answers  # Made now, or the `y` of a later `score` could respell the classes.
             self._predictors[suffixes] = session
         return self._predictors[suffixes]
 

@@ -1,5 +1,6 @@
 """What a Python caller may give as data: files, lines, or examples made of feature dictionaries."""
 
+import itertools
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
@@ -8,8 +9,10 @@ from l2s_cli.api.features import feature_text, number
 from l2s_cli.api.labels import Spellings
 from l2s_cli.errors import DataError
 from l2s_cli.formats import vw_labels
+from l2s_cli.formats.conll import Conll
 from l2s_cli.formats.format import Format, LineFormat
 from l2s_cli.formats.source import Source
+from l2s_cli.formats.templates import Templated
 from l2s_cli.formats.vw_text import VwText
 
 File: TypeAlias = str | os.PathLike[str]
@@ -31,6 +34,10 @@ class Writer:
         self.spellings = spellings
         self.multiline = not isinstance(format, LineFormat) or format.multiline
         self.kind = format.grammar.label.kind if isinstance(format, VwText) else None
+        self.in_columns = isinstance(format, Templated) and isinstance(format.rows, Conll)
+
+    def _row(self, word: str, label: Any) -> str:
+        return f"{word}\t{'_' if label is None else self.spellings.name(label, vw_labels.CLASS)}"
 
     def _line(self, features: Any, label: Any, place: int) -> str:
         if isinstance(features, str):
@@ -39,12 +46,15 @@ class Writer:
                 raise DataError(f"{features!r} is not one line of text")
             if label is None:
                 return text
+            if self.kind is None:
+                raise DataError("this model's lines hold their own labels; leave out y")
             if not text.lstrip().startswith("|"):
-                raise DataError(f"a line that takes its label from y starts with '|', unlike {features!r}")
+                remedy = "; for plain words, give format='conll'" * self.multiline
+                raise DataError(f"a line that takes its label from y starts with '|', unlike {features!r}{remedy}")
         else:
             text = feature_text(features)
         if self.kind is None:
-            raise DataError("this model does not read VW text, so it takes files or whole lines, and no y")
+            raise DataError("this model does not read VW text, so it takes files or lines, not features")
         return f"{self.spellings.text(label, self.kind, place)} {text}"
 
     def example(self, example: Any, label: Any = None, weight: Any = None) -> str:
@@ -64,14 +74,26 @@ class Writer:
         labels = [None] * len(tokens) if label is None else list(label)
         if len(labels) != len(tokens):
             raise DataError(f"there are {len(labels)} labels for {len(tokens)} tokens")
+        if self.in_columns and label is not None:
+            return "".join([self._row(self._line(word, None, 0), tag) + "\n" for word, tag in zip(tokens, labels)])
         shared = bool(tokens) and isinstance(tokens[0], str) and tokens[0].startswith("shared")
         return "".join([self._line(token, labels[at], at - shared) + "\n" for at, token in enumerate(tokens)])
+
+
+def _sparse_rows(matrix: Any) -> list[dict[int, float]]:
+    """The rows of a SciPy matrix, with their features named as those of a dense row are."""
+    rows = matrix.tocsr(copy=True)
+    rows.sum_duplicates()
+    columns, values, edges = rows.indices.tolist(), rows.data.tolist(), itertools.pairwise(rows.indptr.tolist())
+    return [dict(zip(columns[start:stop], values[start:stop])) for start, stop in edges]
 
 
 class Input:
     """One call's data. Nothing is turned into text until the format is known, which may depend on the `paths`."""
 
     def __init__(self, data: Data, y: Iterable[Any] | None = None, weights: Iterable[float] | None = None) -> None:
+        if hasattr(data, "tocsr"):
+            data = _sparse_rows(data)
         if isinstance(data, Mapping | bytes) or hasattr(data, "columns"):
             raise DataError("data is a file's name, or a list of lines or examples; of a table, give its rows")
         if isinstance(data, str) and ("|" in data or "\n" in data) and not os.path.exists(data):  # noqa: PTH110

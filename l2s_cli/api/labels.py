@@ -13,7 +13,10 @@ from l2s_cli.formats.labels import Labels
 
 # Only what would be misread is escaped, so that an ordinary name is the same class as it is in a file.
 _SYNTAX = r"[\x00-\x20|]|^'|%(?=[0-9A-F]{2})"
-_IN_CLASS, _IN_COSTS = re.compile(_SYNTAX), re.compile(f"{_SYNTAX}|:")
+_MISREAD = {
+    kind: re.compile(_SYNTAX + more)
+    for kind, more in ((vw_labels.CLASS, ""), (vw_labels.COSTS, "|:"), (vw_labels.NODE_OR_EDGE, "|,"))
+}
 
 
 class Spellings:
@@ -26,7 +29,8 @@ class Spellings:
         label = label.item() if isinstance(label, np.generic) else label
         if not isinstance(label, str | int | float) or label != label or label == "":
             raise DataError(f"a class is a number or some text, not {label!r}")
-        name = (_IN_COSTS if kind == vw_labels.COSTS else _IN_CLASS).sub(percent, str(label))
+        text = str(int(label) if isinstance(label, float) and label.is_integer() else label)  # 2.0 is the class 2.
+        name = _MISREAD.get(kind, _MISREAD[vw_labels.CLASS]).sub(percent, text)
         if name != label:
             self.originals.setdefault(name, label)
         return name
@@ -35,7 +39,7 @@ class Spellings:
         """What stands before the bar of the line at this place in its example."""
         if label is None:
             return ""
-        if kind == vw_labels.CLASS:
+        if kind in (vw_labels.CLASS, vw_labels.NODE_OR_EDGE):
             return self.name(label, kind)
         if kind == vw_labels.COSTS:
             if not isinstance(label, Mapping):

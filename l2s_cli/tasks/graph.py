@@ -9,9 +9,7 @@ from typing import Any, ClassVar
 
 from l2s_cli.features.block import MISSING, Block
 from l2s_cli.formats import vw_labels
-from l2s_cli.formats.cursor import Cursor
 from l2s_cli.formats.format import Format
-from l2s_cli.formats.vw_text import VwText
 from l2s_cli.metrics.accuracy import Accuracy
 from l2s_cli.metrics.metric import Metric
 from l2s_cli.native import Struct, Vector, entry, inline, kernel
@@ -19,6 +17,7 @@ from l2s_cli.options import Option, Saved, Section
 from l2s_cli.search.interface import Search
 from l2s_cli.search.sentence import Sentence, Token
 from l2s_cli.search.task import Task
+from l2s_cli.tasks._revised import RevisedText
 
 _UNKNOWN = 0  # The label of a node that no sweep has reached.
 _LARGEST_EDGE = 1000  # Each of its nodes sees all the others.
@@ -63,13 +62,9 @@ def _mark_edges(block: Block, first: int) -> None:
             labelled |= line.labelled
 
 
-class NodesAndEdges(VwText):
-    def parse(self, cursor: Cursor, block: Block) -> None:
-        earlier = len(block.examples)
-        try:
-            super().parse(cursor, block)
-        finally:  # The examples before a bad line are still used.
-            _mark_edges(block, earlier)
+class NodesAndEdges(RevisedText):
+    def revise(self, block: Block, first: int) -> None:
+        _mark_edges(block, first)
 
 
 @kernel

@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from sklearn.base import clone
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import accuracy_score, r2_score
 from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
 
@@ -347,3 +348,41 @@ def test_ctrl_c_stops_an_endless_fit_and_keeps_what_was_learned(monkeypatch):
 def test_every_export_exists_and_none_is_loaded_early():
     assert all(getattr(l2s_cli, name) is not None for name in l2s_cli._HOMES)
     subprocess.run([sys.executable, "-c", "import l2s_cli, sys; assert 'numpy' not in sys.modules"], check=True)
+
+
+def test_a_whole_float_is_the_class_of_its_integer():
+    X, y = [["red"], ["green"]] * 5, [1, 2] * 5
+    assert Estimator(oaa=True).fit(X, y).score(X, np.array(y, float)) == 1
+    assert Estimator(oaa=True).fit(X, np.array(y, float)).score(X, y) == 1
+
+
+def test_scoring_leaves_the_classes_as_they_were_spelled():
+    model = Estimator(oaa=True).fit(["1 | red", "2 | green"] * 5)
+    assert model.score([["red"], ["green"]], [1, 2]) == 1
+    assert model.predict([["red"]]) == ["1"]
+
+
+def test_a_sparse_matrix_is_read_as_the_dense_one():
+    X, y = CountVectorizer().fit_transform(["good good fun", "dull", "", "fun dull"]), [2, -1, 0, 0.5]
+    expected = Estimator().fit(X.toarray(), y).predict(X.toarray())
+    assert len(set(expected)) == 4
+    assert Estimator().fit(X.todok(), y).predict(X) == pytest.approx(expected)
+
+
+def test_words_and_their_tags_are_the_rows_of_a_conll_file(tmp_path):
+    X, y = [["Ada", "saw", "New York"], ["We", "left"]] * 4, [["name", "verb", "name"], [None, "verb"]] * 4
+    (tmp_path / "a.conll").write_text("Ada\tname\nsaw\tverb\nNew York\tname\n\nWe\t_\nleft\tverb\n\n" * 4)
+    from_lists = Estimator(search_task="sequence", format="conll").fit(X, y)
+    from_file = Estimator(search_task="sequence").fit(tmp_path / "a.conll")
+    assert from_lists.predict_scores(X) == from_file.predict_scores(X)
+    assert from_lists.evaluate(X, y)["tokens"] == 16
+
+
+def test_a_conllu_tagger_reads_plain_words(tmp_path):
+    Estimator(search_task="sequence").fit(DATA / "parsing.train.conllu").save(tmp_path / "model")
+    assert Estimator.load(tmp_path / "model", format="conll").predict([["The", "fox"]]) == [["DET", "NOUN"]]
+
+
+def test_a_graphs_nodes_take_their_labels_from_y():
+    X, y = [["|n match", "|n recipe", "1,2 |e link"]] * 6, [["sport", "food, drink", None]] * 6
+    assert Estimator(search_task="graph").fit(X, y).predict(X[:1]) == [["sport", "food, drink"]]

@@ -80,3 +80,8 @@ def test_dev_reports_the_score_that_eval_gives_the_saved_model(l2s):
 def test_a_dev_set_that_cannot_serve_is_refused(l2s, tmp_path, options, cause):
     (tmp_path / "a.vw").write_text("1 | a\n")
     assert cause in l2s(f"train a.vw {options}", fails=True).stderr
+
+
+def test_the_options_of_a_daemon_are_refused(l2s):
+    l2s("train -f model", stdin="1 | a\n")
+    assert "cannot be a daemon" in l2s("eval -i model --port 0", stdin="1 | a\n", fails=True).stderr

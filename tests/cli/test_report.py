@@ -56,3 +56,9 @@ def test_a_long_example_is_drawn_from_near_its_first_error():
     rows = lay_out(Sketch([f"w{at}" for at in range(5000)], Structure([Mark(3000, 3001, "X")]), Structure()))
     words = [word for row in rows for _, word in row.words]
     assert (len(words), "w3000" in words, len(rows) > 1) == (MOST_WORDS, True, True)
+
+
+def test_control_characters_are_spelled_out(l2s, tmp_path):
+    l2s("train --oaa 2 -f model", stdin="1 | purr\n2 | bark\n")
+    l2s("eval -i model --report page.html", stdin="1 | bark \x1b[2J\x00 می\u200cروم\n")
+    assert "1 | bark \\x1b[2J\\x00 می\u200cروم" in Page(tmp_path / "page.html").texts

@@ -43,6 +43,8 @@ def evaluate(given: Given) -> None:
     _check(given, options.report)
     for_job = {name: value for name, value in given.items() if name not in vars(EvalOptions)}
     job = Job({"quiet": "progress" not in given} | for_job | {"testonly": True})
+    if job.work != job.run_passes:
+        raise OptionError("eval scores data and ends, so it cannot be a daemon; to serve, use l2s predict")
     job.writes["--report"] = options.report
 
     def work() -> None:

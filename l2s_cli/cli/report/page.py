@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 from collections import Counter
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from l2s_cli.training.evaluation import Evaluation, Results
 
 _MOST_LABELS = 40
 _MOST_ROWS = 200
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class Matrix(NamedTuple):
@@ -51,6 +53,13 @@ def _curve(points: list[dict[str, float]], kept: int) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()
 
 
+def _shown(value: Any) -> Any:
+    """A browser would hide control characters. What a macro has made is a subclass of `str`, and is left alone."""
+    if type(value) is str:
+        return _CONTROL.sub(lambda found: printable(found[0]), value)
+    return f"{value:.6g}" if isinstance(value, float) else value
+
+
 def render(title: str, evaluation: Evaluation, results: Results, mistakes: list[Mistake]) -> bytes:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "."),
@@ -58,7 +67,7 @@ def render(title: str, evaluation: Evaluation, results: Results, mistakes: list[
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: f"{value:.6g}" if isinstance(value, float) else value,
+        finalize=_shown,
     )
     templates.filters["printable"] = printable
     model, metric = evaluation.model, evaluation.metric

@@ -6,12 +6,11 @@ and two numbers: an entity's first word and the word after its last, or a pair's
 
 from l2s_cli.features.block import Block, Line
 from l2s_cli.formats import vw_labels
-from l2s_cli.formats.cursor import Cursor
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.numbers import is_digit
-from l2s_cli.formats.vw_text import VwText
 from l2s_cli.native import Byte, Vector, entry, kernel
 from l2s_cli.options import Settings
+from l2s_cli.tasks._revised import RevisedText
 
 KIND, FIRST, SECOND = range(3)
 ENTITY, PAIR = range(2)
@@ -55,15 +54,11 @@ def _read_tags(block: Block, first: int) -> None:
             line.stop_cost = len(block.costs)
 
 
-class TaggedLines(VwText):
+class TaggedLines(RevisedText):
     """Entities are tagged E_0, E_1… and pairs such as R_0_1."""
 
     def __init__(self, settings: Settings, labels: Labels) -> None:
         super().__init__(settings, vw_labels.CLASS, labels, multiline=True)
 
-    def parse(self, cursor: Cursor, block: Block) -> None:
-        earlier = len(block.examples)
-        try:
-            super().parse(cursor, block)
-        finally:  # The examples before a bad line are still used.
-            _read_tags(block, earlier)
+    def revise(self, block: Block, first: int) -> None:
+        _read_tags(block, first)

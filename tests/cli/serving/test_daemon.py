@@ -160,3 +160,14 @@ def test_by_default_it_goes_into_the_background_on_loopback(l2s, tmp_path):
 @pytest.mark.parametrize("line", [f"--daemon -d {TOPICS}", "--daemon -p out", "--daemon --passes 2", "--foreground"])
 def test_options_without_effect_are_refused(l2s, line):
     assert "no effect" in l2s(line, fails=True).stderr
+
+
+@pytest.mark.parametrize(
+    ("task", "sample"), [("sequence", "parsing.{}.conllu"), ("graph", "pages.{}.vw"), ("coref", "coref.{}.conll")]
+)
+def test_other_formats_are_served_as_the_command_prints_them(l2s, serve, task, sample):
+    l2s(f"train --search_task {task} -f model", DATA / sample.format("train"))
+    text = (DATA / sample.format("test")).read_bytes()
+    error, answers = serve("predict -i model").ask(b"no \xff good\n\n" + text).split("\n", 1)
+    assert error.startswith("error: <client>:1:")
+    assert answers == l2s("predict -i model", stdin=text).stdout
