@@ -111,7 +111,7 @@ def _extractor(templates: Sequence[str], columns: Mapping[str, int], lists: Mapp
 
 
 def _read_lists(given: Iterable[str]) -> dict[str, NDArray[np.uint8]]:
-    lists = {}
+    lists: dict[str, NDArray[np.uint8]] = {}
     for name, _, path in (one.partition("=") for one in given):
         if not (path and name.isidentifier()) or name in (*_TRAITS, *lists, "label"):
             raise OptionError(f"--word_list takes a new name and a file, as in cities=cities.txt, not '{name}'")
@@ -132,7 +132,7 @@ class Templated(RowFormat):
         self.base, self.chosen_columns = options.base_templates, options.feature_columns
         self.added = " ".join(options.template).replace(",", " ").split()
         named_lists = options.word_list
-        self.lists: dict[str, NDArray[np.uint8]] = {} if settings.loaded else _read_lists(named_lists)
+        self.lists = {} if settings.loaded else _read_lists(named_lists)
         self.vectors: dict[str, Any] | None = None
         if options.word_vectors is not None and (dimensions := options.vector_dimensions) and not settings.loaded:
             words, values, _ = read_vectors(Source(options.word_vectors))
