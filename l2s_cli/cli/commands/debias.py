@@ -1,5 +1,5 @@
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -39,7 +39,8 @@ class _Vocabulary:
 
     def find(self, option: str, entries: list[list[str]], other_cases: bool) -> list[tuple[int, ...]]:
         """Each entry as it is written or else in lower case; with `other_cases`, in every usual case."""
-        cases, found, known = [str, str.lower, *([str.title, str.upper] if other_cases else [])], [], 0
+        cases: list[Callable[[str], str]] = [str, str.lower, *([str.title, str.upper] if other_cases else [])]
+        found, known = [], 0
         for entry in entries:
             spellings = ([case(word) for word in entry] for case in cases)
             rows = [
