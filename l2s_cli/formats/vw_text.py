@@ -1,7 +1,9 @@
 """VW's text format: `label tag|namespace feature feature:value |other …`, hashed as VW hashes it."""
 
 import math
+import re
 
+from l2s_cli.errors import DataError
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import DEFAULT_NAMESPACE, Block, Line
 from l2s_cli.features.hashing import hash_name, murmur
@@ -11,13 +13,15 @@ from l2s_cli.formats.format import LineFormat
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.numbers import is_digit, read_number
 from l2s_cli.formats.plain_words import read_plain_words
-from l2s_cli.formats.vw_labels import LabelGrammar, read_label
+from l2s_cli.formats.vw_labels import CANDIDATE, LabelGrammar, read_label
 from l2s_cli.formats.vw_layouts import write_sequences
 from l2s_cli.formats.vw_rewrite import RewriteOptions, Rewriter, rewrite
 from l2s_cli.formats.vw_words import Word
 from l2s_cli.native import Byte, Struct, Vector, entry, inline, kernel
 from l2s_cli.native.primitives import find
 from l2s_cli.options import Option, Saved, Settings
+
+_GLANCE = 1000  # Text that opens no namespace in its first so many bytes is hardly VW's.
 
 
 class TextOptions(RewriteOptions):
@@ -201,6 +205,13 @@ class VwText(LineFormat):
             parse_and_rewrite(self.grammar, cursor, block, self.space, self.rewriter)
         else:
             parse_lines(self.grammar, cursor, block, self.space)
+
+    def parse_until_error(self, cursor: Cursor, block: Block) -> DataError | None:
+        error = super().parse_until_error(cursor, block)
+        has_tokens = self.multiline and self.grammar.label.kind != CANDIDATE
+        if error and has_tokens and not re.search(r"(^|\s)\|", block.text_of(0, _GLANCE)):
+            return DataError(f"{error}; or, if the data is in columns, give --format conll or conllu")
+        return error
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         write_sequences(batch, self.labels, out)

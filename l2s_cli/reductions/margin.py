@@ -41,11 +41,11 @@ def contest(problems: Problems, problem: Problem, margin: float) -> tuple[Choice
         cost, estimate = choices[at].cost, choices[at].estimate
         if cost > least:
             if estimate - scale * cost < lowest and choices[at].has_cost():
-                rival, lowest = at, estimate - scale * cost  # type: ignore[assignment]
+                rival, lowest = at, estimate - scale * cost
         elif cost < least or estimate < best:
             deposed = best - scale * least
             if cost < least and choices[good].has_cost() and (deposed < lowest or (deposed == lowest and good < rival)):
-                rival, lowest = good, deposed  # type: ignore[assignment]
+                rival, lowest = good, deposed
             good, least, best = at, cost, estimate
     return choices[good], choices[rival], best - margin * least - float(lowest)
 

@@ -75,6 +75,12 @@ def test_no_data_and_no_labels_are_refused_and_missing_labels_counted(case):
     assert "tokens without a label = 3\n" in ours(command).stderr
 
 
+def test_columns_taken_for_vw_text_point_to_the_format_option(case):
+    text, _ = case
+    write(text.replace("|", "bar"))
+    assert "--format conll" in refusal("-d data --search 3 --search_task sequence")
+
+
 def test_raw_predictions_score_each_action_of_each_decision(case):
     text, command = case
     assert re.fullmatch(r"((1:\S+ 2:\S+ 3:\S+\n){5}\n){3}", scores(command, text))
