@@ -63,7 +63,7 @@ class Tagger(Task):
 
     def vw_numbers(self, block: Block) -> NDArray[Any]:
         """Each line's number among those, or the next if it has none."""
-        return np.minimum(block.lines.array()["action"], self.labels.count + 1)
+        return np.asarray(block.lines.array()["action"].clip(max=self.labels.count + 1))
 
     def state(self) -> dict[str, Any]:
         return {"transitions": [list(pair) for pair in self.pairs]}

@@ -1,6 +1,7 @@
 """Which actions may follow which, and so which are allowed at each token of a sentence."""
 
 import re
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +31,8 @@ class Transitions(Struct):
 
     def __init__(self, follows: Follows) -> None:
         seen: dict[bytes, int] = {}
-        levels, viable = [], follows[1:, 0]
+        levels: list[Follows] = []
+        viable: Any = follows[1:, 0]
         while seen.setdefault(viable.tobytes(), len(levels)) == len(levels):
             levels.append(follows[:, 1:] & viable)
             viable = levels[-1][1:].any(axis=1)

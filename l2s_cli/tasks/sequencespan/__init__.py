@@ -6,14 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from l2s_cli.errors import OptionError
-from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import Block
 from l2s_cli.formats.choice import data_files
 from l2s_cli.formats.labels import Labels
-from l2s_cli.formats.vw_layouts import write_decision_scores
 from l2s_cli.metrics.metric import Metric
 from l2s_cli.metrics.spans import Spans
-from l2s_cli.native import Byte, Vector
 from l2s_cli.options import Option, Saved, Settings
 from l2s_cli.tasks._tagger import Tagger, TaggerOptions
 from l2s_cli.tasks._transitions import Transitions
@@ -102,7 +99,7 @@ class SequenceSpan(Tagger):
         self.action_names = Labels(names=[tag.name() for tag in actions.tags])
 
     def actions(self) -> Sequence[int]:
-        return [self.action_names.count]
+        return [len(self.action_labels)]
 
     def labels_of_actions(self) -> Sequence[int]:
         return self.action_labels
@@ -137,6 +134,3 @@ class SequenceSpan(Tagger):
         )
         continues[block.examples.array()["first"]] = False
         return np.where(kind > 0, 2 * kind + continues, 1)
-
-    def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
-        write_decision_scores(batch, self.action_names, out)
