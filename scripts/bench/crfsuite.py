@@ -1,4 +1,4 @@
-"""CRFsuite as a command, on VW text whose features have no values: `train DATA MODEL` or `tag DATA MODEL`."""
+"""CRFsuite on VW text whose features have no values: `train DATA MODEL [ALGORITHM PASSES]` or `tag DATA MODEL`."""
 
 import itertools
 import sys
@@ -17,9 +17,8 @@ def sentences(path: str) -> Iterator[tuple[list[list[bytes]], list[bytes]]]:
                 yield [row[2:] for row in rows], [row[0] for row in rows]
 
 
-def train(data: str, model: str) -> None:
-    """By the perceptron, which is quick: only tagging is timed."""
-    trainer = pycrfsuite.Trainer("ap", {"max_iterations": 5}, verbose=False)
+def train(data: str, model: str, algorithm: str = "ap", passes: str = "5") -> None:
+    trainer = pycrfsuite.Trainer(algorithm, {"max_iterations": int(passes)}, verbose=False)
     for features, labels in sentences(data):
         trainer.append(features, [label.decode() for label in labels])
     trainer.train(model)
@@ -33,4 +32,4 @@ def tag(data: str, model: str) -> None:
 
 
 if __name__ == "__main__":
-    {"train": train, "tag": tag}[sys.argv[1]](*sys.argv[2:])
+    (train if sys.argv[1] == "train" else tag)(*sys.argv[2:])

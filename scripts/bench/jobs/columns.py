@@ -40,8 +40,8 @@ def one_sentence(inputs: Inputs, tokens: int) -> Iterator[str]:
     return as_columns([itertools.islice(itertools.chain.from_iterable(tagged(inputs, "train", UPOS)), tokens)])
 
 
-def converted_chunks(inputs: Inputs) -> list[str]:
-    arguments = ["convert", str(inputs.path("chunks.train.conll")), "--search_task", "sequencespan"]
+def converted_chunks(inputs: Inputs, name: str = "chunks.train.conll") -> list[str]:
+    arguments = ["convert", str(inputs.path(name)), "--search_task", "sequencespan"]
     return [subprocess.run([sys.executable, "-m", L2S, *arguments], capture_output=True, text=True, check=True).stdout]
 
 
