@@ -1,5 +1,6 @@
 """What a learner left in a batch, as Python values."""
 
+import functools
 import itertools
 from collections.abc import Callable
 from typing import Any
@@ -27,7 +28,7 @@ class Answers:
     """`of(batch, visit)` is a visit's prediction. It is chosen once, for the sake of callers with one example."""
 
     def __init__(self, learner: Learner, spellings: Spellings) -> None:
-        self.learner = learner
+        self.learner, self._spellings = learner, spellings
         has_classes = not isinstance(learner, Regression | CandidateCosts)
         self.classes = spellings.classes(learner.format.labels) if has_classes else []
         self._labels = dict(enumerate(self.classes, 1))
@@ -53,12 +54,20 @@ class Answers:
         assert isinstance(self.learner, TaskLearner)
         return self.learner.task.answer(outputs, self.label)
 
+    @functools.cached_property
+    def _actions(self) -> dict[int, Any]:
+        """The names that `-r` gives to actions. One that has none goes by its number."""
+        if not isinstance(self.learner, TaskLearner):
+            return self._labels
+        task = self.learner.task
+        if task.action_names is not None:
+            return dict(enumerate(self._spellings.classes(task.action_names), 1))
+        return self._labels if list(task.actions()) == [len(self.classes)] else {}
+
     def scores(self, batch: Batch, visit: Visit) -> list[Scores]:
-        """For each decision, the score of each action, by its label where the actions are the labels."""
-        learner = self.learner
-        by_label = not isinstance(learner, TaskLearner) or list(learner.task.actions()) == [len(self.classes)]
+        """For each decision, the score of each action."""
         kept: NDArray[Any] = batch.scores.array()[visit.first_score : visit.stop_score]
         return [
-            {self.label(action) if by_label else action: value for _, action, value in scores}
+            {self._actions.get(action, action): value for _, action, value in scores}
             for _, scores in itertools.groupby(kept[["decision", "action", "value"]].tolist(), lambda one: one[0])
         ]

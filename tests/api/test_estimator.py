@@ -386,3 +386,9 @@ def test_a_conllu_tagger_reads_plain_words(tmp_path):
 def test_a_graphs_nodes_take_their_labels_from_y():
     X, y = [["|n match", "|n recipe", "1,2 |e link"]] * 6, [["sport", "food, drink", None]] * 6
     assert Estimator(search_task="graph").fit(X, y).predict(X[:1]) == [["sport", "food, drink"]]
+
+
+def test_the_scores_of_spans_are_named_by_their_actions():
+    X, y = [["Ada", "Byron", "met", "Bob"]] * 9, [["B-PER", "E-PER", "O", "S-PER"]] * 9
+    model = Estimator(search_task="sequencespan", format="conll").fit(X, y)
+    assert [max(one, key=one.get) for one in model.predict_marginals_single(X[0])] == ["B-PER", "L-PER", "O", "U-PER"]

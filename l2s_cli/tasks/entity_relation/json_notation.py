@@ -12,12 +12,21 @@ from typing import Any
 from l2s_cli.tasks.entity_relation.passages import Entity, Malformed, Notation, Passage
 
 _BETWEEN = re.compile(r"\s*,?\s*")
+_OPENING = {"I": "B", "E": "S", "L": "U"}
 _TAG = re.compile(r"O|([BIESLU])(?:-(.+))?")
+
+
+class _Decoder(json.JSONDecoder):
+    def raw_decode(self, s: str, idx: int = 0) -> tuple[Any, int]:
+        try:
+            return super().raw_decode(s, idx)
+        except RecursionError:
+            raise json.JSONDecodeError("Nested too deeply", s, idx) from None
 
 
 def listed_records(text: str) -> Iterator[tuple[int, str]]:
     """The first line number and the text of each object in a JSON list. May raise `JSONDecodeError`."""
-    at, line, decoder = text.index("[") + 1, 1, json.JSONDecoder()
+    at, line, decoder = text.index("[") + 1, 1, _Decoder()
     counted = 0
     while not text.startswith("]", at := _BETWEEN.match(text, at).end()):  # type: ignore[union-attr]
         line, counted = line + text.count("\n", counted, at), at
@@ -53,7 +62,7 @@ def _tagged(tags: list[Any]) -> list[Entity]:
 class Json(Notation):
     def parse(self, record: str) -> Passage:
         try:
-            given = json.loads(record)
+            given = json.loads(record, cls=_Decoder)
         except json.JSONDecodeError as error:
             raise Malformed(f"not JSON ({error.msg}); give a list of objects, or one object a line") from None
         words = [str(word) for word in _field(given, "tokens", list)]
@@ -83,7 +92,10 @@ class Json(Notation):
             given["entities"] = [entity | {"type": kind} for entity, kind in zip(given["entities"], types)]
         else:
             tags = given["tags"]
-            for entity, kind in zip(_tagged(tags), types):
-                tags[entity.start : entity.stop] = [f"{tag[0]}-{kind}" for tag in tags[entity.start : entity.stop]]
+            for (start, stop, _), kind in zip(_tagged(tags), types):
+                letters = [tag[0] for tag in tags[start:stop]]
+                if start and tags[start - 1] in (f"B-{kind}", f"I-{kind}"):  # It would continue the entity before.
+                    letters[0] = _OPENING.get(letters[0], letters[0])
+                tags[start:stop] = [f"{letter}-{kind}" for letter in letters]
         given["relations"] = [{"head": head, "tail": tail, "type": name} for (head, tail), name in relations.items()]
         return json.dumps(given, ensure_ascii=False) + "\n"
