@@ -235,14 +235,22 @@ class Estimator:
 
     def predict_scores(self, X: Data) -> list[list[Scores]]:
         """For each decision of each example, the score of each action, as `-r` gives it."""
-        session = self._predictor(given := Input(X))
-        session.search("predict_scores")
+        return self._scores(self._predictor(given := Input(X)), given)
+
+    def _scores(self, session: Session, given: Input) -> list[list[Scores]]:
+        if not isinstance(session.learner, TaskLearner):
+            raise OptionError("predict_scores needs a search_task")
         scores = session.answers.scores
         return session.collect(given, lambda batch: [scores(batch, visit) for visit in batch.visits], True)
 
     def predict_marginals(self, X: Data) -> list[list[Scores]]:
-        """For each decision of each example, the softmax of its actions' scores, given the decisions before it."""
+        """For each decision of each example, the softmax of its actions' scores, given the decisions before it.
+
+        A CRF gives its marginals, which are given the whole example.
+        """
         session = self._predictor(given := Input(X))
+        if session.model.settings.to_save.get("structured") == "crf":
+            return self._scores(session, given)
         scores, sharpness = session.answers.scores, session.search("predict_marginals").learners.current[0].sharpness()
 
         def read(batch: Batch) -> list[list[Scores]]:

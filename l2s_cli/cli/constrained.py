@@ -4,8 +4,9 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from l2s_cli.cli.results import aligned, printable
+from l2s_cli.cli.results import aligned
 from l2s_cli.features.block import Block
+from l2s_cli.formats.printing import printable
 from l2s_cli.formats.source import Source
 from l2s_cli.inference.ratios import Ratio, Relaxed
 from l2s_cli.training.balancing import Balancer, gold_counts, read_ratios

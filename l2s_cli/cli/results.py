@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from l2s_cli.formats.printing import printable
+
 _NOT_PERCENT = ("loss", "rmse", "mae")
 
 
@@ -10,11 +12,6 @@ def shown(name: str, value: Any) -> str:
     if not isinstance(value, float):
         return printable(str(value))
     return f"{value:.6f}" if name.endswith(_NOT_PERCENT) else f"{value:.2f}"
-
-
-def printable(text: str) -> str:
-    """Text from data, made safe for a terminal."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
 def split(results: Mapping[str, Any]) -> tuple[dict[str, str], list[list[list[str]]]]:

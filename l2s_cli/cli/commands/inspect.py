@@ -4,8 +4,9 @@ from typing import Any
 import click
 
 from l2s_cli.cli.files import FileOptions
-from l2s_cli.cli.results import aligned, printable, shown
+from l2s_cli.cli.results import aligned, shown
 from l2s_cli.errors import OptionError
+from l2s_cli.formats.printing import printable
 from l2s_cli.formats.vw_names import FeatureNames
 from l2s_cli.formats.vw_text import VwText
 from l2s_cli.training.inspection import overview, strongest_features

@@ -12,7 +12,8 @@ from matplotlib.ticker import MaxNLocator
 
 from l2s_cli.cli.report import drawing
 from l2s_cli.cli.report.worst import Mistake
-from l2s_cli.cli.results import printable, split
+from l2s_cli.cli.results import split
+from l2s_cli.formats.printing import printable
 from l2s_cli.metrics.confusion import Confusion
 from l2s_cli.training.evaluation import Evaluation, Results
 
