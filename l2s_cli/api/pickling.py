@@ -8,13 +8,14 @@ from typing import Any
 import cloudpickle
 
 from l2s_cli.native.structs import is_struct
+from l2s_cli.search.task import Task
 
 _GENERATED = {"_kinds", "_layout", "_dtype", "__annotations__", "__dict__", "__weakref__"}
 
 
-def _fill(struct: type, attributes: dict[str, Any]) -> None:
+def _fill(kind: type, attributes: dict[str, Any]) -> None:
     for name, value in attributes.items():
-        setattr(struct, name, value)
+        setattr(kind, name, value)
 
 
 def _is_importable(kind: type) -> bool:
@@ -23,11 +24,14 @@ def _is_importable(kind: type) -> bool:
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
-        """A struct's layout cannot be pickled, so the class is declared again from its annotations."""
-        if not is_struct(value) or _is_importable(value):
+        """Structs and tasks are declared again. A struct's layout cannot be pickled; and cloudpickle would load a task
+        into the notebook's own class, which would then see no later change to a helper or a constant."""
+        is_task = isinstance(value, type) and issubclass(value, Task)
+        if not (is_task or is_struct(value)) or _is_importable(value):
             return super().reducer_override(value)
         declaration = {"__annotations__": inspect.get_annotations(value), "__qualname__": value.__qualname__}
-        own = {name: one for name, one in vars(value).items() if name not in _GENERATED and name not in value._kinds}
+        generated = _GENERATED.union(() if is_task else value._kinds)
+        own = {name: one for name, one in vars(value).items() if name not in generated}
         return type, (value.__name__, value.__bases__, declaration), own, None, None, _fill
 
 

@@ -392,3 +392,10 @@ def test_the_scores_of_spans_are_named_by_their_actions():
     X, y = [["Ada", "Byron", "met", "Bob"]] * 9, [["B-PER", "E-PER", "O", "S-PER"]] * 9
     model = Estimator(search_task="sequencespan", format="conll").fit(X, y)
     assert [max(one, key=one.get) for one in model.predict_marginals_single(X[0])] == ["B-PER", "L-PER", "O", "U-PER"]
+
+
+def test_unpickling_leaves_a_notebooks_task_bound_to_the_notebook():
+    notebook = {"__name__": "__main__"}
+    exec(NOTEBOOK, notebook)
+    pickle.loads(pickle.dumps(Estimator(search_task=notebook["backwards"])))
+    assert notebook["backwards"].decoder.__globals__ is notebook
