@@ -114,6 +114,9 @@ class Chain(Struct):
         self.lattice.length = len(self.sentence)
         self.weights.reads_average = self.weights.planes > 1 and not visit.learn
         self._score(visit)
+        for token in range(self.lattice.length if len(batch.offsets) else 0):
+            for state in range(len(batch.offsets)):
+                self.lattice.nodes[token * self.lattice.width + state] += batch.offsets[state]
         self._read_labels(visit)
         if not self.viterbi.decode(0.0, self.predicted):
             visit.labelled, visit.weight, visit.loss = False, 0.0, 0.0

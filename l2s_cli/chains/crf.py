@@ -20,7 +20,7 @@ from l2s_cli.native import entry, inline, kernel
 from l2s_cli.options import Settings
 
 NEGLIGIBLE = 0.02
-_RATE = 0.1
+_RATE = 0.2
 
 
 @inline

@@ -1,6 +1,7 @@
 """A chain model as a learner. The task reads, writes and scores; its decoder is not used."""
 
 import copy
+from collections.abc import Sequence
 
 from l2s_cli.chains.chain import Chain, lay_out, predict_all
 from l2s_cli.chains.crf import Crf
@@ -46,6 +47,9 @@ class ChainLearner(TaskLearner):
     def _new_chain(self) -> Chain:
         chain = Chain(self.weights, self.rules, Recipe(self.settings), self.task.labels, self.blank)
         return chain.set(probabilistic=self.model == "crf")
+
+    def labels_of_actions(self) -> Sequence[int] | None:
+        return self.task.labels_of_actions()
 
     def twin(self) -> "ChainLearner":
         twin = copy.copy(self)

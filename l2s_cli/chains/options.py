@@ -12,7 +12,7 @@ class ChainOptions(Section):
         saved=Saved.FIXED,
     )
     svm_c = Option(
-        0.1, "The weight of the SVM's loss against its regularisation.", low=1e-9, high=1e9, saved=Saved.DEFAULT
+        0.03, "The weight of the SVM's loss against its regularisation.", low=1e-9, high=1e9, saved=Saved.DEFAULT
     )
     svm_kbest = Option(
         20, "Under --search_span_loss f1, seek the SVM's rival among this many paths.", low=2, high=10_000

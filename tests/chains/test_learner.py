@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from l2s_cli import Estimator
 from l2s_cli.errors import DataError, OptionError
 from tests.support import DATA, predict, train
 
@@ -9,7 +10,7 @@ MODELS = ["perceptron", "crf", "svm"]
 NAMES = (DATA / "names.train.conll").read_text()
 SPANS = {"search_task": "sequencespan", "format": "conll", "passes": 10}
 # Only the last word tells the labels of those before it, which a greedy tagger cannot know.
-LATE = "1 | a\n1 | a\n1 | x\n\n2 | a\n2 | a\n2 | y\n\n" * 10
+LATE = "1 | a\n1 | a\n1 | x\n\n2 | a\n2 | a\n2 | y\n\n" * 50
 TAGS = {"search": 2, "search_task": "sequence", "passes": 5}
 
 
@@ -78,3 +79,10 @@ def test_workers_train_a_model_that_the_other_commands_take(l2s, structured):
     l2s(f"train --search_task sequencespan --structured {structured} --passes 6 --holdout_off --workers 2 -f m", data)
     assert json.loads(l2s("eval -i m --json", data).stdout)["f1"] > 90
     assert structured in l2s("inspect m").stdout
+
+
+def test_python_gives_the_marginals_of_a_crf():
+    crf = Estimator(structured="crf", holdout_off=True, **TAGS).fit(LATE.splitlines())
+    first = crf.predict_marginals_single(["| a", "| a", "| y"])[0]
+    assert sum(first.values()) == pytest.approx(1)
+    assert first[2] > first[1]

@@ -24,6 +24,7 @@ def examples(seed, label="{}", end="\n"):
         ("--csoaa", "\n"),
         ("--search_task sequence", "\n\n"),
         ("--search_task sequence --search_beam 2", "\n\n"),
+        ("--search_task sequence --structured crf", "\n\n"),
     ],
 )
 def test_predictions_keep_the_share_of_the_training_file(l2s, tmp_path, learner, end):
