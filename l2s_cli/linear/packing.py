@@ -55,7 +55,7 @@ def _pack(weights: Weights, order: Vector[int], packed: Packed) -> None:
                 for plane in range(weights.planes):
                     packed.values.push(values[row + chunk + lowest_bit(touched) + plane * width])
                 touched &= touched - 1
-        if len(packed.values) > values_before:
+        if len(packed.values) > values_before or not weights.can_spread:  # A spread table has all the rows.
             packed.keys.push(number if weights.has_spread else weights.rows.keys[number])
         else:
             packed.touched.size = bytes_before

@@ -60,6 +60,7 @@ class Weights(Struct):
         self.set(rows=Numbering(), values=np.zeros(width * planes), shrinkage=1.0, clock=1.0)
 
     @property
+    @inline
     def can_spread(self) -> bool:
         return self.width <= HALF and self.mask < MASK
 

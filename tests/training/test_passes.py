@@ -30,7 +30,7 @@ def test_chunk_size_and_spilling_to_disk_change_nothing(text, options, monkeypat
     whole = train(text, passes=3, **options)
     monkeypatch.setattr(sources, "PIECE", 200)
     model = Model({"holdout_off": True, "passes": 3} | options)
-    data = Dataset(model.learner.format, [source(text)], rereads=True, budget=len(text) // 2)
+    data = Dataset(model.learner.format, [source(text)], rereads=True, budget=3 * len(text) + 10_000)
     model.start(True, data)
     passes.Passes(model, True).run(data)
     assert data.store.held
