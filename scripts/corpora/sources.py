@@ -4,11 +4,22 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
+class Documents:
+    """The documents that a list names, joined in its order."""
+
+    pattern: str  # finds their names in the list
+    url: str  # with `{}` for a name
+    heading: str = ""  # of their section, in a Markdown page of several lists
+
+
+@dataclass(frozen=True)
 class File:
     name: str  # within the corpus's folder, less the `.gz` that every stored file has
     url: str
     sha256: str | None = None  # of the bytes served
     encoding: str | None = None  # to transcode from, into UTF-8
+    member: str | None = None  # to store, where `url` is a zip archive
+    documents: Documents | None = None  # to store, where `url` is only the list of them
 
 
 @dataclass(frozen=True)
@@ -19,8 +30,38 @@ class Corpus:
     files: list[File]
 
 
+def raw(repository: str, commit: str, path: str) -> str:
+    return f"https://raw.githubusercontent.com/{repository}/{commit}/{path}"
+
+
 def github(repository: str, commit: str, folder: str, names: list[str]) -> list[File]:
-    return [File(name, f"https://raw.githubusercontent.com/{repository}/{commit}/{folder}{name}") for name in names]
+    return [File(name, raw(repository, commit, folder + name)) for name in names]
+
+
+def checksummed(repository: str, folder: str, sha256s: dict[str, str]) -> list[File]:
+    return [File(name, raw(repository, "master", folder + name), sha256) for name, sha256 in sha256s.items()]
+
+
+def word_problems(names: list[str]) -> list[File]:
+    """From the archive in which Upadhyay and Chang released both corpora."""
+    url = "https://download.microsoft.com/download/7/5/3/753757BD-CEEB-459C-A4D1-15BF843A5B2C/0.7.zip"
+    sha256 = "de415ed5d7182c6b4000ec648fbb57b19345f2adc67a69cd95e09912534ec92f"
+    return [File(name, url, sha256, member=f"0.7 - release/{name}") for name in names]
+
+
+def litbank(split: str) -> File:
+    """A split of fold 0."""
+    names = raw("dbamman/lrec2020-coref", "a0989939aa00d490555c0e969afe4f2d5c9eacb5", "data/litbank_tenfold_splits/0")
+    document = raw("dbamman/litbank", "5cd7f10e34ed110b59dc3dd170a2bbd4b69d0299", "coref/conll/{}.conll")
+    return File(f"litbank-{split}.conll", f"{names}/{split}.ids", documents=Documents(r"(\w+)\.tsv", document))
+
+
+def gum(split: str) -> File:
+    """A split of version 11.1, less the Reddit documents, which come without their words."""
+    names = raw("amir-zeldes/gum", "51578a3cf1095ed8e5650a51d02a643935f9f524", "splits.md")
+    document = raw("amir-zeldes/gum", "b374fbdcddba688834434399aa30102f0399292f", "dep/{}.conllu")
+    documents = Documents(r"GUM_(?!reddit)\w+", document, heading=f"## {split}")
+    return File(f"gum-{split}.conllu", names, documents=documents)
 
 
 SPLITS = ("train", "dev", "test")
@@ -81,6 +122,19 @@ CORPORA = [
         ),
     ),
     Corpus(
+        "conll2000",
+        "CoNLL-2000 chunks: Tjong Kim Sang and Buchholz, from the Penn Treebank; NLTK's copy",
+        "none stated; the text is the Wall Street Journal's",
+        checksummed(
+            "teropa/nlp",
+            "resources/corpora/conll2000/",
+            {
+                "train.txt": "82033cd7a72b209923a98007793e8f9de3abc1c8b79d646c50648eb949b87cea",
+                "test.txt": "73b7b1e565fa75a1e22fe52ecdf41b6624d6f59dacb591d44252bf4d692b1628",
+            },
+        ),
+    ),
+    Corpus(
         "conll2002",
         "CoNLL-2002 Spanish entities: Tjong Kim Sang's shared task; EFE news labelled by TALP (UPC) and "
         "CLiC (UB), with parts of speech by Xavier Carreras",
@@ -98,6 +152,46 @@ CORPORA = [
             "ada00a8cb26333b02ac56858cdcf60ea19abf557",
             "data/datasets/conll04/",
             [f"conll04_{split}.json" for split in SPLITS],
+        ),
+    ),
+    Corpus(
+        "litbank",
+        "Coreference in public-domain fiction: David Bamman, Olivia Lewke and Anya Mansoor",
+        "CC BY 4.0",
+        [litbank(split) for split in SPLITS],
+    ),
+    Corpus(
+        "gum",
+        "Georgetown University Multilayer corpus: Amir Zeldes and the students whom its LICENSE.txt names",
+        "CC BY 4.0 for the annotations; the texts vary by genre, and some allow no commercial use",
+        [gum(split) for split in SPLITS],
+    ),
+    Corpus(
+        "alg514",
+        "Word problems from algebra.com: Kushman, Artzi, Zettlemoyer and Barzilay; templates by Upadhyay and Chang",
+        "none stated",
+        word_problems(["kushman.json", *(f"kushman-fold-{fold}.txt" for fold in range(5))]),
+    ),
+    Corpus(
+        "draw1k",
+        "Word problems from algebra.com: Shyam Upadhyay and Ming-Wei Chang",
+        "none stated",
+        word_problems(["draw.json", *(f"draw-{split}.txt" for split in SPLITS)]),
+    ),
+    Corpus(
+        "debiaswe",
+        "Lists of gendered words and professions: Bolukbasi, Chang, Zou, Saligrama and Kalai",
+        "MIT",
+        checksummed(
+            "tolga-b/debiaswe",
+            "data/",
+            {
+                "definitional_pairs.json": "f2387fdd4ae4d956083ee7594f1401b1ba112914d40a99bb61d481de73db9614",
+                "equalize_pairs.json": "b6e7dda64461e7828f8d184a51216a87aefcfc2b726d3691aa15b7acc2a1994c",
+                "gender_specific_full.json": "300068da1885e9dc8bf2235d987fd0cf5d0b08a6877a0a639ee0060a989bac1f",
+                "gender_specific_seed.json": "9802a524c932d9f0b9b4ecd7ffc429a42d7f8dbe9cbe2020741f984255138958",
+                "professions.json": "32cc82c7761e7cfb14e37e06dc1aa9f758bc8441f79ca7288996d3fc7c24639a",
+            },
         ),
     ),
     Corpus(

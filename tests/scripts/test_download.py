@@ -1,20 +1,26 @@
 import gzip
 import hashlib
+import io
 import re
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
+from zipfile import ZipFile
 
 import click
 import pytest
 
 from scripts.corpora.download import download
-from scripts.corpora.sources import CORPORA, Corpus, File
+from scripts.corpora.sources import CORPORA, Corpus, Documents, File, gum, litbank
 
 PAGES = {
     "/plain": b"one two\n",
     "/packed": gzip.compress(b"three\n"),
     "/latin": "año\n".encode("latin-1"),
     "/cut": b"half",
+    "/ids": b"2_b.tsv\n1_a.tsv\n",
+    "/splits": b"## test2\n\n  * GUM_a\n\n## test\n\n  * GUM_b\n  * GUM_reddit_c\n\n## train\n\n  * GUM_a\n",
+    **{f"/{name}": f"{name}\n".encode() for name in ("1_a", "2_b", "GUM_a", "GUM_b")},
 }
 
 
@@ -82,7 +88,45 @@ def test_a_failure_leaves_no_file_and_spares_the_rest(server, tmp_path, capsys, 
     assert cause in capsys.readouterr().err
 
 
+@pytest.mark.parametrize(
+    ("file", "page", "text"),
+    [
+        (litbank("dev"), "/ids", b"2_b\n1_a\n"),
+        (gum("test"), "/splits", b"GUM_b\n"),
+        (gum("train"), "/splits", b"GUM_a\n"),
+    ],
+)
+def test_the_documents_of_a_split_are_joined_as_listed(server, tmp_path, file, page, text):
+    documents = replace(file.documents, url=server.url + "/{}")
+    download(corpus(File("split", server.url + page, documents=documents)), tmp_path)
+    assert stored(tmp_path) == {"toy/split.gz": text}
+
+
+@pytest.mark.parametrize(("heading", "cause"), [("## test", "404"), ("## dev", "lists no documents")])
+def test_a_split_is_whole_or_absent(server, tmp_path, capsys, heading, cause):
+    documents = Documents(r"GUM_\w+", server.url + "/{}", heading)
+    with pytest.raises(click.ClickException):
+        download(corpus(File("split", f"{server.url}/splits", documents=documents)), tmp_path)
+    assert stored(tmp_path) == {}
+    assert cause in capsys.readouterr().err
+
+
+def test_a_file_is_taken_from_its_archive(server, tmp_path, monkeypatch):
+    zipped = io.BytesIO()
+    with ZipFile(zipped, "w") as archive:
+        archive.writestr("a folder/a", "one")
+        archive.writestr("a folder/b", "two")
+    monkeypatch.setitem(PAGES, "/zip", zipped.getvalue())
+    sha256 = hashlib.sha256(PAGES["/zip"]).hexdigest()
+    with pytest.raises(click.ClickException, match="1 of the files failed"):
+        download(
+            corpus(*(File(name, f"{server.url}/zip", sha256, member=f"a folder/{name}") for name in "cb")), tmp_path
+        )
+    assert stored(tmp_path) == {"toy/b.gz": b"two"}
+
+
 def test_every_source_is_pinned():
     for file in (file for corpus in CORPORA for file in corpus.files):
         assert file.url.startswith("https://")
         assert file.sha256 or re.search("/[0-9a-f]{40}/", file.url)
+        assert not file.documents or re.match("https://.*/[0-9a-f]{40}/", file.documents.url)
