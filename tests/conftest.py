@@ -8,8 +8,13 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 
-# A shell starts background jobs with Ctrl-C ignored, and the commands that tests interrupt would inherit that.
-signal.signal(signal.SIGINT, signal.default_int_handler)
+
+@pytest.fixture(autouse=True)
+def _usual_signals():
+    """A shell starts background jobs with Ctrl-C ignored, and a command run in this process leaves its handlers."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.set_wakeup_fd(-1)
 
 
 def _run(module, arguments, stdin, cwd, env):
@@ -61,3 +66,10 @@ def shared():
     if not os.environ.get("L2S_SHARED"):
         pytest.skip("L2S_SHARED does not name the folder of corpora and VW's cases")
     return Path(os.environ["L2S_SHARED"])
+
+
+@pytest.fixture(scope="session")
+def vw_cases(shared):
+    if not (shared / "vw-cases").is_dir():
+        pytest.skip("the folder that L2S_SHARED names has no vw-cases")
+    return shared / "vw-cases"

@@ -3,11 +3,13 @@
 import contextlib
 import threading
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import Block
 from l2s_cli.training.passes import Passes
+
+_LISTEN = 0.1  # A wait that never ends would miss a signal that came just before it, or went to another thread.
 
 
 class _Stop:
@@ -43,6 +45,9 @@ def run_interruptibly(passes: Passes, blocks: Iterable[Block]) -> None:
     with ThreadPoolExecutor(1) as thread:
         thread.submit(int).result()  # A thread that is interrupted while it starts would not be waited for.
         try:
-            thread.submit(passes.run, blocks).result()
+            running = thread.submit(passes.run, blocks)
+            while not wait([running], _LISTEN).done:
+                pass
+            running.result()
         finally:
             stop.ask()

@@ -124,6 +124,10 @@ class Block(Struct):
             example.first, example.stop = first, len(self.lines)
             example.text_start, example.text_stop = text_start, text_stop
 
+    def footprint(self) -> int:
+        """The bytes that it holds. Python only."""
+        return sum(vector.array().nbytes for vector in self.vectors().values())
+
     def text_of(self, start: int, stop: int) -> str:
         """Some of the text, for a message or a report. Python only."""
         return self.text.array()[start:stop].tobytes().decode(errors="backslashreplace")

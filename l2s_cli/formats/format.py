@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from l2s_cli.errors import DataError
-from l2s_cli.features.batch import Batch
+from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.block import Block
 from l2s_cli.formats.cursor import BadLine, Cursor
 from l2s_cli.formats.labels import Labels
@@ -18,6 +18,7 @@ from l2s_cli.native import Byte, Vector
 
 LARGEST_EXAMPLE = 256 << 20
 MOST_LINES = 2_000_000
+_VISIT_BYTES = Vector[Visit](Visit).array().itemsize
 _SEPARATOR = re.compile(rb"\n[ \t]*\n")
 
 # Told of each bad example. It raises to stop the reading, or returns to have the example skipped.
@@ -60,13 +61,13 @@ class LineFormat(Format):
 
     def read(self, source: Source, on_error: OnError = stop_at) -> Iterator[Block]:
         cursor = Cursor(line=1)
-        return self.blocks(source.name, self.chunks(source, cursor), cursor, on_error)
+        return self.blocks(source, self.chunks(source, cursor), cursor, on_error)
 
-    def blocks(self, name: str, chunks: Iterable[bytearray], cursor: Cursor, on_error: OnError) -> Iterator[Block]:
+    def blocks(self, source: Source, chunks: Iterable[bytearray], cursor: Cursor, on_error: OnError) -> Iterator[Block]:
         block = Block()
         for text in chunks:
             cursor.at = 0
-            block = _block_like(block, name, text)
+            block = _block_like(block, source.name, text)
             while (error := self.parse_until_error(cursor, block)) is not None:
                 try:
                     on_error(error)
@@ -74,6 +75,7 @@ class LineFormat(Format):
                     yield block
                     raise
                 self.skip(cursor, block, text)
+            source.pace(max(block.footprint() + len(block.examples) * _VISIT_BYTES, 1) / len(text))
             yield block
 
     def parse_until_error(self, cursor: Cursor, block: Block) -> DataError | None:

@@ -14,6 +14,7 @@ from l2s_cli.errors import DataError
 
 PIECE = 1 << 20
 TRICKLE = 1 << 13  # A pipe that holds less than this has a writer who may be waiting for the answer.
+_PARSED_PIECE = 6 << 20  # Large enough that Python's share of the time is small.
 STDIN = ("-", "/dev/stdin")
 COMPRESSED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 
@@ -24,6 +25,11 @@ class Source:
         self.path, self.encoding, self.content = path, encoding, content
         self.name = "<stdin>" if path in STDIN else path
         self.position = 0  # Of the file itself, compressed or not, for a progress bar.
+        self.piece = max(PIECE // 8, 4)  # How much to read at once: little at first, so that learning starts early.
+
+    def pace(self, expansion: float) -> None:
+        """Size the next pieces, given how many bytes each byte of the last one became once parsed."""
+        self.piece = min(2 * self.piece, 2 * PIECE, max(int(_PARSED_PIECE / expansion), TRICKLE))
 
     def size(self) -> int | None:
         """The length in bytes; None for a stream, which can be read only once."""
@@ -61,7 +67,7 @@ class Source:
             if raw.peek(8).startswith(COMPRESSED):  # Looking first spares plain input the import of xopen.
                 pieces = self._decompressed(raw)
             else:
-                pieces = _growing_reads(raw) if raw.seekable() else _arrivals(raw)
+                pieces = iter(lambda: raw.read(self.piece), b"") if raw.seekable() else self._arrivals(raw)
             if not raw.seekable():
                 yield from pieces
                 return
@@ -74,29 +80,20 @@ class Source:
 
         try:
             with xopen(raw, "rb", threads=0) as stream:
-                yield from iter(lambda: stream.read(PIECE), b"")
+                yield from iter(lambda: stream.read(self.piece), b"")
         except Exception as error:  # Each codec has exceptions of its own.
             raise DataError(f"{self.name}: the compressed data is damaged or cut short ({error})") from error
 
+    def _arrivals(self, pipe: io.BufferedReader) -> Iterator[bytes]:
+        """All that is waiting in a pipe, each time something is."""
+        import fcntl
 
-def _growing_reads(file: BinaryIO) -> Iterator[bytes]:
-    """The first pieces are small, so that learning starts at once, and later ones large, so that they are few."""
-    size = PIECE // 4
-    while piece := file.read(size):
-        yield piece
-        size = min(2 * size, 2 * PIECE)
-
-
-def _arrivals(pipe: io.BufferedReader) -> Iterator[bytes]:
-    """All that is waiting in a pipe, each time something is."""
-    import fcntl
-
-    with contextlib.suppress(OSError, AttributeError):  # A larger pipe lets the writer run further ahead.
-        fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIECE)
-    while piece := pipe.read1(TRICKLE):
-        while TRICKLE <= len(piece) < PIECE // 2 and select.select([pipe], [], [], 0)[0]:
-            if not (more := pipe.read1(PIECE)):
-                yield piece
-                return
-            piece += more
-        yield piece
+        with contextlib.suppress(OSError, AttributeError):  # A larger pipe lets the writer run further ahead.
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIECE)
+        while piece := pipe.read1(TRICKLE):
+            while TRICKLE <= len(piece) < self.piece and select.select([pipe], [], [], 0)[0]:
+                if not (more := pipe.read1(self.piece)):
+                    yield piece
+                    return
+                piece += more
+            yield piece

@@ -25,8 +25,8 @@ from l2s_cli.native.primitives import float_bits, prefetch
 
 TRAINING_PLANES = 3
 _FEWEST_TO_SPREAD = 10_000
-_SMALL_TABLE = 64 << 20
-_SPARSEST = 16
+_SMALL_TABLE = 16 << 20
+_SPARSEST = 8
 _BYTES_TO_FIND_A_ROW = 32
 _FLOATS_A_LINE = 16
 _MOST_FETCHED = 64  # Further along a row, the processor fetches ahead by itself.

@@ -54,7 +54,7 @@ class BlockStore:
 
     def add(self, block: Block) -> None:
         vectors = block.vectors().values()
-        self.room -= sum(vector.array().nbytes for vector in vectors)
+        self.room -= block.footprint()
         if self.room >= 0:
             self.held.append(block)
             return

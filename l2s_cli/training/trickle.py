@@ -20,7 +20,7 @@ def after_trickle(passes: Passes, format: LineFormat, source: Source) -> Iterato
     chunks = format.chunks(source, cursor)
     for text in chunks:
         if len(text) >= TRICKLE:
-            blocks = format.blocks(source.name, itertools.chain([text], chunks), cursor, passes.on_error)
+            blocks = format.blocks(source, itertools.chain([text], chunks), cursor, passes.on_error)
             yield from (block for block in ahead(blocks) if len(block.examples))
             return
         for answered in responder.answer(text, cursor.line):

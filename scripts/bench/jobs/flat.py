@@ -25,4 +25,4 @@ _SIDES = {
     "load-model": Side("-d {two-lines.vw} -t -i model", before=[f"{CROSSED} -f model"]),
 }
 
-JOBS = [beside_vw(f"flat/{name}", side, target="faster, same loss") for name, side in _SIDES.items()]
+JOBS = [beside_vw(f"flat/{name}", side, target="3×, same loss") for name, side in _SIDES.items()]
