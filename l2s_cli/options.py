@@ -140,3 +140,7 @@ class Section:
 
     def given(self, name: str) -> bool:
         return name in self.settings.given
+
+
+def declared_in(sections: Iterable[type[Section]]) -> list[Option[Any]]:
+    return [option for section in sections for option in section.declared()]

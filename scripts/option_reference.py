@@ -7,7 +7,7 @@ import click
 
 from l2s_cli.cli.arguments import as_parameter
 from l2s_cli.cli.job import SECTIONS
-from l2s_cli.options import Option, Saved, Section
+from l2s_cli.options import Option, Saved, declared_in
 from l2s_cli.training.find_task import built_in_names, find_task
 from scripts.files import CHECKOUT
 
@@ -29,13 +29,9 @@ def _table(title: str, options: Iterable[Option[Any]]) -> Iterator[str]:
         yield f"| `{spelling}` | {meaning} | {_IN_MODEL[option.saved]} |\n"
 
 
-def _declared(sections: Iterable[type[Section]]) -> list[Option[Any]]:
-    return [option for section in sections for option in section.declared()]
-
-
 def page() -> str:
-    groups = {section.title: _declared(one for one in SECTIONS if one.title == section.title) for section in SECTIONS}
-    groups |= {f"The task `{name}`": _declared(find_task(name).options) for name in built_in_names()}
+    groups = {section.title: declared_in(one for one in SECTIONS if one.title == section.title) for section in SECTIONS}
+    groups |= {f"The task `{name}`": declared_in(find_task(name).options) for name in built_in_names()}
     return _OPENING + "".join(line for title, options in groups.items() if options for line in _table(title, options))
 
 

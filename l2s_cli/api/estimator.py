@@ -263,7 +263,7 @@ class Estimator:
         session = self._predictor(given := Input(X))
         learner, answer = session.search("predict_best"), session.answers.structure
         if learner.kbest < 2:
-            raise OptionError("predict_best needs search_kbest and search_beam; give them to set_params or load")
+            raise OptionError("predict_best needs search_kbest above 1; give it to set_params or load")
         return session.collect(
             given, lambda batch: [[(answer(one), score) for one, score in ranked] for ranked in learner.ranking(batch)]
         )

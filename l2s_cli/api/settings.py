@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from l2s_cli.errors import OptionError
-from l2s_cli.options import Option, Section
+from l2s_cli.options import Option, declared_in
 from l2s_cli.training import catalogue
 from l2s_cli.training.choose_learner import OWN_TASK
 from l2s_cli.training.distributed import DistributedOptions
@@ -17,12 +17,8 @@ OF_THE_RUN = ("initial_regressor", "predict_only_model", "encoding", "skip_bad_l
 
 
 def _declared(task: Any) -> list[Option[Any]]:
-    sections: list[type[Section]] = [
-        *catalogue.SECTIONS,
-        DistributedOptions,
-        *(find_task(task).options if task not in (None, OWN_TASK) else ()),
-    ]
-    return [option for section in sections for option in section.declared()]
+    own = find_task(task).options if task not in (None, OWN_TASK) else ()
+    return declared_in([*catalogue.SECTIONS, DistributedOptions, *own])
 
 
 def for_model(options: Mapping[str, Any], saved: Contents | None) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from l2s_cli.errors import OptionError
 
 _REPLACED = {
-    "search_metatask search_max_branch search_kbest": "use --search_beam to explore alternatives",
+    "search_metatask search_max_branch": "use --search_beam to explore alternatives",
     "one_learner cost_to_go": "the parser arranges its own learners and costs; leave it out",
     "search_total_nb_policies search_trained_nb_policies": "a SEARN model counts its own policies; leave it out",
     "search_save_every_k_runs": "use --save_per_pass",
@@ -18,7 +18,7 @@ _REPLACED = {
     ),
     "log_level log_output driver_output driver_output_off limit_output": "reports go to stderr, and --quiet stops them",
     "audit_regressor dump_json_weights_experimental": "use --invert_hash or `l2s inspect`",
-    "span_server span_server_port node total unique_id": "l2s does not train through a spanning tree",
+    "span_server span_server_port node total unique_id": "use --workers or --scheduler",
 }
 _BEYOND = {
     "contextual bandits": "cb cb_adf cb_explore cb_explore_adf cb_type cb_dro cb_sample cbify cbify_cs cbify_ldf cbzo "

@@ -7,6 +7,7 @@ import numpy as np
 
 from l2s_cli.linear.packing import for_prediction
 from l2s_cli.linear.weights import Weights
+from l2s_cli.options import declared_in
 from l2s_cli.reductions.flat import FlatLearner
 from l2s_cli.reductions.learner import Learner
 from l2s_cli.search.learner import SearchLearner
@@ -26,7 +27,7 @@ def slot_of(weights: Weights, key: Any, lane: Any) -> Any:
 def _header(contents: Contents) -> str:
     options, bounds = contents["options"], contents["learner"].get("regressor", {"lowest": 0, "highest": 0})
     words = []
-    for option in (option for section in SECTIONS for option in section.declared()):
+    for option in declared_in(SECTIONS):
         value = options.get(option.name)
         if value is not None and value != option.default and option.name not in ("bit_precision", "learning_rate"):
             values = value if option.repeats else [value]

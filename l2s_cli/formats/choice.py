@@ -50,6 +50,8 @@ def chosen_format(settings: Settings) -> str:
     if len(found) > 1 and not given:
         raise OptionError(f"the files are in different formats, {' and '.join(found)}; give those of one at a time")
     name = given or (found[0] if found else trained or "vw")
+    if trained not in (None, name) and (trained, name) != ("conllu", "conll"):
+        raise OptionError(f"the model was trained on {trained}, so it cannot read {name}; mend the input or --format")
     settings.to_save["format"] = trained or name
     return name
 
@@ -69,8 +71,6 @@ def _named(columns: list[str]) -> list[int]:
 def token_format(settings: Settings, labels: Labels) -> Format:
     """A format with a label and features for each token."""
     name, trained = chosen_format(settings), settings.stored.get("format")
-    if trained not in (None, name) and (trained, name) != ("conllu", "conll"):
-        raise OptionError(f"the model was trained on {trained}, so it cannot read {name}; mend the input or --format")
     if name == "vw":
         return VwText(settings, vw_labels.CLASS, labels, multiline=True)
     if "conllu" in (name, trained):

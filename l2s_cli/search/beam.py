@@ -63,7 +63,9 @@ class Beam(Struct):
     live: Vector[int]  # The hypotheses, best first.
     ranked: Vector[Node]  # Scratch: the next round's, best first.
     places: Vector[int]  # For each of `ranked`, its number if it is not new.
-    on_path: Vector[int]  # The nodes whose actions `run.path` holds.
+    on_path: Vector[int]  # The nodes whose actions `run.path` holds, from `laid_from` on.
+    laid_from: int
+    lookback: int  # How far before a checkpoint the task has been seen to read the path.
     offered: Node
     good: Vector[Node]  # One element: the best good hypothesis of the next round.
     good_place: int
@@ -77,12 +79,16 @@ class Beam(Struct):
 
 
 @kernel
-def _lay_path(engine: Engine, beam: Beam, number: int) -> None:
-    """Make `run.path` a node's, rewriting only where it differs from the last one's."""
+def _lay_path(engine: Engine, beam: Beam, number: int, lowest: int) -> None:
+    """Make `run.path` a node's from a time on, rewriting only where it differs from the last one's.
+
+    Two hypotheses may have parted long ago, so laying whole paths would take quadratic time.
+    """
     path, known, depth = engine.run.path, len(beam.on_path), beam.nodes[number].depth
     path.resize(max(len(path), depth))
     beam.on_path.resize(depth)
-    while depth > 0 and not (depth <= known and beam.on_path[depth - 1] == number):
+    reusable, beam.laid_from = known if beam.laid_from <= lowest else 0, lowest
+    while depth > lowest and not (depth <= reusable and beam.on_path[depth - 1] == number):
         depth -= 1
         node, step = beam.nodes[number], path[depth]
         beam.on_path[depth], number = number, node.parent
@@ -98,12 +104,19 @@ def _peek(engine: Engine, beam: Beam, number: int, seed: int) -> None:
         length = float(max(node.depth, len(run.policy.sentence)))
         if len(beam.live) * length * length / 2 > MOST_WORK:
             raise TooLong(LONG_REPLAYS)
-    _lay_path(engine, beam, number)
-    run.plan(PEEK, engine.learned, seed)
-    run.replayed, run.resume = node.depth, node.checkpoint
-    run.saves_checkpoints, run.wants_references = True, beam.learning
     node.first_score = len(run.scores)
-    execute(engine)
+    while True:
+        resumed_at = 0 if node.checkpoint == NO_CHECKPOINT else run.checkpoints.saved[node.checkpoint].time
+        _lay_path(engine, beam, number, max(resumed_at - beam.lookback, 0))
+        run.plan(PEEK, engine.learned, seed)
+        run.replayed, run.resume, run.laid_from = node.depth, node.checkpoint, beam.laid_from
+        run.saves_checkpoints, run.wants_references = True, beam.learning
+        execute(engine)
+        if not run.looked_back:
+            break
+        beam.lookback = 2 * max(run.looked_back, beam.lookback)
+    if run.checkpoint == NO_CHECKPOINT and run.halted:  # Decisions before the loop are replayed on every run.
+        beam.lookback = NEVER
     node.stop_score = len(run.scores)
     node.peeked, node.pending, node.step, node.checkpoint = True, _NONE, NEVER, run.checkpoint
     if run.halted:
@@ -214,7 +227,8 @@ def _advance(engine: Engine, beam: Beam, seed: int) -> bool:
 
 
 @kernel
-def _begin(beam: Beam, learning: bool) -> None:
+def _begin(engine: Engine, beam: Beam, learning: bool) -> None:
+    beam.lookback = engine.run.history_length + 1
     beam.nodes.size = beam.live.size = beam.on_path.size = 0
     beam.nodes.add().checkpoint = NO_CHECKPOINT
     beam.live.push(ROOT)
@@ -225,7 +239,7 @@ def _begin(beam: Beam, learning: bool) -> None:
 def _report(engine: Engine, beam: Beam, number: int, seed: int, keeps_scores: bool) -> None:
     """Run the decoder along a complete hypothesis, for the visit's outputs and loss."""
     run, depth = engine.run, beam.nodes[number].depth
-    _lay_path(engine, beam, number)
+    _lay_path(engine, beam, number, 0)
     run.plan(DECODE, engine.learned, seed)
     run.reports, run.forced, run.replayed = True, depth, 0 if keeps_scores else depth
     execute(engine)
@@ -239,7 +253,7 @@ def _report(engine: Engine, beam: Beam, number: int, seed: int, keeps_scores: bo
 def decode_in_beam(engine: Engine, beam: Beam, seed: int) -> None:
     """Report the best complete hypothesis; if the beam `ranks`, after listing all the others."""
     run, answers = engine.run, beam.answers
-    _begin(beam, False)
+    _begin(engine, beam, False)
     while _advance(engine, beam, seed):
         pass
     while len(answers) and answers[len(answers) - 1].place == engine.place:  # Left by an attempt that failed.
@@ -274,7 +288,7 @@ def _add_last_action(engine: Engine, beam: Beam, number: int, sign: float) -> in
 @kernel
 def train_in_beam(engine: Engine, beam: Beam, seed: int) -> bool:
     """Search, and update at the largest violation. False if the task gave no reference to judge paths by."""
-    _begin(beam, True)
+    _begin(engine, beam, True)
     good, bad, largest = ROOT, ROOT, 0.0
     while _advance(engine, beam, seed):
         best = beam.nodes[beam.live[0]]

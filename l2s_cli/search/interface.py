@@ -188,6 +188,9 @@ class Search(Struct):
         """The action of an earlier decision; 0 before the first."""
         if time >= self.run.time:
             raise IndexError("that decision has not been made yet")
+        if 0 <= time < self.run.laid_from:
+            self.run.looked_back = self.run.time - time
+            self.run.halt()
         return self.run.path[time].action if time >= 0 else 0
 
     @property

@@ -125,6 +125,7 @@ class Run(Struct):
     replayed: int  # So many decisions are taken from `path` unasked.
     forced: int  # So many are taken from `path` after being posed.
     resume: int  # The checkpoint to start from.
+    laid_from: int  # Before this time, `path` may hold another hypothesis's actions.
     horizon: int  # Halt once so many losses have been declared.
     wants_references: bool
     saves_checkpoints: bool
@@ -140,6 +141,7 @@ class Run(Struct):
     first_output: int
     looping: bool
     halted: bool
+    looked_back: int  # If it halted for want of an action before `laid_from`, how far back that was.
 
     def __init__(self, **values: object) -> None:
         parts = {"state": Arrays(), "scratch": Arrays(), "checkpoints": Checkpoints(), "memo": Numbering()}
@@ -151,6 +153,7 @@ class Run(Struct):
         self.mode, self.mixture, self.seed = mode, mixture, seed
         self.replayed, self.forced, self.resume, self.horizon = 0, 0, NO_CHECKPOINT, NEVER
         self.wants_references, self.saves_checkpoints, self.reports = False, False, False
+        self.laid_from = self.looked_back = 0
 
     @inline
     def rewind(self) -> None:

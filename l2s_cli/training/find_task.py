@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import l2s_cli.tasks
 from l2s_cli.errors import TaskError
+from l2s_cli.options import declared_in
 from l2s_cli.search.failures import task_error
 from l2s_cli.search.task import Task
 from l2s_cli.training.catalogue import SECTIONS
@@ -105,7 +106,7 @@ def _find(named: str | type[Task]) -> type[Task]:
 
 def find_task(named: str | type[Task]) -> type[Task]:
     task = _find(named)
-    known = {option.name for section in (*SECTIONS, *task.options) for option in section.declared()}
+    known = {option.name for option in declared_in([*SECTIONS, *task.options])}
     if unknown := [name for name in task.defaults if name not in known]:
         raise TaskError(f"the task {task.__name__} sets {unknown[0]}, which is no keyword of @task and no option")
     return task

@@ -1,5 +1,6 @@
 """Ways to say how well a program did, so that no time is reported without its quality."""
 
+import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -29,6 +30,11 @@ def average_loss(outcome: Outcome) -> Score:
     if not found:
         raise ValueError("the run printed no average loss")
     return Score("loss", float(found[1]))
+
+
+def evaluated(measure: str) -> Scorer:
+    """A measure from `l2s eval --json`, where that was the last command."""
+    return lambda outcome: Score(measure, json.loads((outcome.folder / "stdout").read_bytes())[measure])
 
 
 def accuracy(gold: str, predictions: str = "predictions") -> Scorer:

@@ -19,10 +19,10 @@ CASES = {case["id"]: case for case in json.loads(_LIST.read_text())} if _LIST.ex
 
 
 @pytest.mark.parametrize("number", CASES or [None])
-def test_case(shared, tmp_path, monkeypatch, number):
+def test_case(vw_cases, tmp_path, monkeypatch, number):
     monkeypatch.chdir(tmp_path)
     Path("models").mkdir()
-    Path("train-sets").symlink_to(shared / "vw-cases/train-sets")
+    Path("train-sets").symlink_to(vw_cases / "train-sets")
     case = CASES[number]
     commands = [CASES[earlier]["args"] for earlier in case["after"]]
     for earlier in commands:

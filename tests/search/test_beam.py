@@ -4,6 +4,7 @@ import math
 import numpy as np
 import pytest
 
+from l2s_cli import task
 from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.search.visits import search_in_beam
@@ -116,3 +117,28 @@ def test_the_command_writes_confidences(l2s, tmp_path):
     known, unknown = ([*map(float, line.split())] for line in (tmp_path / "sure").read_text().splitlines())
     assert (len(known), len(unknown)) == (2, 1)
     assert min(known) > unknown[0] >= 0.5
+
+
+@pytest.mark.parametrize("opening", [0, 1])
+def test_a_resumed_task_may_look_far_back_and_decide_before_its_loop(opening):
+    def choose(search, token):
+        tag = search.predict(token, reference=token.label, condition=(search.time // 3 - 1, search.time - 1))
+        search.loss(tag != token.label)
+        search.output(tag)
+
+    @task(hamming=True)
+    def replayed(search, sentence):
+        for token in sentence:
+            choose(search, token)
+
+    @task(hamming=True)
+    def resumed(search, sentence):
+        for index in range(opening):
+            choose(search, sentence[index])
+        for index in search.steps(len(sentence) - opening):
+            choose(search, sentence[opening + index])
+
+    draw = np.random.default_rng(0)
+    text = "\n".join("".join(f"{draw.integers(1, 4)} | w{draw.integers(5)}\n" for _ in range(40)) for _ in range(9))
+    one, other = (train(text, search_task=kind, search=3, search_beam=4) for kind in (replayed, resumed))
+    assert predict(one, text, raw=True) == predict(other, text, raw=True)

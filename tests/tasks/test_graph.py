@@ -68,8 +68,8 @@ def test_a_bad_graph_is_reported_with_its_line(text, message):
 
 
 @pytest.mark.parametrize("number", [515, 621])
-def test_vws_cases_run_with_no_more_loss_than_vw_has(l2s, shared, tmp_path, number):
-    case = next(case for case in json.loads((shared / "vw-cases/cases.json").read_text()) if case["id"] == number)
-    (tmp_path / "train-sets").symlink_to(shared / "vw-cases/train-sets")
+def test_vws_cases_run_with_no_more_loss_than_vw_has(l2s, vw_cases, tmp_path, number):
+    case = next(case for case in json.loads((vw_cases / "cases.json").read_text()) if case["id"] == number)
+    (tmp_path / "train-sets").symlink_to(vw_cases / "train-sets")
     loss = re.search(r"average loss = (\S+)", l2s(case["args"]).stderr)[1]
     assert float(loss) <= 1.1 * case["vw_average_loss"]

@@ -10,6 +10,7 @@ from l2s_cli.formats.conversion import write_as_vw
 from l2s_cli.formats.labels import LabelOptions
 from l2s_cli.formats.templates import TemplateOptions
 from l2s_cli.native import Byte, Vector
+from l2s_cli.options import declared_in
 from l2s_cli.tasks._tagger import Tagger
 from l2s_cli.training.choose_learner import LearnerOptions
 
@@ -25,7 +26,7 @@ that several files agree.
 
 SECTIONS = [FileOptions, LearnerOptions, LabelOptions, FormatOptions, TemplateOptions, ReportOptions]
 _USED = {"data", "initial_regressor", "encoding", "skip_bad_lines", "search", "search_task", "quiet"}
-_USED |= {option.name for section in (LabelOptions, FormatOptions, TemplateOptions) for option in section.declared()}
+_USED |= {option.name for option in declared_in([LabelOptions, FormatOptions, TemplateOptions])}
 
 
 def convert(given: Given) -> None:

@@ -116,11 +116,7 @@ class dep_parser(Task):
         return price
 
     def reader(self) -> Format:
-        name, trained = chosen_format(self.settings), self.settings.stored.get("format")
-        if trained not in (None, name):
-            raise OptionError(
-                f"the model was trained on {trained}, so it cannot read {name}; mend the input or --format"
-            )
+        name = chosen_format(self.settings)
         if name == "conllu":
             for option in self.settings.given.keys() & {"quadratic", "cubic"}:
                 raise OptionError(f"--{option} has no effect on parsing CoNLL-U, which has no namespaces; leave it out")

@@ -1,12 +1,11 @@
 """Whole documents: coreference on LitBank (80 training documents) and summaries of GUM (177)."""
 
 import gzip
-import json
 from collections.abc import Callable, Iterable
 
 from scripts.bench.inputs import Inputs
 from scripts.bench.job import Job, Side
-from scripts.bench.scores import Outcome, Score
+from scripts.bench.scores import evaluated
 
 
 def _unpacked(path: str) -> Callable[[Inputs], Iterable[str]]:
@@ -21,9 +20,7 @@ RECIPES = {
 
 
 def _jobs(name: str, data: str, options: str, measure: str, target: str) -> list[Job]:
-    def score(outcome: Outcome) -> Score:
-        return Score(measure, json.loads((outcome.folder / "stdout").read_bytes())[measure])
-
+    score = evaluated(measure)
     training, test = "{" + data.format("train") + "}", "{" + data.format("test") + "}"
     train, evaluate = f"train {training} {options} -f model", f"eval -i model {test} --json"
     return [

@@ -1,12 +1,11 @@
 """Word problems on DRAW-1K, and grammar correction on the English Web Treebank. Neither has a peer."""
 
-import json
 from collections.abc import Callable, Iterable
 
 from scripts.bench.inputs import Inputs
 from scripts.bench.job import Job, Side
 from scripts.bench.jobs import parsing
-from scripts.bench.scores import Outcome, Score
+from scripts.bench.scores import evaluated
 from scripts.corpora.word_problems import as_lines, draw
 
 RECIPES: dict[str, Callable[[Inputs], Iterable[str]]] = {
@@ -16,9 +15,7 @@ RECIPES: dict[str, Callable[[Inputs], Iterable[str]]] = {
 
 
 def jobs(task: str, passes: int, data: str, test: str, measure: str, target: str = "") -> list[Job]:
-    def score(outcome: Outcome) -> Score:
-        return Score(measure, json.loads((outcome.folder / "stdout").read_bytes())[measure])
-
+    score = evaluated(measure)
     train = f"train {{{data}}} --search_task {task} --passes {passes} --holdout_off -f model"
     after = [f"eval -i model {{{test}}} --json"]
     return [

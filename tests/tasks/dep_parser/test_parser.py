@@ -169,8 +169,8 @@ def test_tagging_pipes_into_parsing(l2s):
     assert las(TRAIN, l2s("predict -i trees", stdin=tagged).stdout) > 0.9
 
 
-def test_the_sample_that_comes_with_vw(shared):
-    text = gzip.decompress((shared / "vw-cases/train-sets/wsj_small.dparser.vw.gz").read_bytes()).decode()
+def test_the_sample_that_comes_with_vw(vw_cases):
+    text = gzip.decompress((vw_cases / "train-sets/wsj_small.dparser.vw.gz").read_bytes()).decode()
     expected = [line.split()[0].replace(",", ":") for line in text.splitlines() if line.strip()]
     lines = predict(train(text, **VW, search=12), text).splitlines()
     assert [line for line in lines if not line.startswith(" ")] == expected

@@ -124,9 +124,9 @@ def test_options_of_stepwise_search_are_refused_beside_the_program():
 
 
 @pytest.mark.parametrize("number", [518, 519, 669])
-def test_vws_cases_learn_their_data(l2s, shared, tmp_path, number):
-    case = next(case for case in json.loads((shared / "vw-cases/cases.json").read_text()) if case["id"] == number)
-    (tmp_path / "train-sets").symlink_to(shared / "vw-cases/train-sets")
+def test_vws_cases_learn_their_data(l2s, vw_cases, tmp_path, number):
+    case = next(case for case in json.loads((vw_cases / "cases.json").read_text()) if case["id"] == number)
+    (tmp_path / "train-sets").symlink_to(vw_cases / "train-sets")
     l2s(case["args"].replace("--passes 2", "--passes 30 -f model"))
     labels = re.findall(r"(?m)^\d+", (tmp_path / case["files"][0]).read_text())
     assert [word for word in l2s("predict -i model", case["files"][0]).stdout.split() if word != "E_0"] == labels

@@ -1,0 +1,33 @@
+"""A model saved by a released version opens, whole, in this one."""
+
+import re
+
+import pytest
+
+from l2s_cli.training import model_file
+from l2s_cli.training.find_task import built_in_names
+from l2s_cli.training.model import Model
+from scripts.kinds import KINDS, Kind
+from scripts.save_models import FOLDER
+
+SAVED = sorted(FOLDER.parent.glob("format-*/*"))
+DECIMAL = re.compile(rb"-?\d+\.\d+(?:e-\d+)?")
+
+
+def test_every_kind_and_every_task_has_one():
+    assert {folder.name for folder in FOLDER.iterdir()} == KINDS.keys()
+    assert {kind.options.get("search_task") for kind in KINDS.values()} >= set(built_in_names())
+
+
+@pytest.mark.parametrize("folder", SAVED, ids=lambda folder: f"{folder.parent.name}/{folder.name}")
+def test_it_predicts_as_it_did_and_can_train_on(folder):
+    (data,) = (path for path in folder.iterdir() if path.name not in ("saved.model", "predictions"))
+    kind, path, expected = Kind(data.name), str(folder / "saved.model"), (folder / "predictions").read_bytes()
+    predicted = kind.run(Model.load(path, {}), data.read_bytes(), training=False)
+    assert DECIMAL.split(predicted) == DECIMAL.split(expected)
+    numbers = [[float(number) for number in DECIMAL.findall(text)] for text in (predicted, expected)]
+    assert numbers[0] == pytest.approx(numbers[1], abs=1e-5)  # Processors may add in another order.
+
+    resumed = Model.load(path, {})
+    kind.run(resumed, data.read_bytes(), training=True)
+    assert resumed.passes == model_file.read(path)["passes"] + 1
