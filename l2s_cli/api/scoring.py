@@ -11,7 +11,8 @@ from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.linear.regressor import UpdateOptions
 from l2s_cli.reductions.one_against_all import OneAgainstAll
-from l2s_cli.reductions.regression import GLF1, IDENTITY, Regression
+from l2s_cli.reductions.regression import Regression
+from l2s_cli.reductions.scorer import GLF1, IDENTITY
 from l2s_cli.training.evaluation import Evaluation
 
 

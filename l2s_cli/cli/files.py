@@ -1,16 +1,12 @@
 """The files that a run reads and writes, checked before any work starts."""
 
-import functools
 import os
-import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 from l2s_cli.errors import OptionError
-from l2s_cli.features.batch import Batch
 from l2s_cli.formats.source import STDIN, Source
-from l2s_cli.native import Byte, Vector
 from l2s_cli.options import Option, Section
 
 STDOUT = ("-", "stdout", "/dev/stdout")
@@ -53,7 +49,7 @@ def _identity(path: str) -> object:
 def side_inputs(given: Mapping[str, Any]) -> list[str]:
     """The files, other than data and models, that options have a run read."""
     task = str(given.get("search_task", "")).partition(".py:")
-    named = [task[0] + task[1][:-1], given.get("search_allowed_transitions", "")]
+    named = [task[0] + task[1][:-1], given.get("search_allowed_transitions", ""), given.get("word_vectors", "")]
     named += [listed.partition("=")[2] for listed in given.get("word_list", ())]
     return [path for path in named if Path(path).is_file()]
 
@@ -77,31 +73,3 @@ def check_outputs(inputs: list[str], outputs: dict[str, str | None]) -> None:
         if identity is not None and identity in taken:
             raise OptionError(f"{option} {path}: that file is also {taken[identity]}; choose another name")
         taken[identity] = f"the output of {option}"
-
-
-class Output:
-    """Writes each batch as soon as it has run. The file is opened, and so emptied, only when there is one."""
-
-    def __init__(self, path: str, write: Callable[[Batch, Vector[Byte]], None]) -> None:
-        self.path, self.write = path, write
-        self.buffer = Vector[int](Byte)
-
-    @functools.cached_property
-    def _file(self) -> BinaryIO:
-        standard = {"/dev/stderr": sys.stderr} | dict.fromkeys(STDOUT, sys.stdout)
-        if self.path in standard:  # Opening it again by name would empty a file that it is appending to.
-            return open(standard[self.path].fileno(), "wb", closefd=False)
-        return Path(self.path).open("wb")
-
-    def __call__(self, batch: Batch) -> None:
-        self.buffer.size = 0
-        self.write(batch, self.buffer)
-        try:
-            self._file.write(self.buffer.array().data)
-            self._file.flush()
-        except OSError as error:
-            error.filename = self.path
-            raise
-
-    def finish(self) -> None:
-        self._file.flush()

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from l2s_cli.cli.arguments import Given
 from l2s_cli.cli.extras import EXTRAS
-from l2s_cli.cli.files import FileOptions, Output, check_outputs, side_inputs
+from l2s_cli.cli.files import FileOptions, check_outputs, side_inputs
 from l2s_cli.cli.interrupts import Interrupted, Interrupts
+from l2s_cli.cli.output import Output
 from l2s_cli.cli.progress import Progress, ReportOptions
 from l2s_cli.errors import DataError, L2sError, OptionError
 from l2s_cli.features.block import Block

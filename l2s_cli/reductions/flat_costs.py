@@ -20,7 +20,7 @@ from l2s_cli.reductions.cost_sensitive import CostSensitive, learn
 from l2s_cli.reductions.flat import FlatLearner
 from l2s_cli.reductions.probabilities import LogLoss, candidate_probabilities
 from l2s_cli.reductions.problems import ANY_COST, Problem, Problems
-from l2s_cli.reductions.regression import LinkOptions
+from l2s_cli.reductions.scorer import LinkOptions
 
 
 class Chooser(Struct):

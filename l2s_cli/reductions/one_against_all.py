@@ -11,7 +11,7 @@ from l2s_cli.native import Byte, Vector, entry
 from l2s_cli.options import Settings
 from l2s_cli.reductions.flat import FlatLearner
 from l2s_cli.reductions.probabilities import LogLoss, class_probabilities
-from l2s_cli.reductions.regression import IDENTITY, LinkOptions, Scorer
+from l2s_cli.reductions.scorer import IDENTITY, LinkOptions, Scorer
 
 
 @entry

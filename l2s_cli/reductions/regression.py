@@ -1,112 +1,15 @@
 """One real-valued prediction an example: regression and binary classification."""
 
-import math
-
-from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch, Visit
-from l2s_cli.features.vectors import NO_LINE, Features, Recipe, gather
 from l2s_cli.formats import vw_labels
-from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.vw_layouts import write_values
-from l2s_cli.linear.losses import sigmoid
-from l2s_cli.linear.regressor import Regressor, UpdateOptions, update_one
-from l2s_cli.linear.weights import add_scores
-from l2s_cli.native import Byte, Float32, Struct, Vector, entry, kernel
-from l2s_cli.options import Option, Saved, Section, Settings
+from l2s_cli.linear.regressor import UpdateOptions, update_one
+from l2s_cli.native import Byte, Vector, entry
+from l2s_cli.options import Settings
 from l2s_cli.reductions.flat import FlatLearner
+from l2s_cli.reductions.scorer import LinkOptions, Scorer
 
-IDENTITY, LOGISTIC, GLF1 = range(3)
-_LINKS = {"identity": IDENTITY, "logistic": LOGISTIC, "glf1": GLF1}
 _LABEL_KINDS = {"logistic": vw_labels.PROBABILITY, "hinge": vw_labels.MARGIN}
-
-
-class LinkOptions(Section):
-    title = "Output"
-    link = Option(
-        "identity",
-        "Pass predictions through a function: logistic gives 0 to 1, glf1 gives -1 to 1.",
-        choices=list(_LINKS),
-        saved=Saved.DEFAULT,
-    )
-    binary = Option(False, "Predict -1 or 1, and report the rate of errors.", saved=Saved.DEFAULT)
-    scores = Option(False, "With --oaa, predict a score for each class.", saved=Saved.DEFAULT)
-    probabilities = Option(
-        False, "Predict a probability for each class or candidate. Best with logistic loss.", saved=Saved.DEFAULT
-    )
-    csoaa_rank = Option(False, "Predict all candidates in order, the cheapest first.", saved=Saved.DEFAULT)
-
-    def one_of(self, *names: str) -> str | None:
-        """Which of these ways to predict is on. One that is given replaces one that the model holds."""
-        on = [name for name in names if getattr(self, name)]
-        given = [name for name in on if self.given(name)]
-        if len(given) > 1:
-            raise OptionError(f"--{given[0]} and --{given[1]} are different outputs; give one")
-        chosen = next(iter(given or on), None)
-        self.settings.to_save |= {name: name == chosen for name in names}
-        return chosen
-
-
-class ClassWeight(Struct):
-    label: Float32  # Among several classes, the action.
-    factor: Float32
-
-
-def _class_weights(given: tuple[str, ...], labels: Labels | None) -> dict[float, float]:
-    """Parse --classweight, for real labels or for classes."""
-    actions = {name: action for action, name in enumerate(labels.names(), 1)} if labels else {}
-    if labels and not labels.named and labels.base != 1:
-        actions["0"] = labels.count
-    factors: dict[float, float] = {}
-    for pair in ",".join(given).split(",") if given else ():
-        name, _, factor = pair.rpartition(":")
-        try:
-            factors[actions[name] if labels else float(name)] = float(factor)
-            fits = 0 <= float(factor) < math.inf
-        except (KeyError, ValueError):
-            fits = False
-        if not fits:
-            raise OptionError(f"--classweight takes a label of the data, a colon and a weight; not '{pair}'")
-    return factors
-
-
-class Scorer(Struct):
-    """A regressor with what it needs to score a line."""
-
-    regressor: Regressor
-    recipe: Recipe
-    link: int
-    features: Features
-    scores: Vector[Float32]
-    class_weights: Vector[ClassWeight]
-
-    def __init__(self, settings: Settings, regressor: Regressor, recipe: Recipe) -> None:
-        super().__init__(regressor=regressor, recipe=recipe, features=Features())
-        self.link = _LINKS[LinkOptions(settings).link]
-
-    def weigh(self, given: tuple[str, ...], labels: Labels | None, zero_is_negative: bool = False) -> None:
-        for label, factor in _class_weights(given, labels).items():
-            self.class_weights.add().set(label=-1 if zero_is_negative and label == 0 else label, factor=factor)
-
-    @kernel
-    def score(self, visit: Visit, label: float) -> None:
-        """Fill `features` and `scores` for a visit's one line, and begin its record."""
-        features, weights, line = self.features, self.regressor.weights, visit.first_line()
-        features.resize(0)
-        gather(self.recipe, visit.block, visit.lines().first, NO_LINE, features)
-        weights.locate(features, 0, len(features), visit.learn and line.labelled)
-        self.scores.zeros(weights.width)
-        add_scores(weights, features, 0, len(features), self.scores, 0)
-        visit.labelled, visit.weight, visit.features = line.labelled, line.weight, len(features)
-        visit.label = label
-        for one in self.class_weights:
-            if one.label == label and line.labelled:
-                visit.weight = line.weight * one.factor
-
-    @kernel
-    def linked(self, prediction: float) -> float:
-        if self.link == IDENTITY:
-            return prediction
-        return sigmoid(prediction) if self.link == LOGISTIC else 2 * sigmoid(prediction) - 1
 
 
 @entry

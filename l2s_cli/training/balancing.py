@@ -100,7 +100,7 @@ class Balancer:
         self.passes.observers.append(self._count)
 
     def by_action(self, offsets: Numbers) -> Numbers:
-        return offsets[self.places]
+        return np.asarray(offsets[self.places], np.float64)
 
     def _count(self, batch: Batch) -> None:
         visits = batch.visits.array()

@@ -8,7 +8,7 @@ from l2s_cli.formats.templates import TemplateOptions
 from l2s_cli.formats.vw_text import TextOptions
 from l2s_cli.linear.regressor import UpdateOptions
 from l2s_cli.options import Section
-from l2s_cli.reductions.regression import LinkOptions
+from l2s_cli.reductions.scorer import LinkOptions
 from l2s_cli.search.options import SearchOptions
 from l2s_cli.training.choose_learner import LearnerOptions
 from l2s_cli.training.passes import PassOptions

@@ -38,7 +38,7 @@ def _chart(results: list[Result]) -> Figure:
     ratios = sorted(
         (result.peer.seconds / result.ours.seconds, result.job)
         for result in results
-        if result.peer and table.peer_name(result.peer.module) != "l2s" and result.peer.seconds >= 2
+        if result.peer and table.peer_name(result.peer.module) != "l2s"
     )
     figure = Figure((7, 0.9 + 0.21 * len(ratios)), layout="constrained")
     axes = figure.subplots()
@@ -46,7 +46,7 @@ def _chart(results: list[Result]) -> Figure:
     bars = axes.barh([job for _, job in ratios], [ratio - 1 for ratio, _ in ratios], left=1, color=colours)
     axes.bar_label(bars, [f"{ratio:.1f}×" for ratio, _ in ratios], padding=3)
     axes.axvline(GOAL, color="#718096", linewidth=0.6, linestyle=":")
-    axes.set(xscale="log", ymargin=0.01, xmargin=0.08, title="Times faster, on jobs that take the peer 2 s or more")
+    axes.set(xscale="log", ymargin=0.01, xmargin=0.12, title="Times faster than VW or CRFsuite")
     ticks = [tick for tick in _TICKS if axes.get_xlim()[0] <= tick <= axes.get_xlim()[1]]
     axes.set_xticks(ticks, [f"{tick}×" for tick in ticks])
     axes.minorticks_off()

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from l2s_cli.cli.files import Output
+from l2s_cli.cli.output import Output
 from l2s_cli.errors import OptionError
 from l2s_cli.options import Option, Section
 

@@ -26,10 +26,6 @@ from l2s_cli.tasks.dep_parser.vw_trees import VwTrees
 from l2s_cli.tasks.dep_parser.words import Annotations
 
 _SYSTEMS = {"hybrid": "hybrid", "eager": "eager", "1": "hybrid", "2": "eager"}
-_RETIRED = {
-    "one_learner": "moves and relations always have learners of their own",
-    "cost_to_go": "the dynamic oracle always gives each move its exact cost",
-}
 _VW_RELATIONS = 12
 _SHOWN = 12
 _LEARNING_RATE = 0.12
@@ -61,8 +57,6 @@ class ParserOptions(Section):
         high=0.99,
         saved=Saved.DEFAULT,
     )
-    one_learner = Option(False, f"Refused: {_RETIRED['one_learner']}.")
-    cost_to_go = Option(False, f"Refused: {_RETIRED['cost_to_go']}.")
 
 
 class dep_parser(Task):
@@ -81,9 +75,6 @@ class dep_parser(Task):
 
     def __init__(self, settings: Settings, labels: Labels) -> None:
         self.chosen = ParserOptions(settings)
-        for name, reason in _RETIRED.items():
-            if getattr(self.chosen, name):
-                raise OptionError(f"--{name} is not supported: {reason}; leave it out (see docs/parsing.md)")
         if SearchOptions(settings).search_reduction == "softmax":
             settings.defaults["learning_rate"] = _LEARNING_RATE
         super().__init__(settings, labels)

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from l2s_cli.errors import DataError, OptionError
+from l2s_cli.errors import DataError
 from l2s_cli.formats.conllu import DEPREL, FEATS, HEAD, LEMMA, UPOS, XPOS
 from tests.support import DATA, predict, train
 from tests.tasks.dep_parser.trees import is_projective, is_tree
@@ -153,10 +153,10 @@ def test_bad_vw_trees(text, message):
         train(text, **VW)
 
 
-@pytest.mark.parametrize("option", [{"one_learner": True}, {"cost_to_go": True}, {"root_label": "13"}])
-def test_refused_options(option):
-    with pytest.raises(OptionError, match=f"--{next(iter(option))}"):
-        train(VW_TREES, **VW, **option)
+@pytest.mark.parametrize("option", ["--one_learner", "--cost_to_go", "--root_label 13"])
+def test_refused_options(l2s, option):
+    error = l2s(f"--search_task dep_parser --num_label 12 {option}", stdin=VW_TREES, fails=True).stderr
+    assert error.startswith(f"l2s: {option.split()[0]} ")
 
 
 def test_tagging_pipes_into_parsing(l2s):
