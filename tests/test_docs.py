@@ -27,7 +27,7 @@ def test_links_lead_somewhere(page):
 def test_the_readme_s_commands_and_task_run(l2s, tmp_path):
     (tmp_path / "data").symlink_to(ROOT / "data")
     (tmp_path / "tagger.py").write_text(re.search(r"```python\n(.*?)```", README, re.S)[1])
-    commands = re.findall(r"^(?:cat (\S+) \| )?l2s ([^#\n]+)", README, re.M)
+    commands = re.findall(r"(?:cat (\S+) \| )?l2s ((?:train|eval|predict) [^#`\n]+)", README, re.M)
     assert len(commands) >= 5
     for piped, command in commands:
         done = l2s(command, stdin=(tmp_path / piped).read_bytes() if piped else b"")
