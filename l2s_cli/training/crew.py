@@ -1,15 +1,17 @@
 """Prediction on all cores: each block is cut into batches, which twins of the learner run side by side."""
 
+import collections
 import itertools
 import os
 import queue
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import Block
 from l2s_cli.formats.format import OnError
 from l2s_cli.reductions.learner import Learner
+from l2s_cli.training.dataset import ahead
 
 
 def cores() -> int:
@@ -36,14 +38,27 @@ class Crew:
             self.idle.put(learner)
         return batch
 
-    def predict(self, block: Block, prepare: Callable[[Batch], Batch], on_error: OnError) -> Iterator[Batch]:
-        """The block's batches in order, each as soon as it has run. Two a thread evens out their lengths."""
+    def _cut(self, block: Block) -> Iterator[Batch]:
         count = len(block.examples)
-        cuts = sorted({count * part // (2 * self.size) for part in range(2 * self.size + 1)})
-        batches = [prepare(Batch([(block, first, stop)])) for first, stop in itertools.pairwise(cuts)]
-        with ThreadPoolExecutor(self.size) as pool:
-            try:
-                yield from pool.map(self._run, batches, itertools.repeat(on_error))
-            finally:
-                for batch in batches:
-                    batch.interrupted = True
+        cuts = sorted({count * part // self.size for part in range(self.size + 1)})
+        return (Batch([(block, first, stop)]) for first, stop in itertools.pairwise(cuts))
+
+    def predict(self, blocks: Iterable[Block], prepare: Callable[[Batch], Batch], on_error: OnError) -> Iterator[Batch]:
+        """The batches in order, each as soon as it has run, even while the input keeps the next block waiting."""
+        under_way: collections.deque[Batch] = collections.deque()
+
+        def submitted() -> Iterator[Future[Batch]]:
+            for block in blocks:
+                for batch in map(prepare, self._cut(block)):
+                    under_way.append(batch)
+                    yield pool.submit(self._run, batch, on_error)
+
+        pool = ThreadPoolExecutor(self.size)
+        try:
+            for future in ahead(submitted(), self.size):
+                yield future.result()
+                under_way.popleft()
+        finally:
+            for batch in under_way.copy():
+                batch.interrupted = True
+            pool.shutdown(cancel_futures=True)

@@ -12,13 +12,12 @@ from l2s_cli.formats.format import Format, OnError, stop_at
 from l2s_cli.formats.source import Source
 
 MEMORY_BUDGET = 1 << 30
-_AHEAD = 2
 T = TypeVar("T")
 
 
-def ahead(items: Iterator[T]) -> Generator[T, None, None]:
+def ahead(items: Iterator[T], steps: int = 2) -> Generator[T, None, None]:
     """The same items, made on another thread a few steps before they are wanted."""
-    waiting: queue.Queue[list[T] | BaseException] = queue.Queue(_AHEAD)
+    waiting: queue.Queue[list[T] | BaseException] = queue.Queue(steps)
     abandoned = threading.Event()
 
     def produce() -> None:

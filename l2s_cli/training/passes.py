@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
@@ -22,7 +23,7 @@ from l2s_cli.training.tally import Tally, count
 if TYPE_CHECKING:
     from l2s_cli.training.crew import Crew
 
-_WORTH_SHARING = 256  # A block of fewer lines is predicted on one thread.
+_WORTH_SHARING = 256  # Prediction stays on one thread until a block has this many lines.
 WINDOW = 32_768  # Shuffling mixes this many examples at a time, so the order depends on no buffer's size.
 
 
@@ -146,11 +147,11 @@ class Passes:
             yield batch
 
     def _predict(self, blocks: Iterable[Block]) -> Iterator[Batch]:
-        for block in blocks:
+        for block in (rest := iter(blocks)):
             if len(block.lines) >= _WORTH_SHARING and self._crew:
-                yield from self._crew.predict(block, self._prepare, self.on_error)
-            else:
-                yield self._run(self._prepare(Batch.of(block)))
+                yield from self._crew.predict(itertools.chain([block], rest), self._prepare, self.on_error)
+                return
+            yield self._run(self._prepare(Batch.of(block)))
 
     @functools.cached_property
     def _crew(self) -> "Crew | None":
