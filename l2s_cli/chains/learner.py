@@ -9,7 +9,7 @@ from l2s_cli.chains.perceptron import Perceptron
 from l2s_cli.chains.svm import Svm
 from l2s_cli.chains.tagging import blank_lattice, chain_task, rules_of
 from l2s_cli.chains.trainer import Trainer
-from l2s_cli.errors import DataError, OptionError
+from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.vectors import Recipe
 from l2s_cli.formats.format import OnError
@@ -64,8 +64,7 @@ class ChainLearner(TaskLearner):
         else:
             predict_all(self.chain, batch)
         for place in (visits["first_output"] == visits["stop_output"]).nonzero()[0].tolist():
-            visit = batch.visits[place]
-            on_error(DataError.at(visit.block.source, visit.first_line().number, _NO_PATH))
+            on_error(batch.visits[place].error(_NO_PATH))
 
     def end_pass(self) -> None:
         if self.trainer:

@@ -47,6 +47,10 @@ class Visit(Struct):
     def first_line(self) -> Line:
         return self.block.lines[self.lines().first]
 
+    def error(self, cause: str) -> DataError:
+        """An error at the example's file and first line. Python only."""
+        return DataError.at(self.block.source, self.first_line().number, cause)
+
 
 class Batch(Struct):
     """Iterating takes the visits not yet done, in `order` if there is one, until `interrupted` is set."""
@@ -78,8 +82,7 @@ class Batch(Struct):
 
     def located(self, error: DataError) -> DataError:
         """An error that a kernel raised, with the file and line of the example that it was on. Python only."""
-        visit = self[self.done]
-        return DataError.at(visit.block.source, visit.first_line().number, str(error))
+        return self[self.done].error(str(error))
 
     @inline
     def following(self, position: int) -> int:

@@ -1,6 +1,7 @@
 """Where a compiled reader stands in a block's text, and how it says that a line is bad."""
 
 from l2s_cli.native import Byte, Struct, Vector, inline
+from l2s_cli.native.primitives import find
 
 TAB, NEWLINE, SPACE, BAR, COLON, COMMA = b"\t\n |:,"
 
@@ -29,3 +30,9 @@ def skip_blanks(text: Vector[Byte], at: int) -> int:
     while text[at] == SPACE or text[at] == TAB:
         at += 1
     return at
+
+
+@inline
+def word_end(text: Vector[Byte], at: int) -> int:
+    """Where a word of VW text ends: at a blank, a bar or the end of the line."""
+    return find(text, at, (SPACE, TAB, BAR, NEWLINE))

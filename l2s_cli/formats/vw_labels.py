@@ -3,7 +3,7 @@
 import math
 
 from l2s_cli.features.block import UNKNOWN_COST, Block, Line
-from l2s_cli.formats.cursor import BAR, COLON, COMMA, NEWLINE, SPACE, TAB, BadLine, Cursor, skip_blanks
+from l2s_cli.formats.cursor import BAR, COLON, COMMA, NEWLINE, SPACE, TAB, BadLine, Cursor, skip_blanks, word_end
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.numbers import read_number
 from l2s_cli.native import Byte, Struct, Vector, kernel
@@ -30,11 +30,6 @@ _LARGEST_ID = 2**31 - 1
 class LabelGrammar(Struct):
     kind: int
     labels: Labels
-
-
-@kernel
-def _word_end(text: Vector[Byte], at: int, stop: int) -> int:
-    return min(find(text, at, (SPACE, TAB, BAR, NEWLINE)), stop)
 
 
 @kernel
@@ -137,7 +132,7 @@ def read_label(grammar: LabelGrammar, cursor: Cursor, block: Block, line: Line, 
         second = skip_blanks(text, find(text, start, (SPACE, TAB, COMMA, NEWLINE)))
         kind = NUMBERS if second < stop else CLASS
     while at < stop:
-        end = _word_end(text, at, stop)
+        end = min(word_end(text, at), stop)
         if kind == NUMBERS:
             end = min(end, find(text, at, (COMMA, NEWLINE)))
             number = _whole_number(cursor, text, at, end)

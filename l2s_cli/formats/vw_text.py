@@ -8,7 +8,7 @@ from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import DEFAULT_NAMESPACE, Block, Line
 from l2s_cli.features.hashing import hash_name, murmur
 from l2s_cli.features.names import Names
-from l2s_cli.formats.cursor import BAR, COLON, NEWLINE, SPACE, TAB, BadLine, Cursor, skip_blanks
+from l2s_cli.formats.cursor import BAR, COLON, NEWLINE, SPACE, TAB, BadLine, Cursor, skip_blanks, word_end
 from l2s_cli.formats.format import LineFormat
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.numbers import is_digit, read_number
@@ -64,11 +64,6 @@ def _name_end(text: Vector[Byte], at: int) -> int:
     return find(text, at, (SPACE, COLON, BAR, NEWLINE, TAB))
 
 
-@inline
-def _word_end(text: Vector[Byte], at: int) -> int:
-    return find(text, at, (SPACE, BAR, NEWLINE, TAB))
-
-
 @kernel
 def _read_valued(grammar: Grammar, cursor: Cursor, block: Block, space: Namespace, at: int, colon: int) -> int:
     """Read a feature that has a colon, and return where it ends.
@@ -77,7 +72,7 @@ def _read_valued(grammar: Grammar, cursor: Cursor, block: Block, space: Namespac
     """
     text = block.text
     start = skip_blanks(text, colon + 1) if colon > at else colon + 1
-    end = _word_end(text, start)
+    end = word_end(text, start)
     spaced = start > colon + 1
     value = math.nan
     if not spaced or is_digit(text[start]) or (end > start + 1 and is_digit(text[start + 1])):
@@ -108,7 +103,7 @@ def _read_namespace(grammar: Grammar, cursor: Cursor, block: Block, space: Names
     seed = hash_name(text, at, end, grammar.seed, hash_all or end == at)
     scale, notes_words, space.start, space.stop = 1.0, space.notes_words, at, end
     if text[end] == COLON and end > at:
-        at, end = end + 1, _word_end(text, end)
+        at, end = end + 1, word_end(text, end)
         scale = read_number(cursor, text, at, end)
         if math.isnan(scale):
             raise BadLine("'{text}' is not a namespace's scale; put a space after the '|' if it is a feature")

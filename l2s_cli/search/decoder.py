@@ -124,7 +124,7 @@ class Decoder:
     def _bad_data(self, error: BaseException, visit: Visit) -> DataError:
         """What was wrong with the example. If the fault is the task's, that is raised."""
         if isinstance(error, TooLong) or (isinstance(error, DataError) and str(error) == TOO_MANY):
-            return DataError.at(visit.block.source, visit.first_line().number, str(error))
+            return visit.error(str(error))
         if isinstance(error, DataError):
             return error
         if isinstance(error, BadLine):
