@@ -7,6 +7,7 @@ import numpy as np
 from l2s_cli.errors import DataError
 from l2s_cli.features.block import Block, Example, Line
 from l2s_cli.native import Float32, Int32, Struct, Vector, inline
+from l2s_cli.native.primitives import prefetch
 
 
 class Score(Struct):
@@ -88,6 +89,7 @@ class Batch(Struct):
     def following(self, position: int) -> int:
         if position >= 0:
             self.done = position + 1
+            prefetch(self.visits, position + 4)
         return -1 if self.interrupted or self.done >= len(self.visits) else self.done
 
     @inline

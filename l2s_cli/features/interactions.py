@@ -154,12 +154,13 @@ class Interactions(Struct):
         return False
 
     @kernel
-    def size(self) -> float:
-        """How many features the current interaction has: r equal terms of n features give C(n + r − 1, r)."""
+    def size(self, terms: int) -> float:
+        """The features of the current interaction's first terms: r equal terms of n features give C(n + r − 1, r)."""
         size, run = 1.0, 0
-        for place in range(len(self.terms)):
+        for place in range(terms):
             run = run + 1 if place and self.terms[place] == self.terms[place - 1] else 1
-            size = size * (self.groups[self.terms[place]].size + run - 1) / run
+            size *= self.groups[self.terms[place]].size + run - 1
+            size = size / run if run > 1 else size
         return size
 
     @kernel
@@ -170,7 +171,7 @@ class Interactions(Struct):
             least = 1.0  # The wildcards alone give this many, which spares walking through a vast number of them.
             for place in range(len(self.picks)):
                 least = least * (members + place) / (place + 1)
-            total += self.size() if least <= MOST_FEATURES else least
+            total += self.size(len(self.terms)) if least <= MOST_FEATURES else least
         return total
 
 

@@ -7,9 +7,13 @@ from l2s_cli.features.hashing import CONSTANT, CROSS
 from l2s_cli.features.interactions import MOST_FEATURES, TOO_MANY, Interactions
 from l2s_cli.features.names import Names
 from l2s_cli.native import Byte, Float32, Struct, UInt32, Vector, inline, kernel
+from l2s_cli.native.lanes import WIDE, load, store, wide
+from l2s_cli.native.primitives import prefetch
 from l2s_cli.options import Option, Saved, Section, Settings
 
 NO_LINE = -1
+# How far ahead to fetch a block's features, spans and lines. Another core wrote them, so none is in this one's cache.
+_FEATURES_AHEAD, _SPANS_AHEAD, _LINES_AHEAD = 48, 8, 3
 _STAR = ord("*")
 
 
@@ -57,14 +61,13 @@ class Features(Struct):
         self.resize(last + 1)
         self.index[last], self.value[last] = index, value
 
-    @kernel
+    @inline
     def extend(self, index: Vector[UInt32], value: Vector[Float32], first: int, stop: int) -> None:
         shift = len(self) - first
         self.resize(shift + stop)
-        for i in range(first, stop):
-            self.index[shift + i] = index[i]
-        for i in range(first, stop):
-            self.value[shift + i] = value[i]
+        for i in range(first, stop, WIDE):
+            store(self.index, shift + i, load(index, i, wide()))
+            store(self.value, shift + i, load(value, i, wide()))
 
 
 class Recipe(Struct):
@@ -88,6 +91,10 @@ def _copy_linear(recipe: Recipe, block: Block, line: int, out: Features) -> None
         span = block.spans[at]
         if recipe.linear[span.namespace % namespaces.COUNT]:
             out.extend(block.index, block.value, span.first, span.stop)
+        prefetch(block.index, span.stop + _FEATURES_AHEAD)
+        prefetch(block.value, span.stop + _FEATURES_AHEAD)
+    prefetch(block.spans, block.lines[line].stop_span + _SPANS_AHEAD)
+    prefetch(block.lines, line + _LINES_AHEAD)
 
 
 @kernel
@@ -135,19 +142,22 @@ def _cross(recipe: Recipe, out: Features) -> None:
             term == len(terms) - 1,
         )
         target, end, stop = out if last else partial, len(partial), group.stop
+        to = len(target)
+        target.resize(to + int(recipe.crosses.size(term + 1)))
         for left in range(begin, end):
             index, value = CROSS * partial.index[left], partial.value[left]
             first = partial.at[left] if repeated else group.first
-            shift = len(target) - first
-            target.resize(shift + stop)
-            for right in range(first, stop):
-                target.index[shift + right] = index ^ members.index[right]
-                target.value[shift + right] = value * members.value[right]
+            right, shift, to = first, to - first, to + stop - first
+            while right < stop:
+                store(target.index, shift + right, load(members.index, right, wide()) ^ index)
+                store(target.value, shift + right, load(members.value, right, wide()) * value)
+                right += WIDE
             if not last:
                 for right in range(first, stop):
                     target.at[shift + right] = right
             if recipe.names.wanted:
                 _name_pairs(recipe, partial.index[left], first, stop)
+        target.resize(to)
         begin = end
 
 
@@ -159,7 +169,8 @@ def _add_interactions(recipe: Recipe, block: Block, line: int, shared: int, out:
     if shared != NO_LINE:
         _group(recipe, block, shared)
     while crosses.advance():
-        if len(out) + crosses.size() > 2 * MOST_FEATURES:  # Readers that can name the line have refused it by now.
+        size = crosses.size(len(crosses.terms))
+        if len(out) + size > 2 * MOST_FEATURES:  # Readers that can name the line have refused it by now.
             raise DataError(TOO_MANY)
         _cross(recipe, out)
 

@@ -18,17 +18,19 @@ import numpy as np
 
 from l2s_cli.errors import DataError, OptionError
 from l2s_cli.features.vectors import Features
-from l2s_cli.linear import losses
+from l2s_cli.linear import losses, packs
 from l2s_cli.linear.losses import Loss
 from l2s_cli.linear.packing import settle_weights
-from l2s_cli.linear.weights import Weights, settle
+from l2s_cli.linear.weights import Coming, Weights, settle
 from l2s_cli.native import Float32, Struct, Vector, inline, kernel
-from l2s_cli.native.lanes import HALF, WIDE, Lanes, Mask, anywhere, count, half, load, narrow, root, store, where, wide
+from l2s_cli.native.lanes import HALF, WIDE, Lanes, anywhere, count, half, load, narrow, root, store, where, wide
+from l2s_cli.native.primitives import prefetch
 from l2s_cli.options import Option, Saved, Section, Settings
 
 _TINY = float(np.finfo(np.float32).tiny)
 _SMALLEST_SCALE = 1e-19  # So that s² stays above zero.
 _LOGISTIC_RANGE = 50.0
+_AHEAD = 32  # How far along a wide row to fetch ahead.
 _KEPT = Saved.DEFAULT
 
 
@@ -75,8 +77,9 @@ class Target(Struct):
 
 
 class Kept(Struct):
-    """G and r for each feature of the current example, for the classes being updated."""
+    """|x| for each feature of the current example, and its G and r for the classes being updated."""
 
+    sizes: Vector[Float32]
     squares: Vector[Float32]
     rates: Vector[Float32]
 
@@ -90,6 +93,7 @@ class Regressor(Struct):
     adaptive: bool
     normalized: bool
     invariant: bool
+    takes_roots: bool  # It is adaptive, with ρ = ½.
     l1: float
     l2: float
     time: float  # initial_t plus the importance trained so far.
@@ -98,6 +102,7 @@ class Regressor(Struct):
     widens_down: bool
     widens_up: bool
     kept: Kept
+    coming: Coming
     targets: Vector[Target]
     # A float a class: h·g², Σ(x/s)², Σx²r and d·m.
     squares: Vector[Float32]
@@ -111,7 +116,7 @@ class Regressor(Struct):
         if loss.kind == losses.QUANTILE:
             loss.tau = options.quantile_tau
         super().__init__(weights=weights, loss=loss, power=options.power_t, l1=options.l1, l2=options.l2, decay=1.0)
-        self.kept = Kept()
+        self.kept, self.coming = Kept(), Coming()
         self.decay_a_pass = options.decay_learning_rate
         self._choose_rule(options)
         self._choose_range(options)
@@ -127,7 +132,7 @@ class Regressor(Struct):
         named = {rule: getattr(options, rule) for rule in ("adaptive", "normalized", "invariant")}
         self.set(**(named if options.sgd | any(named.values()) else dict.fromkeys(named, True)))
         self.rate = options.get("learning_rate", 0.5 if self.adaptive and self.normalized else 10.0)
-        self.time = options.initial_t
+        self.time, self.takes_roots = options.initial_t, self.adaptive and self.power == 0.5
         if not self.adaptive and not self.normalized:
             self.time = self.time or 1.0
             self.rate *= self.time**self.power
@@ -169,10 +174,10 @@ class Regressor(Struct):
     @inline
     def widen(self, label: float) -> None:
         """Let predictions reach this label."""
-        if self.widens_down:
-            self.lowest = min(self.lowest, label)
-        if self.widens_up:
-            self.highest = max(self.highest, label)
+        if label < self.lowest and self.widens_down:
+            self.lowest = label
+        if label > self.highest and self.widens_up:
+            self.highest = label
 
     @inline
     def aim(self, lane: int, score: float, label: float, importance: float) -> None:
@@ -182,75 +187,95 @@ class Regressor(Struct):
         target.prediction, target.label, target.importance = self.clip(score), label, importance
 
 
-@inline
-def _rate(regressor: Regressor, squares: Lanes, scale: Lanes) -> Lanes:
-    """r, from G and s."""
-    squares = squares + _TINY
-    if regressor.adaptive and regressor.power == 0.5:
-        return 1.0 / (root(squares) * scale) if regressor.normalized else 1.0 / root(squares)
+@kernel
+def _any_rate(regressor: Regressor, squares: Lanes, scale: Lanes) -> Lanes:
     if regressor.adaptive:
         decayed = squares**-regressor.power
         return decayed * (scale * scale) ** (regressor.power - 1) if regressor.normalized else decayed
-    return 1.0 / (scale * scale) if regressor.normalized else scale * 0.0 + 1.0
+    return 1.0 / (scale * scale) if regressor.normalized else wide() + 1.0
 
 
 @inline
-def _grow_scale(regressor: Regressor, at: int, size: Lanes, active: Mask) -> Lanes:
+def _rate(regressor: Regressor, squares: Lanes, scale: Lanes) -> Lanes:
+    """r, from G and s."""
+    if regressor.takes_roots:
+        return 1.0 / (root(squares + _TINY) * (scale if regressor.normalized else wide() + 1.0))
+    return _any_rate(regressor, squares + _TINY, scale)
+
+
+@inline
+def _grow_scale(regressor: Regressor, features: Features, i: int, lane: int, size: Lanes, zero: Lanes) -> Lanes:
     """Raise s to |x| where that is larger, rescaling the weight, and return s."""
     values, width = regressor.weights.values, regressor.weights.width
-    scale = load(values, at + 2 * width, size)
-    grown = where(active, where(size > scale, size, scale), scale)
-    shrink = where(scale > 0.0, scale / grown, 1.0)
-    if not (regressor.adaptive and regressor.power == 0.5):
-        shrink = shrink ** (2 - 2 * regressor.power * regressor.adaptive)
-    store(values, at, load(values, at, size) * shrink)
-    store(values, at + 2 * width, grown)
+    scale = packs.raise_to(values, features, i, lane + 2 * width, size, zero)
+    grown = where(size > scale, size, scale)
+    if anywhere(where(scale > 0.0, scale, grown) != grown):
+        shrink = where(scale > 0.0, scale / grown, 1.0)
+        if not regressor.takes_roots:
+            shrink = shrink ** (2 - 2 * regressor.power * regressor.adaptive)
+        packs.multiply(values, features, i, lane, shrink, zero)
     return grown
 
 
 @inline
 def _measure(regressor: Regressor, features: Features, lane: int, zero: Lanes) -> None:
-    """Bring G and s up to date for the classes from `lane`, keep them by feature, and sum (x/s)²."""
-    values, width, normalized = regressor.weights.values, regressor.weights.width, regressor.normalized
-    gradient = load(regressor.squares, lane, zero)
-    active, norm, kept = gradient > 0.0, zero + len(features), regressor.kept
-    for i in range(len(features)):
-        at, size = features.at[i] + lane, zero + abs(features.value[i])
-        size = where(size > _SMALLEST_SCALE, size, _SMALLEST_SCALE)
-        squares, scale = load(values, at + width, zero) + gradient * (size * size), load(values, at + 2 * width, zero)
-        store(values, at + width, squares)
-        if anywhere(where(active, scale, size) != size) and normalized:
-            scale = _grow_scale(regressor, at, size, active)
-            norm += (size / scale) * (size / scale) - 1.0
+    """Bring G and s up to date for the classes from `lane`, keep G and r, and sum (x/s)² and x²r."""
+    values, width, kept = regressor.weights.values, regressor.weights.width, regressor.kept
+    gradient, norm, reach = packs.repeated(load(regressor.squares, lane, zero)), wide(), wide()
+    for i in range(0, len(features), packs.size(zero)):
+        value = packs.each_feature(features.value, i, zero)
+        size = where(gradient > 0.0, packs.each_feature(kept.sizes, i, zero), 0.0)  # 0 where there is nothing to learn.
+        if count(zero) == WIDE:
+            prefetch(values, features.at[i] + lane + width + _AHEAD)
+            prefetch(values, features.at[i] + lane + 2 * width + _AHEAD)
+        else:
+            regressor.weights.fetch_early(regressor.coming, packs.size(zero) // 2)
+        squares = packs.add_to(values, features, i, lane + width, gradient * (size * size), zero)
+        scale, share = packs.take(values, features, i, lane + 2 * width, zero), wide() + 1.0
+        if anywhere(where(size > 0.0, scale, size) != size) and regressor.normalized:
+            if anywhere(size > scale):
+                scale = _grow_scale(regressor, features, i, lane, size, zero)
+            share = size / scale
+        rate = _rate(regressor, squares, scale)
+        norm += where(size > 0.0, share * share, 0.0)
+        reach += where(size > 0.0, rate * (value * value), 0.0)
         store(kept.squares, i * count(zero), squares)
-        store(kept.rates, i * count(zero), scale)
-    store(regressor.norms, lane, norm)
-
-
-@inline
-def _find_rates(regressor: Regressor, features: Features, lane: int, zero: Lanes) -> None:
-    """Turn each kept s into r, and sum x²r. The roots and divisions always run wide, across features if need be."""
-    kept, reach = regressor.kept, zero
-    for at in range(0, len(features) * count(zero), WIDE):
-        store(kept.rates, at, _rate(regressor, load(kept.squares, at, wide()), load(kept.rates, at, wide())))
-    for i in range(len(features)):
-        reach += load(kept.rates, i * count(zero), zero) * (features.value[i] * features.value[i])
-    store(regressor.reaches, lane, reach)
+        store(kept.rates, i * count(zero), rate)
+    store(regressor.norms, lane, packs.summed(norm, zero))
+    store(regressor.reaches, lane, packs.summed(reach, zero))
 
 
 @inline
 def _move(regressor: Regressor, features: Features, lane: int, zero: Lanes) -> None:
     """w += d·m·x·r for the classes from `lane`."""
     values, width, kept = regressor.weights.values, regressor.weights.width, regressor.kept
-    step = load(regressor.steps, lane, zero)
+    step = packs.repeated(load(regressor.steps, lane, zero))
     active = step != 0.0
-    if anywhere(active):
-        for i in range(len(features)):
-            at, rate = features.at[i] + lane, load(kept.rates, i * count(zero), zero)
-            squares = load(values, at + width, zero)
-            if anywhere(squares != load(kept.squares, i * count(zero), zero)):  # The feature came again later.
-                rate = _rate(regressor, squares, load(values, at + 2 * width, zero))
-            store(values, at, load(values, at, zero) + where(active, step * features.value[i] * rate, 0.0))
+    for i in range(0, len(features) if anywhere(active) else 0, packs.size(zero)):
+        if count(zero) < WIDE:
+            regressor.weights.fetch_early(regressor.coming, packs.size(zero) // 2)
+        squares = packs.take(values, features, i, lane + width, zero)
+        rate = load(kept.rates, i * count(zero), wide())
+        if anywhere(squares != load(kept.squares, i * count(zero), wide())):  # A feature came again later.
+            rate = _rate(regressor, squares, packs.take(values, features, i, lane + 2 * width, zero))
+        change = step * packs.each_feature(features.value, i, zero) * rate
+        packs.add_to(values, features, i, lane, where(active, change, 0.0), zero)
+
+
+@inline
+def _prepare(kept: Kept, features: Features, zero: Lanes) -> None:
+    """Make room, and find each |x|: 0 for what fills the last pack, and only for that."""
+    length = len(features)
+    kept.squares.resize(length * count(zero))
+    kept.rates.resize(length * count(zero))
+    kept.sizes.resize(length + 1)
+    for i in range(0, length, WIDE):
+        value = load(features.value, i, wide())
+        size = where(value < 0.0, 0.0 - value, value)
+        store(kept.sizes, i, where(size > _SMALLEST_SCALE, size, _SMALLEST_SCALE))
+    kept.sizes.resize(length + WIDE)
+    store(kept.sizes, length, wide())
+    packs.fill_last(features, zero)
 
 
 @kernel
@@ -280,8 +305,7 @@ def _step(regressor: Regressor, target: Target, norm: float, reach: float) -> fl
 @inline
 def _update(regressor: Regressor, features: Features, zero: Lanes) -> None:
     lanes = regressor.weights.width if count(zero) > 1 else 1
-    regressor.kept.squares.resize(len(features) * count(zero) + WIDE)
-    regressor.kept.rates.resize(len(features) * count(zero) + WIDE)
+    _prepare(regressor.kept, features, zero)
     for lane in range(lanes):
         target = regressor.targets[lane]
         target.slope = regressor.loss.slope(target.prediction, target.label) if target.importance else 0.0
@@ -291,7 +315,6 @@ def _update(regressor: Regressor, features: Features, zero: Lanes) -> None:
         if not anywhere(load(regressor.squares, chunk, zero) > 0.0):
             continue
         _measure(regressor, features, chunk, zero)
-        _find_rates(regressor, features, chunk, zero)
         for lane in range(chunk, chunk + count(zero)):
             target, regressor.steps[lane] = regressor.targets[lane], 0.0
             if target.importance and regressor.reaches[lane] > 0:

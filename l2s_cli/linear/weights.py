@@ -24,12 +24,22 @@ from l2s_cli.native.lanes import HALF, WIDE, Lanes, count, half, load, narrow, s
 from l2s_cli.native.primitives import float_bits, prefetch
 
 TRAINING_PLANES = 3
-_FEWEST_TO_SPREAD = 10_000
-_SMALL_TABLE = 16 << 20
-_SPARSEST = 8
+_FEWEST_TO_SPREAD = 1_000
+# For a table up to each size in bytes, how many times the memory of its rows it may take once it has spread.
+_SPARSEST = {16 << 20: math.inf, 256 << 20: 32, math.inf: 8}
 _BYTES_TO_FIND_A_ROW = 32
 _FLOATS_A_LINE = 16
 _MOST_FETCHED = 64  # Further along a row, the processor fetches ahead by itself.
+
+
+class Coming(Struct):
+    """The next example's features. Fetching their rows a few at a time during an update hides the wait for memory."""
+
+    features: Features
+    fetched: int
+
+    def __init__(self) -> None:
+        super().__init__(features=Features())
 
 
 class Weights(Struct):
@@ -69,7 +79,8 @@ class Weights(Struct):
         """With this many rows, a row for every key takes little memory, or not much more than they do."""
         row_bytes = 4 * self.stride()
         size = self.mask * row_bytes
-        needed = 0 if size <= _SMALL_TABLE else size / (_SPARSEST * (row_bytes + _BYTES_TO_FIND_A_ROW))
+        sparsest = next(times for most, times in _SPARSEST.items() if size <= most)
+        needed = size / (sparsest * (row_bytes + _BYTES_TO_FIND_A_ROW))
         return max(needed, _FEWEST_TO_SPREAD) if self.can_spread else math.inf
 
     def spread(self) -> None:
@@ -105,14 +116,33 @@ class Weights(Struct):
             self.values[row * self.stride() + at] = self.values[at]
         return row
 
+    @inline
+    def place(self, features: Features, first: int, stop: int) -> None:
+        """Set `features.at` in a table that has spread."""
+        for i in range(first, stop):
+            features.at[i] = ((features.index[i] & self.mask) + 1) * (self.stride() & MASK)
+
+    @inline
+    def fetch(self, features: Features, first: int, stop: int) -> None:
+        """Start bringing narrow rows into the processor's cache. One may straddle two lines."""
+        for step in range(stop - first):
+            prefetch(self.values, features.at[first + step])
+            prefetch(self.values, features.at[first + step] + self.stride() - 1)
+
+    @inline
+    def fetch_early(self, coming: Coming, count: int) -> None:
+        first = coming.fetched
+        if first + count <= len(coming.features):
+            self.fetch(coming.features, first, first + count)
+            coming.fetched = first + count
+
     @kernel
     def locate(self, features: Features, first: int, stop: int, create: bool) -> None:
         """Set `features.at` to each feature's row, making those that are missing if asked."""
         rows, mask, stride, missing = self.rows, self.mask, self.stride(), False
         if self.has_spread:
-            for i in range(first, stop):
-                features.at[i] = ((features.index[i] & mask) + 1) * stride
-                prefetch(self.values, features.at[i])
+            self.place(features, first, stop)
+            self.fetch(features, first, stop)
             return
         for i in range(first, stop):
             rows.prepare(features.index[i] & mask)
@@ -120,7 +150,9 @@ class Weights(Struct):
             at = features.at[i] = rows.find_short(features.index[i] & mask) * stride
             missing |= at == 0
             prefetch(self.values, at)
-        if self.width > _FLOATS_A_LINE:
+        if self.width == HALF:
+            self.fetch(features, first, stop)
+        elif self.width > _FLOATS_A_LINE:
             for i in range(first, stop):
                 for lane in range(_FLOATS_A_LINE, min(self.width, _MOST_FETCHED), _FLOATS_A_LINE):
                     prefetch(self.values, features.at[i] + lane)

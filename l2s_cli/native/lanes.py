@@ -1,8 +1,8 @@
 """Float32 or uint32 values processed side by side, so that one kernel serves a lone weight and a row of classes.
 
 A kernel takes `narrow()`, `half()` or `wide()` as an argument and is compiled for each. Arithmetic and comparison
-work lane by lane, and a plain number stands for itself in every lane. Sums may be reordered.
-Compiled code only.
+work lane by lane, and a plain number stands for itself in every lane. Sums may be reordered. A load or a store
+must start inside its vector, and may run past the end. Compiled code only.
 """
 
 from typing import Any, TypeAlias
@@ -45,6 +45,16 @@ def load(vector: Vector[Any], at: int, like: Lanes) -> Lanes:
 @primitive
 def store(vector: Vector[Any], at: int, value: Lanes) -> None:
     """Write the lanes from `at`."""
+
+
+@primitive
+def part(whole: Lanes, place: int, like: Lanes) -> Lanes:
+    """One of the equal parts, each with as many lanes as `like`, that the lanes divide into."""
+
+
+@primitive
+def with_part(whole: Lanes, place: int, value: Lanes) -> Lanes:
+    """A copy with that part replaced."""
 
 
 @primitive

@@ -23,7 +23,7 @@ Int32 = Annotated[int, ctypes.c_int32]
 UInt32 = Annotated[int, ctypes.c_uint32]
 Float32 = Annotated[float, ctypes.c_float]
 
-# A vector's storage starts on a cache line and has one to spare at its end, so that wide loads may overrun.
+# A vector's storage starts on a cache line and has one to spare at its end, so that lanes may overrun.
 CACHE_LINE = 64
 _ROOMY = (1 << 20, 1 << 27)  # The sizes in bytes between which a vector grows eightfold, not twofold.
 

@@ -17,9 +17,10 @@ from l2s_cli.reductions.scorer import IDENTITY, LinkOptions, Scorer
 @entry
 def _classify(scorer: Scorer, batch: Batch) -> None:
     regressor, classes = scorer.regressor, scorer.regressor.weights.classes
+    scorer.is_ahead = False
     for visit in batch:
         line = visit.first_line()
-        scorer.score(visit, line.action)
+        scorer.score(batch, line.action)
         best, highest = 0, -math.inf
         for place in range(classes):  # In the order of the written classes, since the lowest wins a tie.
             action = (place or classes) if line.zero_based else place + 1

@@ -14,10 +14,10 @@ _LABEL_KINDS = {"logistic": vw_labels.PROBABILITY, "hinge": vw_labels.MARGIN}
 
 @entry
 def _regress(scorer: Scorer, batch: Batch, binary: bool) -> None:
-    regressor = scorer.regressor
+    regressor, scorer.is_ahead = scorer.regressor, False
     for visit in batch:
         line = visit.first_line()
-        scorer.score(visit, line.label)
+        scorer.score(batch, line.label)
         visit.score = scorer.scores[0] + line.base
         if visit.learn and line.labelled:
             regressor.aim(0, visit.score, line.label, visit.weight)

@@ -3,13 +3,13 @@
 import math
 
 from l2s_cli.errors import OptionError
-from l2s_cli.features.batch import Visit
+from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.vectors import NO_LINE, Features, Recipe, gather
 from l2s_cli.formats.labels import Labels
 from l2s_cli.linear.losses import sigmoid
 from l2s_cli.linear.regressor import Regressor
 from l2s_cli.linear.weights import add_scores
-from l2s_cli.native import Float32, Struct, Vector, kernel
+from l2s_cli.native import Float32, Struct, Vector, inline, kernel
 from l2s_cli.options import Option, Saved, Section, Settings
 
 IDENTITY, LOGISTIC, GLF1 = range(3)
@@ -72,6 +72,7 @@ class Scorer(Struct):
     recipe: Recipe
     link: int
     features: Features
+    is_ahead: bool  # The next visit is `coming` already. Each run of a batch starts by clearing this.
     scores: Vector[Float32]
     class_weights: Vector[ClassWeight]
 
@@ -84,12 +85,34 @@ class Scorer(Struct):
             self.class_weights.add().set(label=-1 if zero_is_negative and label == 0 else label, factor=factor)
 
     @kernel
-    def score(self, visit: Visit, label: float) -> None:
-        """Fill `features` and `scores` for a visit's one line, and begin its record."""
-        features, weights, line = self.features, self.regressor.weights, visit.first_line()
+    def _gather(self, visit: Visit, features: Features) -> None:
         features.resize(0)
         gather(self.recipe, visit.block, visit.lines().first, NO_LINE, features)
-        weights.locate(features, 0, len(features), visit.learn and line.labelled)
+
+    @inline
+    def _locate(self, batch: Batch, learns: bool) -> None:
+        """Take up the current visit's features, and gather the next one's if the update can fetch them."""
+        weights, coming = self.regressor.weights, self.regressor.coming
+        if self.is_ahead:
+            weights.fetch(coming.features, coming.fetched, len(coming.features))
+            self.features, coming.features = coming.features, self.features
+            coming.features.resize(0)
+        else:
+            self._gather(batch[batch.done], self.features)
+            weights.locate(self.features, 0, len(self.features), learns)
+        self.is_ahead = learns and weights.has_spread and batch.done + 1 < len(batch.visits)
+        if self.is_ahead:
+            self._gather(batch[batch.done + 1], coming.features)
+            weights.place(coming.features, 0, len(coming.features))
+            coming.fetched = 0
+
+    @kernel
+    def score(self, batch: Batch, label: float) -> None:
+        """Fill `features` and `scores` for the current visit's one line, and begin its record."""
+        visit = batch[batch.done]
+        line = visit.first_line()
+        self._locate(batch, visit.learn and line.labelled)
+        features, weights = self.features, self.regressor.weights
         self.scores.zeros(weights.width)
         add_scores(weights, features, 0, len(features), self.scores, 0)
         visit.labelled, visit.weight, visit.features = line.labelled, line.weight, len(features)

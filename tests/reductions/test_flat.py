@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from l2s_cli.linear import weights
 from tests.peer import assert_alike, assert_same_as_vw, ours, refusal, stream, theirs, write
 
 
@@ -72,6 +73,12 @@ def test_regression_options(options):
 def test_learners(kind, options, outputs):
     done, expected = assert_same_as_vw(stream(kind), options, outputs.split())
     assert done.loss == pytest.approx(expected, rel=1e-4)
+
+
+@pytest.mark.parametrize(("kind", "learner"), [("real", ""), ("class", "--oaa 3"), ("class", "--oaa 9")])
+def test_long_examples_full_of_repeats_in_a_table_that_has_spread(kind, learner, monkeypatch):
+    monkeypatch.setattr(weights, "_FEWEST_TO_SPREAD", 1)
+    assert_same_as_vw(stream(kind), f"{learner} -q :: --cubic abc -b 9 --passes 3 -c -k --holdout_off")
 
 
 def test_probabilities_of_candidates():

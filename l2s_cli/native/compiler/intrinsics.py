@@ -57,7 +57,7 @@ def _attempt(*given: Any) -> Typed:
 @implements(primitives.prefetch)
 def _prefetch(*given: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = element_address(context, builder, signature, values, span=0)
+        address = element_address(context, builder, signature, values, checked=False)
         declared = ir.FunctionType(ir.VoidType(), [address.type, INT32, INT32, INT32])
         function = cgutils.get_or_insert_function(builder.module, declared, "llvm.prefetch.p0")
         builder.call(function, [address, INT32(0), INT32(3), INT32(1)])  # For reading, every level, data.
@@ -146,7 +146,7 @@ def _members(given: Any) -> Typed:
 @implements(primitives.array_at)
 def _array_at(memory: Any, at: Any, size: Any, like: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = element_address(context, builder, signature, values, span=0)
+        address = element_address(context, builder, signature, values, checked=False)
         length = context.cast(builder, values[2], size, types.int64)
         return make_array(context, builder, signature.return_type, address, length)
 
@@ -161,7 +161,7 @@ def _size_of(like: Any) -> Typed:
 @implements(primitives.copy_bytes)
 def _copy_bytes(*given: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        target, source = (element_address(context, builder, signature, values[at:], span=0) for at in (0, 2))
+        target, source = (element_address(context, builder, signature, values[at:], checked=False) for at in (0, 2))
         cgutils.raw_memmove(builder, target, source, values[4], 1)
         return context.get_dummy_value()
 
@@ -175,7 +175,7 @@ def _string_at(*given: Any) -> Typed:
             return builder.select(builder.icmp_signed("<", values[3], WORD(limit)), INT32(then), otherwise)
 
         string = cgutils.create_struct_proxy(types.unicode_type)(context, builder)
-        string.data = element_address(context, builder, signature, values, span=0)
+        string.data = element_address(context, builder, signature, values, checked=False)
         string.length, string.hash = values[2], WORD(-1)
         wider = below(1 << 16, unicode.PY_UNICODE_2BYTE_KIND, INT32(unicode.PY_UNICODE_4BYTE_KIND))
         string.kind = below(1 << 8, unicode.PY_UNICODE_1BYTE_KIND, wider)

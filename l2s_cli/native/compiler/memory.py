@@ -179,23 +179,21 @@ def _walk(context: Any, builder: Any, signature: Any, values: Any, result: Any) 
         result.yield_(ask("__getitem__", position))
 
 
-def element_address(context: Any, builder: Any, signature: Any, values: Any, span: int = 1) -> Any:
-    """Where an element stands, for a call that starts (vector, index). `span` elements are bounds-checked."""
+def element_address(context: Any, builder: Any, signature: Any, values: Any, checked: bool = True) -> Any:
+    """Where an element stands, for a call that starts (vector, index)."""
     vector = signature.args[0]
     if not isinstance(signature.args[1], types.Integer):
         raise errors.TypingError(f"the index of a {vector} is a whole number")
     index = context.cast(builder, values[1], signature.args[1], types.int64)
-    if context.enable_boundscheck and span:
+    if context.enable_boundscheck and checked:
         size = get(context, builder, vector, values[0], "size")
-        last = builder.add(index, WORD(span - 1))
-        outside = builder.or_(builder.icmp_unsigned(">=", index, size), builder.icmp_unsigned(">=", last, size))
-        with builder.if_then(outside, likely=False):
+        with builder.if_then(builder.icmp_unsigned(">=", index, size), likely=False):
             context.call_conv.return_user_exc(builder, IndexError, ("index is out of bounds",))
     address, _, tag = _field(builder, vector, values[0], "data")
     data = tagged(builder.load(builder.bitcast(address, BYTE.as_pointer().as_pointer())), tag)
     size = ctypes.sizeof(vector.element._layout if is_struct(vector.element) else vector.element)
     items = builder.bitcast(data, ir.ArrayType(BYTE, size).as_pointer())
-    return builder.bitcast(builder.gep(items, [index], inbounds=bool(span)), BYTE.as_pointer())
+    return builder.bitcast(builder.gep(items, [index], inbounds=checked), BYTE.as_pointer())
 
 
 @implements(Vector.__getitem__)

@@ -97,7 +97,7 @@ def _load(vector: Any, at: Any, like: Lanes) -> Typed:
     like = Lanes(like.count, vector.dtype)
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = element_address(context, builder, signature, values, like.count)
+        address = element_address(context, builder, signature, values)
         return tagged(
             builder.load(builder.bitcast(address, like.vector.as_pointer()), align=4), vector.element.__name__
         )
@@ -108,7 +108,7 @@ def _load(vector: Any, at: Any, like: Lanes) -> Typed:
 @implements(lanes.store)
 def _store(vector: Any, at: Any, given: Lanes) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = element_address(context, builder, signature, values, given.count)
+        address = element_address(context, builder, signature, values)
         tagged(
             builder.store(values[2], builder.bitcast(address, given.vector.as_pointer()), align=4),
             vector.element.__name__,
@@ -116,6 +116,38 @@ def _store(vector: Any, at: Any, given: Lanes) -> Typed:
         return context.get_dummy_value()
 
     return types.none, emit
+
+
+def _lanes_of_part(builder: Any, place: Any, like: Lanes) -> list[Any]:
+    return [builder.add(builder.mul(place, WORD(like.count)), WORD(lane)) for lane in range(like.count)]
+
+
+@implements(lanes.part)
+def _part(whole: Lanes, place: Any, like: Lanes) -> Typed:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        if like.count == whole.count:
+            return values[0]
+        items = [builder.extract_element(values[0], at) for at in _lanes_of_part(builder, values[1], like)]
+        result = like.vector(None)
+        for lane, item in enumerate(items):
+            result = builder.insert_element(result, item, WORD(lane)) if like.count > 1 else item
+        return result
+
+    return like, emit
+
+
+@implements(lanes.with_part)
+def _with_part(whole: Lanes, place: Any, given: Lanes) -> Typed:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        if given.count == whole.count:
+            return values[2]
+        result = values[0]
+        for lane, at in enumerate(_lanes_of_part(builder, values[1], given)):
+            item = builder.extract_element(values[2], WORD(lane)) if given.count > 1 else values[2]
+            result = builder.insert_element(result, item, at)
+        return result
+
+    return whole, emit
 
 
 @implements(lanes.where)
