@@ -6,7 +6,7 @@ import os
 import sys
 from typing import NoReturn
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # From glibc's malloc.h.
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # From glibc's malloc.h.
 
 
 def main() -> NoReturn:
@@ -17,6 +17,7 @@ def main() -> NoReturn:
         set_option = getattr(ctypes.CDLL(None), "mallopt", lambda *_: 0)
         set_option(_M_MMAP_THRESHOLD, 4 << 20)
         set_option(_M_TRIM_THRESHOLD, 64 << 20)
+        set_option(_M_ARENA_MAX, 1)  # Whichever thread they are for.
     from l2s_cli.cli.dispatch import run
 
     status = run(sys.argv[1:])

@@ -1,5 +1,6 @@
 """VW's feature hashing, and the 64-bit mixing behind our own feature names, memo keys and random draws."""
 
+from l2s_cli.features.digits import is_digit, leading_digits
 from l2s_cli.native import Byte, Vector, inline, kernel
 from l2s_cli.native.primitives import code_point, fold, word_at
 
@@ -57,8 +58,9 @@ def murmur(text: Vector[Byte], start: int, stop: int, seed: int) -> int:
 @inline
 def hash_name(text: Vector[Byte], start: int, stop: int, seed: int, hash_all: bool) -> int:
     """A name's index: the number plus the seed if it is all digits, unless `hash_all`, else its hash."""
-    number, at = 0, start
-    while at < stop and 48 <= text[at] <= 57 and not hash_all:
+    count, number = leading_digits(text, start)
+    at, number = (start + count, number) if start + count <= stop else (start, 0)
+    while at < stop and is_digit(text[at]) and not hash_all:
         number = (number * 10 + text[at] - 48) & MASK
         at += 1
     return (number + seed) & MASK if at == stop and not hash_all else murmur(text, start, stop, seed)

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.block import Block, Line
+from l2s_cli.features.digits import is_digit
 from l2s_cli.formats.cursor import NEWLINE, BadLine, Cursor
 from l2s_cli.formats.labels import Labels
-from l2s_cli.formats.numbers import is_digit
 from l2s_cli.formats.printing import put_integer, put_text
 from l2s_cli.formats.rows import (
     HASH,

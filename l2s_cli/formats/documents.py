@@ -142,9 +142,10 @@ class Documents(LineFormat):
             return error
         return None
 
-    def skip(self, cursor: Cursor, block: Block, text: bytearray) -> None:
-        stop = next(_ends(text, cursor.at, cursor.at), len(text))
-        cursor.set(at=stop, line=cursor.line + text.count(b"\n", cursor.at, stop))
+    def skip(self, cursor: Cursor, block: Block) -> None:
+        text = bytearray(block.text.array()[cursor.at :].data)
+        size = next(_ends(text, 0, 0), len(text))
+        cursor.set(at=cursor.at + size, line=cursor.line + text.count(b"\n", 0, size))
 
     def _last_boundary(self, text: bytearray, start: int) -> int:
         return max(_ends(text, 0, start), default=0)

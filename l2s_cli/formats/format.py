@@ -15,14 +15,23 @@ from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.printing import printable
 from l2s_cli.formats.source import Source
 from l2s_cli.native import Byte, Vector
+from l2s_cli.threads import Crew, Strain, cores
 
 LARGEST_EXAMPLE = 256 << 20
 MOST_LINES = 2_000_000
 _VISIT_BYTES = Vector[Visit](Visit).array().itemsize
+_MOST_READERS = 4  # One learner keeps no more busy.
+_NEWLINE = re.compile(rb"\n")
 _SEPARATOR = re.compile(rb"\n[ \t]*\n")
 
 # Told of each bad example. It raises to stop the reading, or returns to have the example skipped.
 OnError = Callable[[DataError], None]
+
+
+class _Overlong(DataError):
+    def __init__(self, message: str, cause: str) -> None:
+        super().__init__(message)
+        self.cause = cause
 
 
 def stop_at(error: DataError) -> None:
@@ -63,20 +72,46 @@ class LineFormat(Format):
         cursor = Cursor(line=1)
         return self.blocks(source, self.chunks(source, cursor), cursor, on_error)
 
+    def twin(self) -> "LineFormat | None":
+        """A reader for another thread. None until what a chunk gives has stopped depending on the chunks before."""
+        return None
+
     def blocks(self, source: Source, chunks: Iterable[bytearray], cursor: Cursor, on_error: OnError) -> Iterator[Block]:
-        block = Block()
+        maker = _BlockMaker(source)
+        try:
+            for block, lines in self._begun(iter(chunks), maker):
+                if lines:
+                    block.lines.array()["number"] += cursor.line
+                cursor.set(at=len(block.text) if lines else 0, line=cursor.line + lines)
+                while not lines and (error := self.parse_until_error(cursor, block)) is not None:
+                    try:
+                        on_error(error)
+                    except DataError:
+                        yield block
+                        raise
+                    self.skip(cursor, block)
+                maker.heed(block)
+                yield block
+        except _Overlong as error:  # The cutting may have run ahead of the cursor.
+            raise DataError.at(source.name, cursor.line, error.cause) from None
+
+    def _begun(self, chunks: Iterator[bytearray], maker: "_BlockMaker") -> Iterator[tuple[Block, int]]:
+        """Each chunk's block, and how many lines of it a twin has parsed, numbering them from 0: all or none."""
+
+        def attempt(twin: LineFormat, text: bytearray) -> tuple[Block, int]:
+            block, cursor = maker.make(text), Cursor()
+            if twin.parse_until_error(cursor, block) is None:
+                return block, cursor.line
+            block.clear()
+            return block, 0
+
+        strain = None
         for text in chunks:
-            cursor.at = 0
-            block = _block_like(block, source.name, text)
-            while (error := self.parse_until_error(cursor, block)) is not None:
-                try:
-                    on_error(error)
-                except DataError:
-                    yield block
-                    raise
-                self.skip(cursor, block, text)
-            source.pace(max(block.footprint() + len(block.examples) * _VISIT_BYTES, 1) / len(text))
-            yield block
+            yield maker.make(text), 0
+            strain = strain or Strain()  # After the first chunk, which also loads the code.
+            if strain.wants_help() and (twin := self.twin()):
+                twins = [twin, *filter(None, (self.twin() for _ in range(min(cores(), _MOST_READERS) - 1)))]
+                yield from Crew(twins).map(attempt, chunks)
 
     def parse_until_error(self, cursor: Cursor, block: Block) -> DataError | None:
         try:
@@ -88,13 +123,15 @@ class LineFormat(Format):
             return DataError.at(block.source, cursor.line, cause)
         return None
 
-    def skip(self, cursor: Cursor, block: Block, text: bytearray) -> None:
+    def skip(self, cursor: Cursor, block: Block) -> None:
         """Move past the example that the cursor is in."""
-        if self.multiline:
-            stop = found.end() if (found := _SEPARATOR.search(text, cursor.at)) else len(text)
-        else:
-            stop = text.index(b"\n", cursor.at) + 1
-        cursor.set(at=stop, line=cursor.line + text.count(b"\n", cursor.at, stop))
+        text = block.text.array().data
+        stop = (
+            found.end()
+            if (found := (_SEPARATOR if self.multiline else _NEWLINE).search(text, cursor.at))
+            else len(text)
+        )
+        cursor.set(at=stop, line=cursor.line + bytes(text[cursor.at : stop]).count(b"\n"))
 
     def chunks(self, source: Source, cursor: Cursor, limit: int = LARGEST_EXAMPLE) -> Iterator[bytearray]:
         """The text, cut between examples."""
@@ -112,7 +149,7 @@ class LineFormat(Format):
                 size = f"{MOST_LINES:,} lines" if lines > MOST_LINES else f"{limit >> 20} MB"
                 remedy = "an empty line ends an example" if self.multiline else "check the line ends"
                 cause = f"the example is longer than {size}, which is the limit; {remedy}"
-                raise DataError.at(source.name, cursor.line, cause)
+                raise _Overlong(str(DataError.at(source.name, cursor.line, cause)), cause)
         if pending:
             yield pending + b"\n"
 
@@ -123,12 +160,22 @@ class LineFormat(Format):
         return max((found.end() for found in _SEPARATOR.finditer(text, start)), default=0)
 
 
-def _block_like(previous: Block, source: str, text: bytearray) -> Block:
-    """A block of this text, with the room that the previous one suggests it will need."""
-    block = Block(source)
-    block.text.assign(np.frombuffer(text, np.uint8))
-    scale = 1.1 * min(len(text) / max(len(previous.text), 1), 2)
-    for name, vector in previous.vectors().items():
-        if len(vector) and name != "text":
-            getattr(block, name).enlarge(int(scale * len(vector)))
-    return block
+class _BlockMaker:
+    """Each block tells how much text the next ones should have, and how much room they will need."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.text_size = 1
+        self.sizes: dict[str, int] = {}
+
+    def heed(self, block: Block) -> None:
+        self.source.pace(max(block.footprint() + len(block.examples) * _VISIT_BYTES, 1) / len(block.text))
+        self.sizes = {name: len(vector) for name, vector in block.vectors().items() if name != "text"}
+        self.text_size = len(block.text)
+
+    def make(self, text: bytearray) -> Block:
+        block, scale = Block(self.source.name), 1.1 * min(len(text) / self.text_size, 8)
+        block.text.assign(np.frombuffer(text, np.uint8))
+        for name, size in self.sizes.items():
+            getattr(block, name).reserve(int(scale * size))
+        return block

@@ -82,6 +82,10 @@ class Labels(Struct):
         """`names`, then the unknown ones read so far, which are the actions from K + 1 on. Python only."""
         return self.names() + os.fsdecode(self.unseen_spelling.array().tobytes()).split("\n")[:-1]
 
+    def are_settled(self) -> bool:
+        """Whether reading can no longer change them."""
+        return not (self.collecting or self.lenient) if self.named else self.base != UNDECIDED
+
     def describe(self) -> str:
         if self.named:
             return ", ".join(self.names()[:12]) + ", …" * (self.count > 12)

@@ -5,9 +5,9 @@ Hashes are only begun word by word, and then ended several at a time.
 """
 
 from l2s_cli.features.block import Block
+from l2s_cli.features.digits import is_digit
 from l2s_cli.features.hashing import begin_murmur, end_murmur, hash_name
 from l2s_cli.formats.cursor import BAR, COLON, NEWLINE, SPACE, TAB
-from l2s_cli.formats.numbers import is_digit
 from l2s_cli.native import UInt32, Vector, inline, kernel
 from l2s_cli.native.lanes import WIDE, load, store, where, wide
 from l2s_cli.native.primitives import WINDOW, lowest_bit, matches

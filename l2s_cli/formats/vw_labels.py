@@ -20,6 +20,7 @@ CANDIDATE = 6  # id[:cost], or `shared`
 NUMBERS = 7  # Whole numbers between commas or spaces, kept as the actions of the line's costs.
 NODE_OR_EDGE = 8  # NUMBERS if there are several, and otherwise a class.
 UNREAD = 9  # Anything; only `shared` is noticed.
+OF_CLASSES = (CLASS, COSTS, NODE_OR_EDGE)  # The kinds that are read through `Labels`.
 
 _QUOTE = ord("'")
 _SHARED = int.from_bytes(b"shared", "little")

@@ -1,19 +1,21 @@
 """VW's text format: `label tag|namespace feature feature:value |other …`, hashed as VW hashes it."""
 
+import copy
 import math
 import re
 
 from l2s_cli.errors import DataError
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import DEFAULT_NAMESPACE, Block, Line
+from l2s_cli.features.digits import is_digit
 from l2s_cli.features.hashing import hash_name, murmur
 from l2s_cli.features.names import Names
 from l2s_cli.formats.cursor import BAR, COLON, NEWLINE, SPACE, TAB, BadLine, Cursor, skip_blanks, word_end
 from l2s_cli.formats.format import LineFormat
 from l2s_cli.formats.labels import Labels
-from l2s_cli.formats.numbers import is_digit, read_number
+from l2s_cli.formats.numbers import read_number
 from l2s_cli.formats.plain_words import read_plain_words
-from l2s_cli.formats.vw_labels import CANDIDATE, LabelGrammar, read_label
+from l2s_cli.formats.vw_labels import CANDIDATE, OF_CLASSES, LabelGrammar, read_label
 from l2s_cli.formats.vw_layouts import write_sequences
 from l2s_cli.formats.vw_rewrite import RewriteOptions, Rewriter, rewrite
 from l2s_cli.formats.vw_words import Word
@@ -192,8 +194,19 @@ class VwText(LineFormat):
             seed=options.hash_seed,
             hash_all=options.hash == "all",
         )
-        self.rewriter = Rewriter(settings, self.grammar.hash_all, names or Names())
+        self.settings = settings
+        self._make_scratch(names or Names())
+
+    def _make_scratch(self, names: Names) -> None:
+        self.rewriter = Rewriter(self.settings, self.grammar.hash_all, names)
         self.space, self.rewrites = Namespace(notes_words=self.rewriter.needs_words), self.rewriter.wanted
+
+    def twin(self) -> "VwText | None":
+        if self.rewriter.names.wanted or (self.grammar.label.kind in OF_CLASSES and not self.labels.are_settled()):
+            return None
+        twin = copy.copy(self)
+        twin._make_scratch(Names())
+        return twin
 
     def parse(self, cursor: Cursor, block: Block) -> None:
         if self.rewrites:

@@ -9,7 +9,7 @@ import functools
 import inspect
 import operator
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any, ClassVar, Generic, NamedTuple, Self, TypeVar, get_args, get_origin
 
 import numpy as np
@@ -182,13 +182,21 @@ class Vector(Struct, Generic[T]):
     @primitive
     def enlarge(self, capacity: int) -> None:
         """Move to storage for this many elements at least. Python owns all memory, so kernels call back here."""
+        self._move(capacity, np.zeros)
+
+    def reserve(self, capacity: int) -> None:
+        """Make room that is about to be filled, and so need not be cleared. Python only."""
+        if capacity > self.capacity:
+            self._move(capacity, np.empty)
+
+    def _move(self, capacity: int, allocate: Callable[..., NDArray[np.uint8]]) -> None:
         # Pages cost nothing until they are touched, but a move touches them all again: so move rarely.
         factor = 8 if _ROOMY[0] <= self.capacity * self._storage.itemsize < _ROOMY[1] else 2
         wanted, capacity = capacity, max(capacity, factor * self.capacity, 16)
         if capacity * self._storage.itemsize > AMPLE:
             capacity = affordable(self.size, wanted, capacity, self._storage.itemsize)
         size = capacity * self._storage.itemsize
-        raw = np.zeros(size + 2 * CACHE_LINE, np.uint8)
+        raw = allocate(size + 2 * CACHE_LINE, np.uint8)
         address = raw.ctypes.data
         skip = -address % CACHE_LINE
         used = self.array().view(np.uint8)
@@ -235,5 +243,6 @@ class Vector(Struct, Generic[T]):
         """Become a copy of the values. Python only."""
         array = np.asarray(values, self._storage.dtype).ravel()
         self.size = 0
-        self.resize(len(array))
+        self.reserve(len(array))
+        self.size = len(array)
         self.array().view(np.uint8)[:] = array.view(np.uint8)

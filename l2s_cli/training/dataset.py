@@ -1,45 +1,16 @@
 """The input as blocks, for one pass or many: parsed on another thread, and parsed only once."""
 
-import queue
-import threading
-from collections.abc import Generator, Iterator, Sequence
-from typing import BinaryIO, TypeVar
+from collections.abc import Iterator, Sequence
+from typing import BinaryIO
 
 import numpy as np
 
 from l2s_cli.features.block import Block
 from l2s_cli.formats.format import Format, OnError, stop_at
 from l2s_cli.formats.source import Source
+from l2s_cli.threads import ahead
 
 MEMORY_BUDGET = 1 << 30
-T = TypeVar("T")
-
-
-def ahead(items: Iterator[T], steps: int = 2) -> Generator[T, None, None]:
-    """The same items, made on another thread a few steps before they are wanted."""
-    waiting: queue.Queue[list[T] | BaseException] = queue.Queue(steps)
-    abandoned = threading.Event()
-
-    def produce() -> None:
-        try:
-            for item in items:
-                waiting.put([item])
-                if abandoned.is_set():
-                    return
-            waiting.put([])
-        except BaseException as error:
-            waiting.put(error)
-
-    threading.Thread(target=produce, daemon=True).start()
-    try:
-        while arrived := waiting.get():
-            if isinstance(arrived, BaseException):
-                raise arrived
-            yield arrived[0]
-    finally:
-        abandoned.set()
-        while not waiting.empty():  # Frees a producer that is waiting for room.
-            waiting.get()
 
 
 class BlockStore:

@@ -5,7 +5,7 @@ import functools
 import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,11 +17,11 @@ from l2s_cli.features.hashing import mix
 from l2s_cli.formats.format import OnError, stop_at
 from l2s_cli.native import entry
 from l2s_cli.options import Option, Section
+from l2s_cli.reductions.learner import Learner
+from l2s_cli.threads import Crew
+from l2s_cli.training.crew import crew_around, predict_together
 from l2s_cli.training.model import Contents, Model
 from l2s_cli.training.tally import Tally, count
-
-if TYPE_CHECKING:
-    from l2s_cli.training.crew import Crew
 
 _WORTH_SHARING = 256  # Prediction stays on one thread until a block has this many lines.
 WINDOW = 32_768  # Shuffling mixes this many examples at a time, so the order depends on no buffer's size.
@@ -149,15 +149,13 @@ class Passes:
     def _predict(self, blocks: Iterable[Block]) -> Iterator[Batch]:
         for block in (rest := iter(blocks)):
             if len(block.lines) >= _WORTH_SHARING and self._crew:
-                yield from self._crew.predict(itertools.chain([block], rest), self._prepare, self.on_error)
+                yield from predict_together(self._crew, itertools.chain([block], rest), self._prepare, self.on_error)
                 return
             yield self._run(self._prepare(Batch.of(block)))
 
     @functools.cached_property
-    def _crew(self) -> "Crew | None":
-        from l2s_cli.training.crew import Crew
-
-        return Crew.around(self.model.learner, self.threads)
+    def _crew(self) -> Crew[Learner] | None:
+        return crew_around(self.model.learner, self.threads)
 
     def _is_held_out(self, place: NDArray[Any]) -> NDArray[Any]:
         return np.equal(place % self.period, self.period - 1) if self.after is None else place >= self.after

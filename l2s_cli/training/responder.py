@@ -93,7 +93,7 @@ class Responder:
             if error is None:
                 return
             yield error
-            self.format.skip(self.cursor, self.block, text)
+            self.format.skip(self.cursor, self.block)
             _clear(self._desk, len(text), self.cursor.at, self.cursor.line)
 
     def _run(self) -> Iterator[Batch | DataError]:

@@ -8,7 +8,7 @@ from l2s_cli.features.block import Block
 from l2s_cli.formats.cursor import Cursor
 from l2s_cli.formats.format import LineFormat
 from l2s_cli.formats.source import TRICKLE, Source
-from l2s_cli.training.dataset import ahead
+from l2s_cli.threads import ahead
 from l2s_cli.training.passes import Passes
 from l2s_cli.training.responder import Responder
 

@@ -10,10 +10,11 @@ import mmh3
 import numpy as np
 import pytest
 
-from l2s_cli.formats import source, vw_labels
+from l2s_cli import threads
+from l2s_cli.formats import format, source, vw_labels
 from l2s_cli.formats.vw_text import VwText
 from l2s_cli.options import Settings
-from tests.peer import ours, refusal, write
+from tests.peer import command, ours, refusal, write
 
 
 @pytest.fixture(autouse=True)
@@ -81,6 +82,11 @@ def compiled(text, multiline, options):
     ]
 
 
+def read_with(readers, monkeypatch):
+    monkeypatch.setattr(threads.Strain, "wants_help", lambda _: readers > 1)
+    monkeypatch.setattr(format, "cores", lambda: readers)
+
+
 def random_text(draws):
     def gap():
         return draws.choice([" ", " ", " ", "  ", "\t", " \t "])
@@ -107,12 +113,48 @@ def random_text(draws):
 
 @pytest.mark.parametrize("options", [{}, {"quadratic": "ab"}], ids=["plain", "rewriting"])
 @pytest.mark.parametrize("multiline", [False, True])
-def test_the_reader_agrees_with_the_grammar_at_any_chunk_boundary(monkeypatch, multiline, options):
+@pytest.mark.parametrize("readers", [1, 3])
+def test_the_reader_agrees_with_the_grammar_at_any_chunk_boundary(monkeypatch, multiline, options, readers):
+    read_with(readers, monkeypatch)
     for seed in range(40):
         draws = random.Random(seed)
         text = random_text(draws)
         monkeypatch.setattr(source, "PIECE", draws.choice([4, 17, 64, 500, 1 << 20]))
         assert compiled(text, multiline, options) == plain(text, multiline), seed
+
+
+def test_numbers_of_any_length_are_read_as_python_reads_them():
+    draws = random.Random(0)
+
+    def digits(most):
+        return "".join(draws.choices(draws.choice(["0", "09", "0123456789"]), k=draws.randint(1, most)))
+
+    def number():
+        body = draws.choice([digits(17), f"{digits(17)}.", f".{digits(40)}", f"{digits(9)}.{digits(400)}"])
+        return draws.choice(["", "-", "+", "0" * 30]) + body + draws.choice(["", "", "e-7", "E+00", f"e-{digits(2)}"])
+
+    numbers = [number() for _ in range(3000)]
+    labels = [example[0][2] for example in compiled("".join(f"{one} | a\n" for one in numbers), False, {})]
+    assert labels == pytest.approx([float(one) for one in numbers], rel=1e-7, abs=1e-44)
+
+
+@pytest.mark.parametrize("learner", ["--oaa 5", "--oaa 5 --ngram 2", "--named_labels 0,1,2,3,4 --oaa 5"])
+def test_several_readers_skip_and_stop_where_one_does(monkeypatch, learner):
+    """Classes turn out to start at 0 only after many chunks, and the last example is over the limit."""
+    draws = random.Random(0)
+    lines = [f"{draws.randint(int(n < 100), 4)} | a{draws.randrange(9)} b\n" for n in range(400)]
+    lines[150] = lines[151] = lines[333] = "what | a\n"
+    monkeypatch.setattr(source, "PIECE", 64)
+    monkeypatch.setattr(format.LineFormat.chunks, "__defaults__", (1000,))
+    write("".join(lines) + "1 | " + "a" * 2000)
+    results = []
+    for readers in (1, 3):
+        read_with(readers, monkeypatch)
+        results.append([command(f"-d data {learner} -p - {more}") for more in ("--quiet", "--skip_bad_lines")])
+    assert results[0] == results[1]
+    stopped, skipped = results[0]
+    assert ("data:151: " in stopped.stderr, stopped.stdout.count("\n")) == (True, 150)
+    assert re.findall(r"data:(\d+): ", skipped.stderr) == ["151", "152", "334", "401"]
 
 
 CLEAN = "1 |a x y:2\n2 |a y |b z\n\n1 |a x\n2 |b z\n"

@@ -5,9 +5,9 @@ and two numbers: an entity's first word and the word after its last, or a pair's
 """
 
 from l2s_cli.features.block import Block, Line
+from l2s_cli.features.digits import is_digit
 from l2s_cli.formats import vw_labels
 from l2s_cli.formats.labels import Labels
-from l2s_cli.formats.numbers import is_digit
 from l2s_cli.native import Byte, Vector, entry, kernel
 from l2s_cli.options import Settings
 from l2s_cli.tasks._revised import RevisedText
