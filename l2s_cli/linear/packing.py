@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from l2s_cli.errors import ModelError
-from l2s_cli.linear.weights import Weights, settle
+from l2s_cli.linear.weights import TRAINING_PLANES, Weights, settle
 from l2s_cli.native import Byte, Float32, Struct, UInt32, Vector, entry, inline
-from l2s_cli.native.lanes import WIDE, bits, load, wide
+from l2s_cli.native.lanes import WIDE, bits, half, load, store, wide
 from l2s_cli.native.primitives import lowest_bit
 
 DAMAGED = "the model's weights do not fit its options: the file is damaged"
@@ -21,6 +21,14 @@ class Packed(Struct):
     keys: Vector[UInt32]
     touched: Vector[Byte]
     values: Vector[Float32]
+
+    @classmethod
+    def of(cls, state: dict[str, Any]) -> "Packed":
+        """For reading, an element at a time."""
+        packed = cls()
+        for name, vector in packed.vectors().items():
+            vector.borrow(state[name])
+        return packed
 
 
 @entry
@@ -32,33 +40,37 @@ def settle_weights(weights: Weights) -> None:
 def _touched(weights: Weights, row: int, chunk: int) -> int:
     """A bit for each class from `chunk`, up to eight, that differs from row 0 in some plane."""
     values, touched = weights.values, 0
+    if weights.width == 1:  # Its planes lie side by side.
+        return int(bits(load(values, row, half()) != load(values, 0, half())) & (1 << weights.planes) - 1 != 0)
     for at in range(chunk, weights.stride(), weights.width):
-        if weights.width >= WIDE:
-            touched |= bits(load(values, row + at, wide()) != load(values, at, wide()))
-        else:
-            for lane in range(weights.width):
-                touched |= (values[row + at + lane] != values[at + lane]) << lane
-    return touched
+        touched |= bits(load(values, row + at, wide()) != load(values, at, wide()))
+    return touched & (1 << min(weights.width, WIDE)) - 1
 
 
 @entry
 def _pack(weights: Weights, order: Vector[int], packed: Packed) -> None:
-    """Take the rows in an order, unless that is empty."""
-    values, width, stride = weights.values, weights.width, weights.stride()
+    """Take the rows in an order, unless that is empty. The vectors are long enough for every row.
+
+    Whether a lone weight was touched is as good as random, so it is written in any case and kept only if so.
+    """
+    values, width, stride, planes = weights.values, weights.width, weights.stride(), weights.planes
+    rows, row_bytes, taken = 0, (width + WIDE - 1) // WIDE, 0
     for place in range(len(values) // stride - 1):
         number = order[place] if len(order) else place
-        row, bytes_before, values_before = (number + 1) * stride, len(packed.touched), len(packed.values)
-        for chunk in range(0, width, WIDE):
-            touched = _touched(weights, row, chunk)
-            packed.touched.push(touched)
+        row, before = (number + 1) * stride, taken
+        if width == 1:
+            touched = packed.touched[rows] = _touched(weights, row, 0)
+            store(packed.values, taken, load(values, row, half()))
+            taken += planes * touched
+        for byte in range(row_bytes if width > 1 else 0):
+            touched = packed.touched[rows * row_bytes + byte] = _touched(weights, row, byte * WIDE)
             while touched:
-                for plane in range(weights.planes):
-                    packed.values.push(values[row + chunk + lowest_bit(touched) + plane * width])
-                touched &= touched - 1
-        if len(packed.values) > values_before or not weights.can_spread:  # A spread table has all the rows.
-            packed.keys.push(number if weights.has_spread else weights.rows.keys[number])
-        else:
-            packed.touched.size = bytes_before
+                for plane in range(planes):
+                    packed.values[taken + plane] = values[row + byte * WIDE + lowest_bit(touched) + plane * width]
+                touched, taken = touched & touched - 1, taken + planes
+        packed.keys[rows] = number if weights.has_spread else weights.rows.keys[number]
+        rows += (taken > before) | (not weights.can_spread)  # A spread table has all the rows.
+    packed.keys.size, packed.touched.size, packed.values.size = rows, rows * row_bytes, taken
 
 
 @entry
@@ -70,7 +82,7 @@ def _unpack(weights: Weights, packed: Packed, planes: int) -> None:
         values.resize((len(packed.keys) + 1) * stride)
     for place in range(len(packed.keys)):
         row = ((packed.keys[place] & weights.mask if weights.has_spread else place) + 1) * stride
-        for at in range(stride):
+        for at in range(0 if weights.has_spread else stride):
             values[row + at] = values[at]
         for chunk in range(0, width, WIDE):
             touched, byte = packed.touched[byte], byte + 1
@@ -78,16 +90,18 @@ def _unpack(weights: Weights, packed: Packed, planes: int) -> None:
                 lane, touched = chunk + lowest_bit(touched), touched & (touched - 1)
                 if lane >= weights.classes or taken + planes > len(packed.values):
                     raise ModelError(DAMAGED)
-                for plane in range(planes):
+                for plane in range(min(planes, weights.planes)):
                     values[row + lane + plane * width] = packed.values[taken + plane]
                 taken += planes
 
 
 def pack(weights: Weights) -> dict[str, Any]:
-    packed, order = Packed(), Vector[int](int)
+    packed, order, rows = Packed(), Vector[int](int), len(weights.values) // weights.stride()
     if weights.can_spread:  # In the order of the keys, so that the file does not show whether it has.
         order.assign(np.argsort(weights.rows.keys.array()))
-    packed.values.enlarge(len(weights.values))  # Room costs nothing until it is used, and spares the moves.
+    packed.keys.renew(rows)
+    packed.touched.renew(rows * -(-weights.width // WIDE))
+    packed.values.renew(len(weights.values))
     _pack(weights, order, packed)
     return {
         "keys": packed.keys.array(),
@@ -115,16 +129,16 @@ def for_prediction(state: dict[str, Any], averaged: bool) -> dict[str, Any]:
 
 
 def unpack(weights: Weights, state: dict[str, Any]) -> None:
-    """Replace a table's contents. Planes that the state lacks start afresh."""
+    """Replace a table's contents. Planes that the state lacks start afresh, and those that the table lacks go."""
     planes = state["values"].shape[1]
-    fits = state["initial"].shape == (planes, weights.width) and 1 <= planes <= weights.planes
+    fits = state["initial"].shape == (planes, weights.width) and 1 <= planes <= TRAINING_PLANES
     if not fits or len(state["touched"]) != len(state["keys"]) * ((weights.width + 7) // 8):
         raise ModelError(DAMAGED)
     weights.values.size = weights.stride()
-    weights.values.array()[: planes * weights.width] = state["initial"].ravel()
+    weights.values.array()[: planes * weights.width] = state["initial"][: weights.planes].ravel()
     weights.set(has_spread=False, **{name: state[name] for name in ("shrinkage", "threshold", "clock")})
     if len(state["keys"]) >= weights.rows_to_spread:
         weights.start_spread(weights.values.array())
     else:
         weights.rows.keys.assign(state["keys"])
-    _unpack(weights, Packed(keys=state["keys"], touched=state["touched"], values=state["values"]), planes)
+    _unpack(weights, Packed.of(state), planes)

@@ -72,7 +72,7 @@ class Weights(Struct):
     @property
     @inline
     def can_spread(self) -> bool:
-        return self.width <= HALF and self.mask < MASK
+        return self.width <= HALF and self.mask < MASK and self.reluctance == 0
 
     @functools.cached_property
     def rows_to_spread(self) -> float:

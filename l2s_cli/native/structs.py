@@ -54,6 +54,11 @@ def _number_field(name: str) -> property:
 
 
 def _reference_field(name: str) -> property:
+    def borrow(self, values: ArrayLike) -> None:
+        """Share the values' memory if they are of the right type. It has none to spare for lanes. Python only."""
+        self._storage = np.ascontiguousarray(values, self._storage.dtype).ravel()
+        self.data, self.size, self.capacity = self._storage.ctypes.data, len(self._storage), len(self._storage)
+
     def assign(self: "Struct", target: "Struct") -> None:
         self._kept[self._place, name] = target
         setattr(self._memory, name, target.address)
@@ -238,6 +243,11 @@ class Vector(Struct, Generic[T]):
         """Become this many zeros in new storage, whose pages cost nothing until they are touched. Python only."""
         self.size = self.capacity = 0
         self.resize(size)
+
+    def borrow(self, values: ArrayLike) -> None:
+        """Share the values' memory if they are of the right type. It has none to spare for lanes. Python only."""
+        self._storage = np.ascontiguousarray(values, self._storage.dtype).ravel()
+        self.data, self.size, self.capacity = self._storage.ctypes.data, len(self._storage), len(self._storage)
 
     def assign(self, values: ArrayLike) -> None:
         """Become a copy of the values. Python only."""

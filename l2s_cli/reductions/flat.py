@@ -54,10 +54,7 @@ class FlatLearner(Learner):
         if constant and not state:
             _set_constant(self.regressor.weights, Features(), constant)
         if state:
-            unpack(
-                self.regressor.weights,
-                state["weights"] if training else for_prediction(state["weights"], False),
-            )
+            unpack(self.regressor.weights, state["weights"])
             self.regressor.restore(state["regressor"])
         self.build()
 
