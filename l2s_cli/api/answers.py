@@ -38,6 +38,16 @@ class Answers:
         elif isinstance(learner, Regression):
             self.of = self._value
 
+    def of_all(self, batch: Batch) -> list[Any]:
+        """Each visit's prediction, read a column at a time."""
+        visits = batch.visits.array()
+        if isinstance(self.learner, TaskLearner):
+            outputs, ranges = batch.outputs.array().tolist(), visits[["first_output", "stop_output"]].tolist()
+            return [self.structure(outputs[first:stop]) for first, stop in ranges]
+        if isinstance(self.learner, Regression):
+            return list(visits["prediction"].tolist())
+        return list(map(self.label, visits["prediction"].astype(int).tolist()))
+
     def label(self, action: int) -> Any:
         return self._labels.get(action, action)
 

@@ -219,7 +219,7 @@ class Estimator:
     def predict(self, X: Data) -> list[Any]:
         """For each example a number, a class, or under search the task's answer: for a tagger, a list of labels."""
         session = self._predictor(given := Input(X))
-        return session.collect(given, lambda batch: [session.answers.of(batch, visit) for visit in batch.visits])
+        return session.collect(given, session.answers.of_all)
 
     def predict_single(self, x: Example) -> Any:
         """The prediction for one example, with the least delay."""

@@ -118,8 +118,8 @@ class Input:
             return [Source(path, encoding) for path in self.paths]
         gap = "\n" * writer.multiline
         if self.are_lines:
-            lines = [line.rstrip("\r\n") + "\n" for line in self.items]
-            text = (gap if any(line.count("\n") > 1 for line in lines) else "").join(lines)
+            lines = [line.rstrip("\r\n") for line in self.items]
+            text = ("\n\n" if gap and any("\n" in line for line in lines) else "\n").join(lines) + "\n"
         else:
             text = gap.join(self._examples(writer))
         return [Source(NAME, content=encoded(text))]

@@ -29,7 +29,7 @@ class Output:
         self.buffer.size = 0
         self.write(batch, self.buffer)
         try:
-            self._file.write(self.buffer.array().data)
+            self._file.write(self.buffer.tobytes())
             self._file.flush()
         except OSError as error:
             error.filename = self.path

@@ -7,16 +7,35 @@ import os
 import select
 import stat
 import sys
+import time
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from l2s_cli.errors import DataError
+
+if TYPE_CHECKING:
+    import socket
 
 PIECE = 1 << 20
 TRICKLE = 1 << 13  # A pipe that holds less than this has a writer who may be waiting for the answer.
 _PARSED_PIECE = 6 << 20  # Large enough that Python's share of the time is small.
+_MOMENT = 50e-6  # Seconds.
 STDIN = ("-", "/dev/stdin")
 COMPRESSED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
+
+
+class Lingerer:
+    """A client that has just been answered often asks again at once, and waking from sleep would double its wait."""
+
+    def __init__(self, stream: "io.BufferedReader | socket.socket") -> None:
+        self._poll = select.poll()
+        self._poll.register(stream, select.POLLIN)
+
+    def linger(self) -> None:
+        """Stay awake until there is input, but only for a moment, and giving way to any other work."""
+        deadline = time.perf_counter() + _MOMENT
+        while not self._poll.poll(0) and time.perf_counter() < deadline:
+            os.sched_yield()
 
 
 class Source:
@@ -90,6 +109,7 @@ class Source:
 
         with contextlib.suppress(OSError, AttributeError):  # A larger pipe lets the writer run further ahead.
             fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIECE)
+        lingerer = Lingerer(pipe)
         while piece := pipe.read1(TRICKLE):
             while TRICKLE <= len(piece) < self.piece and select.select([pipe], [], [], 0)[0]:
                 if not (more := pipe.read1(self.piece)):
@@ -97,3 +117,5 @@ class Source:
                     return
                 piece += more
             yield piece
+            if len(piece) < TRICKLE:
+                lingerer.linger()

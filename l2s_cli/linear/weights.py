@@ -85,7 +85,7 @@ class Weights(Struct):
 
     def spread(self) -> None:
         """Give every key a row, if that pays. What has been located is then stale."""
-        if not self.has_spread and self.rows.keys.size >= self.rows_to_spread:
+        if self.rows_to_spread < math.inf and not self.has_spread and self.rows.keys.size >= self.rows_to_spread:
             before, keys = self.values.array().reshape(-1, self.stride()), self.rows.keys.array()
             self.start_spread(before[0])
             self.values.array().reshape(-1, self.stride())[keys + 1] = before[1:]

@@ -49,7 +49,7 @@ class _PerThread(threading.local):
 
     def __init__(self) -> None:
         self.returned = _Returned()
-        self.address = ctypes.addressof(self.returned)
+        self.places = ctypes.byref(self.returned), ctypes.byref(self.returned, _Returned.raised.offset)
 
 
 _thread = _PerThread()
@@ -99,7 +99,8 @@ def _link(symbol: str, compiled: cache.Compiled) -> int:
     return int(_linker().get_function_address(symbol))
 
 
-_RAISED_AT = _Returned.raised.offset
+def _is_pointer(kind: Any) -> bool:
+    return is_struct(kind) or isinstance(kind, VectorOf)
 
 
 class Entry(Generic[P, R]):
@@ -112,6 +113,7 @@ class Entry(Generic[P, R]):
             self.result = kind_of(annotations.pop("return"))
             arguments = list(annotations.values())
         self.arguments = [kind_of(argument) for argument in arguments]
+        self._numbers = [(at, kind) for at, kind in enumerate(self.arguments) if not _is_pointer(kind)]
         self.__doc__, self.__module__ = function.__doc__, function.__module__
 
     @functools.cached_property
@@ -136,16 +138,17 @@ class Entry(Generic[P, R]):
 
     @functools.cached_property
     def _native(self) -> Any:
-        pointer = ctypes.c_void_p
-        passed = [pointer if is_struct(kind) or isinstance(kind, VectorOf) else kind for kind in self.arguments]
-        return ctypes.CFUNCTYPE(ctypes.c_int32, pointer, pointer, *passed)(self.load())
+        """Declaring the arguments to ctypes would double the cost of a call."""
+        return ctypes.CFUNCTYPE(ctypes.c_int32)(self.load())
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         assert not kwargs, "entries take positional arguments"
-        at = _thread.address
-        status = self._native(at, at + _RAISED_AT, *args)
+        passed = [*_thread.places, *args]
+        for at, kind in self._numbers:
+            passed[at + 2] = kind(args[at])
+        status = self._native(*passed)
         if status in RETURNED:
-            return self.result.from_address(at).value if self.result else None  # type: ignore[return-value]
+            return self.result.from_buffer(_thread.returned).value if self.result else None  # type: ignore[return-value]
         if status != _RAISED:
             raise RuntimeError(f"{self.py_func.__name__} failed in compiled code")
         raised = _thread.returned.raised.contents

@@ -54,6 +54,10 @@ def _number_field(name: str) -> property:
 
 
 def _reference_field(name: str) -> property:
+    def tobytes(self) -> bytes:
+        """A copy of the elements. Python only."""
+        return self._storage[: self._memory.size].tobytes()
+
     def borrow(self, values: ArrayLike) -> None:
         """Share the values' memory if they are of the right type. It has none to spare for lanes. Python only."""
         self._storage = np.ascontiguousarray(values, self._storage.dtype).ravel()
@@ -114,9 +118,9 @@ class Struct:
         return ctypes.addressof(self._memory)
 
     @functools.cached_property
-    def _as_parameter_(self) -> ctypes.c_void_p:
+    def _as_parameter_(self) -> Any:
         """What ctypes passes to an entry."""
-        return ctypes.c_void_p(self.address)
+        return ctypes.byref(self._memory)
 
     @inline
     def following(self: Any, position: int) -> int:
@@ -243,6 +247,10 @@ class Vector(Struct, Generic[T]):
         """Become this many zeros in new storage, whose pages cost nothing until they are touched. Python only."""
         self.size = self.capacity = 0
         self.resize(size)
+
+    def tobytes(self) -> bytes:
+        """A copy of the elements. Python only."""
+        return self._storage[: self._memory.size].tobytes()
 
     def borrow(self, values: ArrayLike) -> None:
         """Share the values' memory if they are of the right type. It has none to spare for lanes. Python only."""

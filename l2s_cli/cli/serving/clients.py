@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from l2s_cli.errors import DataError, L2sError
 from l2s_cli.formats.cursor import Cursor
 from l2s_cli.formats.format import LineFormat
-from l2s_cli.formats.source import Source
+from l2s_cli.formats.source import Lingerer, Source
 from l2s_cli.native import Byte, Vector
 from l2s_cli.training.model import Model
 from l2s_cli.training.responder import Responder
@@ -27,7 +27,10 @@ class _Arrivals(Source):
         self.connection = connection
 
     def _bytes(self) -> Iterator[bytes]:
-        return iter(lambda: self.connection.recv(_TURN), b"")
+        lingerer = Lingerer(self.connection)
+        while piece := self.connection.recv(_TURN):
+            yield piece
+            lingerer.linger()
 
 
 class Clients:
@@ -62,7 +65,7 @@ class Clients:
                     else:
                         out.size = 0
                         write(answer, out)
-                        reply += out.array().data
+                        reply += out.tobytes()
             place.line = responder.cursor.line
             connection.sendall(reply)
 
