@@ -5,7 +5,7 @@ from l2s_cli.features.hashing import mix, uniform
 from l2s_cli.native import entry, inline, kernel
 from l2s_cli.reductions.problems import ANY_COST, Problem
 from l2s_cli.search.policy import pose
-from l2s_cli.search.run import DECODE, PEEK, ROLL_IN, ROLL_OUT, Restart, Run
+from l2s_cli.search.run import DECODE, PEEK, REHEARSE, ROLL_IN, ROLL_OUT, Restart, Run
 
 NO_ACTION = -(1 << 62)
 
@@ -51,14 +51,19 @@ def _choose(run: Run, problem: Problem, by_reference: bool) -> int:
     return problems.best(problem, problems.least_cost(problem)).action if action == NO_ACTION else action
 
 
+@inline
+def _drop(run: Run, problem: Problem) -> None:
+    """Leave no trace of the last problem but its token's memo."""
+    run.policy.problems.features.resize(problem.first_common)
+    run.policy.problems.choices.size = problem.first_choice
+    run.problems.size = run.decisions.size = len(run.problems) - 1
+
+
 @kernel
 def _evaluate(run: Run, member: int, by_reference: bool) -> int:
-    """Choose, and leave no trace but the token's memo."""
-    problem, problems = _pose(run, member), run.policy.problems
+    problem = _pose(run, member)
     action = _choose(run, problem, by_reference)
-    problems.features.resize(problem.first_common)
-    problems.choices.size = problem.first_choice
-    run.problems.size = run.decisions.size = len(run.problems) - 1
+    _drop(run, problem)
     return action
 
 
@@ -96,6 +101,8 @@ def _pose_and_choose(run: Run, member: int, by_reference: bool) -> int:
             choice = run.policy.problems.choices[at]
             run.batch.add_score(run.visit, run.time, choice.action, 0.0 - choice.estimate)
             run.batch.scores[len(run.batch.scores) - 1].taken = choice.action == action
+    if run.mode == REHEARSE:
+        _drop(run, problem)
     return action
 
 

@@ -10,7 +10,7 @@ from l2s_cli.reductions.cost_sensitive import learn
 from l2s_cli.reductions.margin import contest
 from l2s_cli.search.arrays import NO_CHECKPOINT
 from l2s_cli.search.engine import LONG_ROLLOUTS, MOST_WORK, Engine, TaskBug, TooLong, execute, is_sampled
-from l2s_cli.search.run import DECODE, NEVER, NOT_REPEATED, NOT_RESUMED, PEEK, ROLL_IN, ROLL_OUT, Decision
+from l2s_cli.search.run import DECODE, NEVER, NOT_REPEATED, NOT_RESUMED, PEEK, REHEARSE, ROLL_IN, ROLL_OUT, Decision
 from l2s_cli.search.searched_reference import search_for_reference
 
 NO_LOSS = "the task declares no loss and no costs, so nothing can be learned; call search.loss"
@@ -18,9 +18,9 @@ NO_REFERENCE = "the task gives no reference, and nothing is rolled out; leave ou
 
 
 @kernel
-def decode(engine: Engine, seed: int) -> None:
+def decode(engine: Engine, seed: int, mode: int = DECODE) -> None:
     """Predict with the learned policy, for the visit's outputs and loss."""
-    engine.run.plan(DECODE, engine.learned, seed)
+    engine.run.plan(mode, engine.learned, seed)
     engine.run.reports = True
     execute(engine)
 
@@ -155,8 +155,7 @@ def train_by_rollouts(engine: Engine, seed: int) -> None:
     rolling_out.fade(engine.lessons)
     predicts_too = rolling_in.reference == 0 and not len(rolling_in.shares) + len(engine.learned.shares)
     if not predicts_too:
-        decode(engine, seed)
-        engine.run.forget()
+        decode(engine, seed, REHEARSE)
     rollouts, lacks_reference = _roll_in(engine, predicts_too)
     if lacks_reference and engine.completions.width > 0 and rolling_in.reference + rolling_out.reference > 0:
         search_for_reference(engine)

@@ -14,6 +14,7 @@ DECODE = 0  # Take them, and keep nothing.
 ROLL_IN = 1  # Take them, and keep each as a problem to learn from.
 ROLL_OUT = 2  # Take them, remembering the answers for other roll-outs.
 PEEK = 3  # Keep the first as a problem, and halt.
+REHEARSE = 4  # Take them, and keep the scores of tokens' own features for the roll-in that follows.
 
 NEVER = 1 << 62
 MOST_DECISIONS = 50_000_000
