@@ -73,6 +73,9 @@ class ChainLearner(TaskLearner):
     def tables(self) -> list[Weights]:
         return [self.weights]
 
+    def unpacked_state(self) -> State:
+        return self.task_state() | {"weights": self.weights}
+
     def state(self, resumable: bool) -> State:
         packed = pack(self.weights)
         return self.task_state() | {"weights": packed if resumable else for_prediction(packed, averaged=True)}

@@ -1,11 +1,14 @@
 """A hash table that gives keys the numbers 1, 2, 3… in the order that they come."""
 
+from typing import Any
+
 from l2s_cli.features.hashing import MASK
 from l2s_cli.native import Struct, Vector, inline, kernel
 from l2s_cli.native.primitives import prefetch
 
 _SPREAD = 0x61C8864680B583EB  # 2⁶⁴ over the golden ratio, negated: consecutive keys land far apart.
 _FEWEST_SLOTS = 64
+_AHEAD = 16
 
 
 class Numbering(Struct):
@@ -29,6 +32,11 @@ class Numbering(Struct):
     def prepare(self, key: int) -> None:
         """Fetch the key's slot ahead of its use."""
         prefetch(self.slots, self.home(key))
+
+    @inline
+    def prepare_ahead(self, keys: Vector[Any], place: int) -> None:
+        """The same for a key that comes a little after this place."""
+        self.prepare(keys[min(place + _AHEAD, len(keys) - 1)])
 
     @inline
     def slot_of(self, key: int, short: bool) -> int:
@@ -78,7 +86,7 @@ class Numbering(Struct):
         self.slots.size = 0
         self.slots.zeros(size)
         for index in range(len(self.keys)):
-            self.prepare(self.keys[min(index + 16, len(self.keys) - 1)])
+            self.prepare_ahead(self.keys, index)
             self._put(self.keys[index], index + 1)
 
     @kernel

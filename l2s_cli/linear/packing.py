@@ -37,39 +37,47 @@ def settle_weights(weights: Weights) -> None:
 
 
 @inline
-def _touched(weights: Weights, row: int, chunk: int) -> int:
-    """A bit for each class from `chunk`, up to eight, that differs from row 0 in some plane."""
+def _differing(weights: Weights, row: int, earlier: Vector[Float32], earlier_row: int, chunk: int) -> int:
+    """A bit for each class from `chunk`, up to eight, that differs between the rows in some plane."""
     values, touched = weights.values, 0
     if weights.width == 1:  # Its planes lie side by side.
-        return int(bits(load(values, row, half()) != load(values, 0, half())) & (1 << weights.planes) - 1 != 0)
+        return int(
+            bits(load(values, row, half()) != load(earlier, earlier_row, half())) & (1 << weights.planes) - 1 > 0
+        )
     for at in range(chunk, weights.stride(), weights.width):
-        touched |= bits(load(values, row + at, wide()) != load(values, at, wide()))
+        touched |= bits(load(values, row + at, wide()) != load(earlier, earlier_row + at, wide()))
     return touched & (1 << min(weights.width, WIDE)) - 1
 
 
 @entry
-def _pack(weights: Weights, order: Vector[int], packed: Packed) -> None:
-    """Take the rows in an order, unless that is empty. The vectors are long enough for every row.
+def _pack(weights: Weights, order: Vector[int], earlier: Vector[Float32], subtracts: bool, packed: Packed) -> None:
+    """Keep what differs from the `earlier` rows, the first of which stands for those that it lacks.
 
-    Whether a lone weight was touched is as good as random, so it is written in any case and kept only if so.
+    Rows are taken in the `order`, unless that is empty. The packed vectors are long enough for all of them.
+    Whether a lone weight differs is as good as random, so it is written in any case and kept only if so.
     """
     values, width, stride, planes = weights.values, weights.width, weights.stride(), weights.planes
     rows, row_bytes, taken = 0, (width + WIDE - 1) // WIDE, 0
+    keeps_all = not (subtracts or weights.can_spread)  # Where a table may spread, having a row means nothing.
     for place in range(len(values) // stride - 1):
         number = order[place] if len(order) else place
         row, before = (number + 1) * stride, taken
+        old = row if row < len(earlier) else 0
         if width == 1:
-            touched = packed.touched[rows] = _touched(weights, row, 0)
-            store(packed.values, taken, load(values, row, half()))
+            touched = packed.touched[rows] = _differing(weights, row, earlier, old, 0)
+            store(
+                packed.values, taken, load(values, row, half()) - (load(earlier, old, half()) if subtracts else half())
+            )
             taken += planes * touched
         for byte in range(row_bytes if width > 1 else 0):
-            touched = packed.touched[rows * row_bytes + byte] = _touched(weights, row, byte * WIDE)
+            touched = packed.touched[rows * row_bytes + byte] = _differing(weights, row, earlier, old, byte * WIDE)
             while touched:
-                for plane in range(planes):
-                    packed.values[taken + plane] = values[row + byte * WIDE + lowest_bit(touched) + plane * width]
-                touched, taken = touched & touched - 1, taken + planes
+                at, touched = byte * WIDE + lowest_bit(touched), touched & touched - 1
+                while at < stride:
+                    packed.values[taken] = values[row + at] - earlier[old + at] if subtracts else values[row + at]
+                    at, taken = at + width, taken + 1
         packed.keys[rows] = number if weights.has_spread else weights.rows.keys[number]
-        rows += (taken > before) | (not weights.can_spread)  # A spread table has all the rows.
+        rows += (taken > before) | keeps_all
     packed.keys.size, packed.touched.size, packed.values.size = rows, rows * row_bytes, taken
 
 
@@ -95,19 +103,22 @@ def _unpack(weights: Weights, packed: Packed, planes: int) -> None:
                 taken += planes
 
 
-def pack(weights: Weights) -> dict[str, Any]:
+def pack(weights: Weights, since: Weights | None = None) -> dict[str, Any]:
+    """Given what the table was copied from, with the rows in the same places, only the increases `since` then."""
     packed, order, rows = Packed(), Vector[int](int), len(weights.values) // weights.stride()
     if weights.can_spread:  # In the order of the keys, so that the file does not show whether it has.
         order.assign(np.argsort(weights.rows.keys.array()))
     packed.keys.renew(rows)
     packed.touched.renew(rows * -(-weights.width // WIDE))
     packed.values.renew(len(weights.values))
-    _pack(weights, order, packed)
+    initial = Vector[float](Float32)
+    initial.assign(weights.values.array()[: weights.stride()])
+    _pack(weights, order, initial if since is None else since.values, since is not None, packed)
     return {
         "keys": packed.keys.array(),
         "touched": packed.touched.array(),
         "values": packed.values.array().reshape(-1, weights.planes),
-        "initial": weights.values.array()[: weights.stride()].reshape(weights.planes, -1).copy(),
+        "initial": initial.array().reshape(weights.planes, -1),
         "shrinkage": weights.shrinkage,
         "threshold": weights.threshold,
         "clock": weights.clock,
@@ -128,8 +139,11 @@ def for_prediction(state: dict[str, Any], averaged: bool) -> dict[str, Any]:
     }
 
 
-def unpack(weights: Weights, state: dict[str, Any]) -> None:
+def unpack(weights: Weights, state: dict[str, Any] | Weights) -> None:
     """Replace a table's contents. Planes that the state lacks start afresh, and those that the table lacks go."""
+    if isinstance(state, Weights):
+        weights.copy(state)
+        return
     planes = state["values"].shape[1]
     fits = state["initial"].shape == (planes, weights.width) and 1 <= planes <= TRAINING_PLANES
     if not fits or len(state["touched"]) != len(state["keys"]) * ((weights.width + 7) // 8):

@@ -83,12 +83,23 @@ class Weights(Struct):
         needed = size / (sparsest * (row_bytes + _BYTES_TO_FIND_A_ROW))
         return max(needed, _FEWEST_TO_SPREAD) if self.can_spread else math.inf
 
-    def spread(self) -> None:
-        """Give every key a row, if that pays. What has been located is then stale."""
+    def spread_if_it_pays(self) -> None:
         if self.rows_to_spread < math.inf and not self.has_spread and self.rows.keys.size >= self.rows_to_spread:
-            before, keys = self.values.array().reshape(-1, self.stride()), self.rows.keys.array()
-            self.start_spread(before[0])
-            self.values.array().reshape(-1, self.stride())[keys + 1] = before[1:]
+            self.spread()
+
+    def spread(self) -> None:
+        """Give every key a row. What has been located is then stale."""
+        before, keys = self.values.array().reshape(-1, self.stride()), self.rows.keys.array()
+        self.start_spread(before[0])
+        self.values.array().reshape(-1, self.stride())[keys + 1] = before[1:]
+
+    def copy(self, other: "Weights") -> None:
+        """Take on the contents of a table of the same shape, with room to grow."""
+        for ours, theirs in ((self.values, other.values), (self.rows.keys, other.rows.keys)):
+            ours.reserve(len(theirs) + len(theirs) // 2 * (not other.has_spread))
+            ours.assign(theirs.array())
+        self.rows.slots.assign(other.rows.slots.array())
+        self.set(has_spread=other.has_spread, shrinkage=other.shrinkage, threshold=other.threshold, clock=other.clock)
 
     def in_use(self) -> tuple[NDArray[Any], NDArray[np.float32]]:
         """The keys that training has touched, and their rows."""

@@ -54,15 +54,6 @@ def _number_field(name: str) -> property:
 
 
 def _reference_field(name: str) -> property:
-    def tobytes(self) -> bytes:
-        """A copy of the elements. Python only."""
-        return self._storage[: self._memory.size].tobytes()
-
-    def borrow(self, values: ArrayLike) -> None:
-        """Share the values' memory if they are of the right type. It has none to spare for lanes. Python only."""
-        self._storage = np.ascontiguousarray(values, self._storage.dtype).ravel()
-        self.data, self.size, self.capacity = self._storage.ctypes.data, len(self._storage), len(self._storage)
-
     def assign(self: "Struct", target: "Struct") -> None:
         self._kept[self._place, name] = target
         setattr(self._memory, name, target.address)

@@ -66,7 +66,7 @@ class FlatLearner(Learner):
     def process(self, batch: Batch) -> None: ...
 
     def run(self, batch: Batch, on_error: OnError) -> None:
-        self.regressor.weights.spread()
+        self.regressor.weights.spread_if_it_pays()
         try:
             if self.before_each:
                 self._process_singly(batch, self.before_each)
@@ -96,13 +96,12 @@ class FlatLearner(Learner):
     def end_pass(self) -> None:
         self.regressor.end_pass()
 
+    def unpacked_state(self) -> State:
+        return {"labels": self.labels.state(), "regressor": self.regressor.state(), "weights": self.regressor.weights}
+
     def state(self, resumable: bool) -> State:
         weights = pack(self.regressor.weights)
-        return {
-            "labels": self.labels.state(),
-            "regressor": self.regressor.state(),
-            "weights": weights if resumable else for_prediction(weights, averaged=False),
-        }
+        return self.unpacked_state() | {"weights": weights if resumable else for_prediction(weights, averaged=False)}
 
     def class_name(self, visit: Visit, action: int) -> str:
         if self.labels.named:

@@ -53,6 +53,10 @@ class Learner(abc.ABC):
         """A copy of all that has been learned, with the optimiser's state if `resumable`."""
 
     @abc.abstractmethod
+    def unpacked_state(self) -> State:
+        """The resumable state, with the `Weights` being trained in place of their copies. `start` takes it too."""
+
+    @abc.abstractmethod
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         """Append the predictions."""
 

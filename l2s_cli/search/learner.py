@@ -166,9 +166,14 @@ class SearchLearner(TaskLearner):
         return [learner.weights for learner in self.learners.current]
 
     def state(self, resumable: bool) -> State:
+        state = self.unpacked_state()
+        state["learners"]["current"] = self.learners.packed(self.learners.current, resumable)
+        return state
+
+    def unpacked_state(self) -> State:
         return self.task_state() | {
             "task_name": self.name,
-            "learners": self.learners.state(resumable),
+            "learners": self.learners.unpacked_state(),
             "lessons": self.engine.lessons,
             "passes": self.passes,
             "bandit": {name: getattr(self.bandit, name) for name in ("trials", "usual_loss", "spread")},

@@ -32,9 +32,9 @@ class Learners:
             return CostSensitive.on_gradient(self.method, weights, options.get("learning_rate", _RATES[self.method]))
         return CostSensitive.on_regressor(self.method, Regressor(self.settings, weights))
 
-    def _tables(self, learners: list[CostSensitive], resumable: bool) -> list[State]:
-        packed = [pack(learner.weights) for learner in learners]
-        return packed if resumable else [for_prediction(table, self.averaged) for table in packed]
+    def packed(self, learners: list[CostSensitive], resumable: bool) -> list[State]:
+        tables = [pack(learner.weights) for learner in learners]
+        return tables if resumable else [for_prediction(table, self.averaged) for table in tables]
 
     def _fill(self, learners: list[CostSensitive], tables: list[State]) -> list[CostSensitive]:
         if len(tables) != len(learners):
@@ -48,17 +48,17 @@ class Learners:
 
     def finish_member(self) -> None:
         """Add a copy of the current learners to the mixture. They go on learning from where they are."""
-        self._add_member(self._tables(self.current, resumable=False))
+        self._add_member(self.packed(self.current, resumable=False))
 
     def end_pass(self) -> None:
         if not self.averaged:
             for learner in self.current:
                 learner.regressor.end_pass()
 
-    def state(self, resumable: bool) -> State:
+    def unpacked_state(self) -> State:
         return {
-            "current": self._tables(self.current, resumable),
-            "members": [self._tables(member, resumable=False) for member in self.members],
+            "current": [learner.weights for learner in self.current],
+            "members": [self.packed(member, resumable=False) for member in self.members],
             "regressors": [] if self.averaged else [learner.regressor.state() for learner in self.current],
         }
 

@@ -1,29 +1,19 @@
 """What a round of training changed in a learner's state, and the mixture of several workers' changes.
 
-The state is searched for packed tables, so this knows no learner. For one weight, with Δw, ΔG and ΔU the changes
-of its three planes on worker i:
-
-    sᵢ = √ΔGᵢ                       how much the worker saw of it
-    ΔG = Σ ΔGᵢ
-    Δw = Σ sᵢ·Δwᵢ / D               and ΔU likewise, with D = Σ sᵢ
-
-So a weight that one worker alone touched keeps its whole change, where a plain mean would divide it by the number
-of workers.
-
-A learner that averages its weights over time bears a longer step: D is the geometric mean of Σ sᵢ and of √ΔG, which
-is what AdaGrad would have divided by. Its ΔU is Σ t·Δw over its clock t, first moved to the clock that ran furthest.
+The state is searched for weight tables, so this knows no learner.
 """
 
-import functools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from l2s_cli.errors import DataError, OptionError
+from l2s_cli.linear.packing import pack
+from l2s_cli.linear.weights import Weights
 from l2s_cli.reductions.learner import State
-from l2s_cli.training.distributed.tables import Table, is_table, minus, plus, settled
+from l2s_cli.training.distributed.mixing import mixed_changes
+from l2s_cli.training.distributed.tables import apply, changes_of
 
 Path = tuple[str | int, ...]
 Changes = dict[Path, Any]
@@ -34,7 +24,6 @@ _CHOICES: dict[str | int, Callable[[Sequence[Any]], Any]] = {
     "highest": max,
     "usual_loss": lambda values: sum(values) / len(values),
 }
-_LEAST_SHARE = 1e-10  # Of a weight that only regularisation moved.
 
 
 class Increase:
@@ -44,9 +33,13 @@ class Increase:
         self.amount = amount
 
 
-def _has_tables(value: Any) -> bool:
-    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return is_table(value) or any(map(_has_tables, inner))
+def packed(state: Any) -> Any:
+    """An unpacked state as it can be sent."""
+    if isinstance(state, dict):
+        return {name: packed(part) for name, part in state.items()}
+    if isinstance(state, list):
+        return list(map(packed, state))
+    return pack(state) if isinstance(state, Weights) else state
 
 
 def _same(one: Any, other: Any) -> bool:
@@ -62,14 +55,14 @@ def _same(one: Any, other: Any) -> bool:
 def _differences(before: Any, after: Any, path: Path) -> Iterator[tuple[Path, Any]]:
     if path and path[0] != "task" and path[-1] in _COUNTERS:
         yield path, Increase(after - before)
+    elif isinstance(after, Weights):
+        yield path, Increase(changes_of(after, before))
     elif _same(before, after):
         return
-    elif is_table(after):
-        yield path, Increase(minus(settled(after), settled(before)) | {"start": before["clock"]})
     elif isinstance(after, dict) and isinstance(before, dict) and before.keys() == after.keys():
         for name in after:
             yield from _differences(before[name], after[name], (*path, name))
-    elif isinstance(after, list) and (_has_tables(after) or "regressors" in path):
+    elif isinstance(after, list) and path[0] == "learners":
         for place, item in enumerate(after):
             at = (*path, place)
             yield from _differences(before[place], item, at) if place < len(before) else [(at, item)]
@@ -78,38 +71,14 @@ def _differences(before: Any, after: Any, path: Path) -> Iterator[tuple[Path, An
 
 
 def difference(before: State, after: State) -> Changes:
+    """Between unpacked states, the later of which is spoilt."""
     return dict(_differences(before, after, ()))
-
-
-def _share(squares: NDArray[Any]) -> NDArray[Any]:
-    return np.sqrt(np.maximum(squares, _LEAST_SHARE**2))  # type: ignore[no-any-return]
-
-
-def _weighted(change: Table, clock: float) -> Table:
-    """The planes s·Δw, ΔG, s·ΔU and s."""
-    moved, squares, third = change["values"].T
-    start = change["start"]
-    if start < change["clock"] < clock:
-        third = start * moved + (third - start * moved) * ((clock - start) / (change["clock"] - start))
-    share = _share(squares)
-    values = np.stack([share * moved, squares, share * third, share], axis=1)
-    return change | {"values": values, "initial": np.zeros((4, change["initial"].shape[1]), np.float32)}
-
-
-def _mixed_table(changes: Sequence[Table]) -> Table:
-    clock = max(change["clock"] for change in changes)
-    total = functools.reduce(plus, (_weighted(change, clock) for change in changes))
-    moved, squares, third, share = total["values"].T
-    if clock > 1:
-        share = np.sqrt(share * _share(squares))
-    values = np.stack([moved / share, squares, third / share], axis=1)
-    return total | {"values": values, "clock": clock, "initial": changes[0]["initial"]}
 
 
 def _mixed(path: Path, changes: Sequence[Any]) -> Any:
     if isinstance(changes[0], Increase):
         amounts = [change.amount for change in changes]
-        return Increase(_mixed_table(amounts) if is_table(amounts[0]) else sum(amounts))
+        return Increase(mixed_changes(amounts) if isinstance(amounts[0], dict) else sum(amounts))
     if all(_same(changes[0], change) for change in changes[1:]):
         return changes[0]
     if path == ("labels", "base"):
@@ -133,13 +102,14 @@ def _changed(value: Any, path: Path, change: Any) -> Any:
         return copy
     if not isinstance(change, Increase):
         return change
-    if is_table(value):
-        return plus(settled(value), change.amount) | {"clock": change.amount["clock"]}
+    if isinstance(value, Weights):
+        apply(value, change.amount)
+        return value
     return value + change.amount
 
 
 def applied(state: State, changes: Changes) -> State:
-    """A new state, which shares with the old whatever is unchanged."""
+    """The unpacked state with the changes. Its tables are changed in place."""
     for path, change in changes.items():
         state = _changed(state, path, change)
     return state

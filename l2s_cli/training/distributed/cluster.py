@@ -43,7 +43,9 @@ def connected(address: str | None, workers: int | None) -> Iterator[Any]:
             stack.enter_context(dask.config.set({"distributed.worker.profile.enabled": False}))
         target = address or stack.enter_context(_local_cluster(workers or 1))
         try:
-            client = stack.enter_context(Client(target, set_as_default=False, timeout=10))  # type: ignore[no-untyped-call]
+            # Results skip the scheduler only where the workers are sure to be within reach.
+            made = Client(target, set_as_default=False, timeout=10, direct_to_workers=address is None)  # type: ignore[no-untyped-call]
+            client = stack.enter_context(made)
         except (OSError, ValueError) as error:
             raise OptionError(f"--scheduler {address}: no Dask scheduler answers there ({error})") from error
         yield client

@@ -18,7 +18,7 @@ from l2s_cli.errors import DataError, L2sError, OptionError
 from l2s_cli.features.block import Block
 from l2s_cli.formats.source import STDIN, Source
 from l2s_cli.training.distributed import DistributedOptions, worker
-from l2s_cli.training.distributed.changes import Changes, applied, mixture
+from l2s_cli.training.distributed.changes import Changes, applied, mixture, packed
 from l2s_cli.training.distributed.cluster import connected, living_workers
 from l2s_cli.training.distributed.worker import Order, Plan, Report
 from l2s_cli.training.passes import Passes
@@ -77,7 +77,7 @@ class Driver:
         """For a model that has started."""
         self._skips = skips_bad_lines
         next(self.model.learner.format.read(self.sources[0], self._report_once), None)  # It settles the columns.
-        self._state = self.model.learner.state(True)
+        self._state = self.model.learner.unpacked_state()
         with connected(self.address, self.shards) as self._client:
             self.shards = self.shards or len(living_workers(self._client))
             self.passes.one_pass = self._pass
@@ -107,7 +107,7 @@ class Driver:
         contents = {"options": self.model.settings.to_save, "passes": 0, "examples": 0, "curve": []}
         return Plan(
             options=given | {"search_task": _task_from_anywhere(given.get("search_task"))},
-            contents=contents | {"learner": self._state},
+            contents=contents | {"learner": packed(self._state)},
             sources=self.sources,
             sizes=[source.size() for source in self.sources],
             shards=self.shards,

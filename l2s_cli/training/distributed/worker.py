@@ -11,7 +11,6 @@ from typing import Any
 from l2s_cli.errors import DataError
 from l2s_cli.formats.format import stop_at
 from l2s_cli.formats.source import Source
-from l2s_cli.reductions.learner import State
 from l2s_cli.training.distributed.changes import Changes, applied, difference
 from l2s_cli.training.distributed.shards import Shard
 from l2s_cli.training.model import Contents, Model
@@ -60,10 +59,10 @@ class Trainer:
         for source, size in zip(plan.sources, plan.sizes):
             if source.size() != size:
                 raise DataError(f"{source.name}: a worker sees another file by this name; give each the same")
-        self.plan, self.number, self.round = plan, number, round
-        self.state: State = plan.contents["learner"]
+        self.holds_out, self.number, self.round = plan.holds_out, number, round
         self.model = Model(plan.options, plan.contents)
         self.model.start(training=True)
+        self.state = self.model.learner.unpacked_state()  # Each round trains a copy of it.
         self.skipped: list[DataError] = []
         self.passes = Passes(self.model, training=True)
         self.passes.holds_out = plan.holds_out
@@ -83,14 +82,14 @@ class Trainer:
         self.skipped.clear()
         try:
             # With a holdout they go one at a time, so that the same examples are held out in every pass.
-            for parts in [[part] for part in order.parts] if self.plan.holds_out else [sorted(order.parts)]:
+            for parts in [[part] for part in order.parts] if self.holds_out else [sorted(order.parts)]:
                 with self.shard.blocks(parts) as blocks:
                     for total, tally in zip((trained, held_out), self.passes.run_pass(blocks)):
                         total.merge(tally)
         except DataError as error:
             raise self.shard.in_whole_file(error) from None
         skipped = [self.shard.in_whole_file(error) for error in self.skipped]
-        return Report(difference(self.state, model.learner.state(True)), trained, held_out, skipped)
+        return Report(difference(self.state, model.learner.unpacked_state()), trained, held_out, skipped)
 
 
 _trainers: dict[tuple[str, int], Trainer] = {}
