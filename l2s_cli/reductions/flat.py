@@ -86,10 +86,11 @@ class FlatLearner(Learner):
                 batch.visits.size = count
 
     def twin(self) -> "FlatLearner | None":
-        if self.before_each or self.log_loss is not None:
+        if self.before_each:
             return None
         twin = copy.copy(self)
         twin.recipe = Recipe(self.settings)
+        twin.log_loss = None if self.log_loss is None else self.log_loss.twin()
         twin.build()
         return twin
 

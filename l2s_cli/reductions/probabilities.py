@@ -55,6 +55,15 @@ class LogLoss(Struct):
     weight: float
     scratch: Vector[Float32]
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.twins: list[LogLoss] = []
+
+    def twin(self) -> "LogLoss":
+        """One for another thread, whose examples count here too."""
+        self.twins.append(twin := LogLoss())
+        return twin
+
     def add_classes(self, batch: Batch, first: int) -> None:
         _add(self, batch, first, _CLASSES)
 
@@ -62,7 +71,8 @@ class LogLoss(Struct):
         _add(self, batch, first, _CANDIDATES)
 
     def average(self) -> float | None:
-        return self.total / self.weight if self.weight else None
+        weight = sum(one.weight for one in (self, *self.twins))
+        return sum(one.total for one in (self, *self.twins)) / weight if weight else None
 
 
 @kernel

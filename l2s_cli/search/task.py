@@ -1,5 +1,6 @@
 """A task: a decoder, and what it needs around it. `@task` covers most; subclass `Task` for the rest."""
 
+import copy
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, overload
 
@@ -38,6 +39,8 @@ class Task:
     data: Struct | None = None
     # The decoder never writes to `data`, so that several threads may predict with it at once.
     shares_data = False
+    # Or else `start` makes `data` anew, so that each thread can have its own.
+    renews_data = False
     # The names of its actions, where those are not its labels.
     action_names: Labels | None = None
     # final_loss(sentence, outputs): ordinary Python, whose result is added to the loss of each finished structure.
@@ -69,7 +72,13 @@ class Task:
 
     def twin(self) -> "Task | None":
         """A task whose decoder can predict on another thread meanwhile: this one, or a copy with its own `data`."""
-        return self if self.data is None or self.shares_data else None
+        if self.data is None or self.shares_data:
+            return self
+        if not self.renews_data:
+            return None
+        twin = copy.copy(self)
+        twin.start(training=False)
+        return twin
 
     def labels_of_actions(self) -> Sequence[int] | None:
         """For a tagger, the label that each action outputs. With none, --ratio is refused."""

@@ -161,6 +161,7 @@ class graph(Task):
     """Label a graph's nodes together, each in the light of its neighbours' labels."""
 
     hamming = True
+    renews_data = True
     options = (GraphOptions,)
     defaults: ClassVar[dict[str, Any]] = {"search_history_length": 0}
     data: Plan

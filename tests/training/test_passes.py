@@ -6,6 +6,8 @@ from l2s_cli.formats import source as sources
 from l2s_cli.training import model_file, passes
 from l2s_cli.training.dataset import Dataset
 from l2s_cli.training.model import Model
+from scripts.kinds import KINDS
+from scripts.save_models import FOLDER
 from tests.support import DATA, predict, run, source, train
 
 TAGGING, TOPICS, SENTIMENT = ((DATA / f"{name}.train.vw").read_text() for name in ("tagging", "topics", "sentiment"))
@@ -61,6 +63,17 @@ def test_threads_change_no_prediction(text, options):
     model = train(text, **options)
     many = (text + "\n") * 8
     assert predict(model, many, raw=True, threads=3) == predict(model, many, raw=True, threads=1)
+
+
+@pytest.mark.parametrize("name", sorted(KINDS))
+def test_every_kind_of_model_predicts_on_threads_as_on_one(name, monkeypatch):
+    monkeypatch.setattr(passes, "_WORTH_SHARING", 1)
+    kind, results = KINDS[name], []
+    for threads in (1, 3):
+        model = Model.load(str(FOLDER / name / "saved.model"), {"threads": threads})
+        results.append((kind.run(model, kind.text(), training=False), model.learner.summary()))
+    assert model.learner.twin() is not None
+    assert results[0] == results[1]
 
 
 def test_the_seed_decides_the_shuffle():

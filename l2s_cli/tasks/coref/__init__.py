@@ -39,16 +39,20 @@ class coref(DocumentTask):
 
     decoder = staticmethod(link_mentions)
     hamming = True
+    renews_data = True
     options = (CorefOptions,)
 
     def __init__(self, settings: Settings, labels: Labels) -> None:
         super().__init__(settings, labels)
         options = CorefOptions(settings)
-        model, gamma = _MODELS[options.coref_model], 1.0
-        if model == PROBABILISTIC:
-            gamma = options.coref_gamma
-            settings.defaults |= {"search_reduction": "softmax", "learning_rate": 0.1 / gamma}
-        self.data = Linker(model=model, gamma=gamma, constrained=not options.coref_no_constraints, mentions=Mentions())
+        self.model, self.gamma = _MODELS[options.coref_model], 1.0
+        if self.model == PROBABILISTIC:
+            self.gamma = options.coref_gamma
+            settings.defaults |= {"search_reduction": "softmax", "learning_rate": 0.1 / self.gamma}
+        self.constrained = not options.coref_no_constraints
+
+    def start(self, training: bool) -> None:
+        self.data = Linker(model=self.model, gamma=self.gamma, constrained=self.constrained, mentions=Mentions())
 
     def reader(self) -> Format:
         return Annotation(self.labels)

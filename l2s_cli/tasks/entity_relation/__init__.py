@@ -56,6 +56,7 @@ class Data(Struct):
 class entity_relation(Task):
     """Type the given entities and find their relations, in CoNLL04's notations or VW's layout."""
 
+    renews_data = True
     options = (RelationOptions,)
     defaults: ClassVar[dict[str, Any]] = {"search_history_length": 0}
     data: Data
@@ -100,6 +101,10 @@ class entity_relation(Task):
         else:
             rules.order = options.search_order % _VW_LDF
             rules.skip_cost = options.skip_cost if rules.order == EASY_FIRST else 0
+
+    def twin(self) -> Task | None:
+        """The solver reuses earlier solutions, so it takes the examples in turn."""
+        return None if self.solver else super().twin()
 
     def _check_ilp(self) -> None:
         if not find_spec("highspy"):

@@ -47,6 +47,7 @@ class Grammar(RankingTask):
 
     decoder = staticmethod(correct)
     hamming = True
+    renews_data = True
     options = (GrammarOptions,)
     defaults: ClassVar[dict[str, Any]] = {"search_reduction": "softmax", "learning_rate": 0.02}
 

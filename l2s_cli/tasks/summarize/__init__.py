@@ -31,14 +31,17 @@ class summarize(DocumentTask):
     """Summarize a parsed document by vine growth or sentence extraction."""
 
     decoder = staticmethod(grow_summary)
+    renews_data = True
     options = (SummaryOptions,)
     defaults: ClassVar[dict[str, Any]] = DocumentTask.defaults | {"search_reduction": "csoaa", "learning_rate": 0.002}
 
     def __init__(self, settings: Settings, labels: Labels) -> None:
         options = SummaryOptions(settings)
-        self.extracts = options.summary_method == "extract"
+        self.extracts, self.words = options.summary_method == "extract", options.summary_words
         super().__init__(settings, labels)
-        summary = Summary(options.summary_words)
+
+    def start(self, training: bool) -> None:
+        summary = Summary(self.words)
         self.data = Grower(extracts=self.extracts, summary=summary, lookahead=Lookahead(), coverage=Coverage())
 
     def reader(self) -> Format:

@@ -3,6 +3,8 @@
 from scripts.bench.job import Job
 from scripts.bench.jobs.parsing import OURS, TEST, TRAIN, train
 
+IN_BEAM = "--search_beam 8 --search_beam_training paths"
+
 
 def job(name: str, options: str, large: bool = False) -> Job:
     alone = f"{OURS} {options}"
@@ -10,4 +12,4 @@ def job(name: str, options: str, large: bool = False) -> Job:
     return Job(f"distributed/{name}", *sides, target="1.6×, within 0.3", large=large)
 
 
-JOBS = [job("parser", "--passes 10"), job("parser-beam", "--passes 10 --search_beam 8", large=True)]
+JOBS = [job("parser", "--passes 10"), job("parser-beam", f"--passes 10 {IN_BEAM}", large=True)]
