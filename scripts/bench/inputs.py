@@ -41,6 +41,8 @@ class Inputs:
 LARGE: dict[str, Callable[[Inputs], Iterable[str]]] = {
     "news.binary.x10.vw": lambda inputs: inputs.repeated("news.binary.vw", 10),
     "news.oaa.x10.vw": lambda inputs: inputs.repeated("news.oaa.vw", 10),
+    "news.binary.x3.vw.gz": lambda inputs: inputs.repeated("news.binary.vw", 3),
+    **synthetic.LARGE,
 }
 
 RECIPES: dict[str, Callable[[Inputs], Iterable[str]]] = {
@@ -72,7 +74,7 @@ def recipes() -> dict[str, Callable[[Inputs], Iterable[str]]]:
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.argument("names", nargs=-1)
 def main(folder: Path, names: tuple[str, ...]) -> None:
-    """Write the named inputs into FOLDER; by default, all but those of a gigabyte."""
+    """Write the named inputs into FOLDER; by default, all but the largest."""
     inputs = Inputs(corpora_folder(), folder)
     for name in names or [name for name in recipes() if name not in LARGE]:
         click.echo(inputs.path(name))

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import accumulate
 
 
@@ -15,9 +16,8 @@ def _names(prefix: str, words: list[int]) -> str:
     return " ".join(f"{prefix}{word}" for word in words)
 
 
-def clicks(lines: int, namespaces: str, width: int) -> Iterator[str]:
+def clicks(draws: random.Random, lines: int, namespaces: str, width: int) -> Iterator[str]:
     """Labels −1 and 1, which follow the first word of each namespace and a pair of them."""
-    draws = random.Random(1)
     draw = _vocabulary(draws, 20_000)
     for _ in range(lines):
         words = [draw(width) for _ in namespaces]
@@ -26,9 +26,8 @@ def clicks(lines: int, namespaces: str, width: int) -> Iterator[str]:
         yield f"{1 if score > 0 else -1} {features}\n"
 
 
-def measurements(lines: int, width: int) -> Iterator[str]:
+def measurements(draws: random.Random, lines: int, width: int) -> Iterator[str]:
     """Regression on numbered features with real values."""
-    draws = random.Random(2)
     draw = _vocabulary(draws, 50_000)
     for _ in range(lines):
         values = {word: draws.random() for word in sorted(draw(width))}
@@ -36,9 +35,8 @@ def measurements(lines: int, width: int) -> Iterator[str]:
         yield f"{label:.4f} |f {' '.join(f'{word}:{value:.6f}' for word, value in values.items())}\n"
 
 
-def topics(lines: int, classes: int, costs: bool = False) -> Iterator[str]:
+def topics(draws: random.Random, lines: int, classes: int, costs: bool = False) -> Iterator[str]:
     """Thirty words a line, five of which belong to its class. With `costs`, every class is listed."""
-    draws = random.Random(3)
     draw = _vocabulary(draws, 5_000)
     for _ in range(lines):
         right = draws.randint(1, classes)
@@ -47,9 +45,8 @@ def topics(lines: int, classes: int, costs: bool = False) -> Iterator[str]:
         yield f"{' '.join(listed) if costs else right} |w {_names('w', words)}\n"
 
 
-def candidates(examples: int, count: int) -> Iterator[str]:
+def candidates(draws: random.Random, examples: int, count: int) -> Iterator[str]:
     """A shared line and several candidates, whose costs follow their first word and the shared one."""
-    draws = random.Random(4)
     draw = _vocabulary(draws, 5_000)
     for _ in range(examples):
         user = draw(5)
@@ -60,18 +57,28 @@ def candidates(examples: int, count: int) -> Iterator[str]:
         yield "\n"
 
 
-def _repeated(make: Callable[[], Iterator[str]], times: int) -> Callable[[object], list[str]]:
-    return lambda _: list(make()) * times
+Shape = Callable[[random.Random, int], Iterator[str]]
+# Each file's shape, seed, number of examples, and how many times they are repeated.
+_FILES: dict[str, tuple[Shape, int, int, int]] = {
+    "short": (partial(clicks, namespaces="ui", width=2), 1, 200_000, 10),
+    "measurements": (partial(measurements, width=60), 2, 30_000, 15),
+    "clicks": (partial(clicks, namespaces="uic", width=8), 1, 150_000, 1),
+    "topics2": (partial(topics, classes=2), 3, 200_000, 1),
+    "topics2.x5": (partial(topics, classes=2), 3, 200_000, 5),
+    "topics100": (partial(topics, classes=100), 3, 75_000, 2),
+    "topics1000": (partial(topics, classes=1000), 3, 16_000, 1),
+    "costs20": (partial(topics, classes=20, costs=True), 3, 100_000, 3),
+    "candidates": (partial(candidates, count=8), 4, 40_000, 2),
+}
 
 
-RECIPES = {
-    "short.vw": _repeated(lambda: clicks(200_000, "ui", 2), 10),
-    "measurements.vw": _repeated(lambda: measurements(30_000, 60), 15),
-    "clicks.vw": _repeated(lambda: clicks(150_000, "uic", 8), 1),
-    "topics2.vw": _repeated(lambda: topics(200_000, 2), 1),
-    "topics2.x5.vw": _repeated(lambda: topics(200_000, 2), 5),
-    "topics100.vw": _repeated(lambda: topics(75_000, 100), 2),
-    "topics1000.vw": _repeated(lambda: topics(16_000, 1000), 1),
-    "costs20.vw": _repeated(lambda: topics(100_000, 20, costs=True), 3),
-    "candidates.vw": _repeated(lambda: candidates(40_000, 8), 2),
+def _recipe(shape: Shape, seed: int, examples: int, repeats: int) -> Callable[[object], list[str]]:
+    return lambda _: list(shape(random.Random(seed), examples)) * repeats
+
+
+RECIPES = {f"{name}.vw": _recipe(*file) for name, file in _FILES.items()}
+# Three times as many examples, drawn afresh.
+LARGE = {
+    f"{name}.x3.vw": _recipe(shape, seed + 100, 3 * examples, repeats)
+    for name, (shape, seed, examples, repeats) in _FILES.items()
 }

@@ -1,7 +1,10 @@
 """The other shapes of job that VW's users run, each with the very same command line on both sides."""
 
+from dataclasses import replace
+
 from scripts.bench.job import Side, beside_vw
 
+TARGET = "3×, same loss"
 LOGISTIC = "--loss_function logistic"
 CROSSED = f"-d {{clicks.vw}} {LOGISTIC} -q ui -q uc -q ic -b 24"
 
@@ -25,4 +28,16 @@ _SIDES = {
     "load-model": Side("-d {two-lines.vw} -t -i model", before=[f"{CROSSED} -f model"]),
 }
 
-JOBS = [beside_vw(f"flat/{name}", side, target="3×, same loss") for name, side in _SIDES.items()]
+
+def _tripled(side: Side) -> Side:
+    return replace(side, arguments=side.arguments.replace(".vw", ".x3.vw"))
+
+
+JOBS = [
+    *(beside_vw(f"flat/{name}", side, target=TARGET) for name, side in _SIDES.items()),
+    *(
+        beside_vw(f"flat/{name}-x3", _tripled(side), target=TARGET, large=True)
+        for name, side in _SIDES.items()
+        if name != "load-model"
+    ),
+]
