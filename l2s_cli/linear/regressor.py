@@ -19,9 +19,10 @@ import numpy as np
 from l2s_cli.errors import DataError, OptionError
 from l2s_cli.features.vectors import Features
 from l2s_cli.linear import losses, packs
+from l2s_cli.linear.coming import Coming
 from l2s_cli.linear.losses import Loss
 from l2s_cli.linear.packing import settle_weights
-from l2s_cli.linear.weights import Coming, Weights, settle
+from l2s_cli.linear.weights import Weights, settle
 from l2s_cli.native import Float32, Struct, Vector, inline, kernel
 from l2s_cli.native.lanes import HALF, WIDE, Lanes, anywhere, count, half, load, narrow, root, store, where, wide
 from l2s_cli.native.primitives import prefetch
@@ -116,7 +117,7 @@ class Regressor(Struct):
         if loss.kind == losses.QUANTILE:
             loss.tau = options.quantile_tau
         super().__init__(weights=weights, loss=loss, power=options.power_t, l1=options.l1, l2=options.l2, decay=1.0)
-        self.kept, self.coming = Kept(), Coming()
+        self.kept, self.coming = Kept(), Coming(weights=weights)
         self.decay_a_pass = options.decay_learning_rate
         self._choose_rule(options)
         self._choose_range(options)
@@ -229,7 +230,7 @@ def _measure(regressor: Regressor, features: Features, lane: int, zero: Lanes) -
             prefetch(values, features.at[i] + lane + width + _AHEAD)
             prefetch(values, features.at[i] + lane + 2 * width + _AHEAD)
         else:
-            regressor.weights.fetch_early(regressor.coming, packs.size(zero) // 2)
+            regressor.coming.fetch(packs.size(zero) // 2)
         squares = packs.add_to(values, features, i, lane + width, gradient * (size * size), zero)
         scale, share = packs.take(values, features, i, lane + 2 * width, zero), wide() + 1.0
         if anywhere(where(size > 0.0, scale, size) != size) and regressor.normalized:
@@ -253,7 +254,7 @@ def _move(regressor: Regressor, features: Features, lane: int, zero: Lanes) -> N
     active = step != 0.0
     for i in range(0, len(features) if anywhere(active) else 0, packs.size(zero)):
         if count(zero) < WIDE:
-            regressor.weights.fetch_early(regressor.coming, packs.size(zero) // 2)
+            regressor.coming.fetch(packs.size(zero) // 2)
         squares = packs.take(values, features, i, lane + width, zero)
         rate = load(kept.rates, i * count(zero), wide())
         if anywhere(squares != load(kept.squares, i * count(zero), wide())):  # A feature came again later.

@@ -32,16 +32,6 @@ _FLOATS_A_LINE = 16
 _MOST_FETCHED = 64  # Further along a row, the processor fetches ahead by itself.
 
 
-class Coming(Struct):
-    """The next example's features. Fetching their rows a few at a time during an update hides the wait for memory."""
-
-    features: Features
-    fetched: int
-
-    def __init__(self) -> None:
-        super().__init__(features=Features())
-
-
 class Weights(Struct):
     classes: int
     width: int
@@ -139,13 +129,6 @@ class Weights(Struct):
         for step in range(stop - first):
             prefetch(self.values, features.at[first + step])
             prefetch(self.values, features.at[first + step] + self.stride() - 1)
-
-    @inline
-    def fetch_early(self, coming: Coming, count: int) -> None:
-        first = coming.fetched
-        if first + count <= len(coming.features):
-            self.fetch(coming.features, first, first + count)
-            coming.fetched = first + count
 
     @kernel
     def locate(self, features: Features, first: int, stop: int, create: bool) -> None:

@@ -28,12 +28,14 @@ class Chooser(Struct):
     recipe: Recipe
     problems: Problems
     problem: Problem
+    next_problems: Problems  # The next visit's candidates, while the current ones are learned from.
 
 
 @kernel
 def _pose_classes(chooser: Chooser, visit: Visit) -> None:
     """The listed classes, or all of them if the line lists none."""
     problems, line, classes = chooser.problems, visit.first_line(), chooser.learner.weights.classes
+    problems.clear()
     gather(chooser.recipe, visit.block, visit.lines().first, NO_LINE, problems.features)
     chooser.problem.stop_fixed = len(problems.features)
     for at in range(line.first_cost, line.stop_cost):
@@ -47,9 +49,10 @@ def _pose_classes(chooser: Chooser, visit: Visit) -> None:
 
 
 @kernel
-def _pose_candidates(chooser: Chooser, visit: Visit) -> None:
+def _pose_candidates(chooser: Chooser, visit: Visit, problems: Problems) -> None:
     """A candidate for each line, numbered by its place unless it has an id."""
-    problems, block, lines = chooser.problems, visit.block, visit.lines()
+    block, lines = visit.block, visit.lines()
+    problems.clear()
     shared = lines.first if visit.first_line().shared else NO_LINE
     for at in range(lines.first + (shared != NO_LINE), lines.stop):
         line, choice = block.lines[at], problems.add_choice(len(problems.choices) + 1, 0, UNKNOWN_COST)
@@ -85,13 +88,16 @@ def _judge(chooser: Chooser, visit: Visit) -> None:
 
 @entry
 def _choose(chooser: Chooser, batch: Batch) -> None:
-    problems, problem, learner = chooser.problems, chooser.problem, chooser.learner
+    problem, learner, coming, is_ahead = chooser.problem, chooser.learner, chooser.learner.regressor.coming, False
     for visit in batch:
-        problems.clear()
-        if problem.has_candidates:
-            _pose_candidates(chooser, visit)
+        if is_ahead:
+            coming.arrive()
+            chooser.problems, chooser.next_problems, is_ahead = chooser.next_problems, chooser.problems, False
+        elif problem.has_candidates:
+            _pose_candidates(chooser, visit, chooser.problems)
         else:
             _pose_classes(chooser, visit)
+        problems = chooser.problems
         problem.stop_choice, visit.weight, visit.features = len(problems.choices), 1.0, len(problems.features)
         if not problem.stop_choice:
             continue
@@ -103,6 +109,10 @@ def _choose(chooser: Chooser, batch: Batch) -> None:
             for choice in problems.choices:
                 batch.add_score(visit, 0, choice.action, choice.estimate)
         if learning:
+            is_ahead = problem.has_candidates and coming.can_follow(batch)
+            if is_ahead:
+                _pose_candidates(chooser, batch[batch.done + 1], chooser.next_problems)
+                coming.expect(chooser.next_problems.features)
             learn(learner, problems, problem)
             learner.end_example(1.0)
 
@@ -116,6 +126,7 @@ class _FlatCosts(FlatLearner):
             learner=CostSensitive.on_regressor(self.method, self.regressor),
             recipe=self.recipe,
             problems=Problems(),
+            next_problems=Problems(),
             problem=Problem(importance=1.0, has_candidates=self.has_candidates),
         )
 

@@ -11,6 +11,7 @@ from l2s_cli.features.block import UNKNOWN_COST
 from l2s_cli.features.vectors import Features
 from l2s_cli.linear.weights import Weights, add_scores, add_single_score
 from l2s_cli.native import Float32, Int32, Struct, Vector, inline, kernel
+from l2s_cli.native.lanes import WIDE, load, store, wide
 
 ANY_COST = math.inf
 
@@ -133,13 +134,15 @@ class Problems(Struct):
             least = min(least, self.choices[at].cost)
         return least
 
-    @kernel
+    @inline
     def _append(self, first: int, stop: int, lane: int, sign: float) -> None:
-        shift = len(self.single) - first
-        self.single.resize(shift + stop)
-        for i in range(first, stop):
-            self.single.at[shift + i] = self.features.at[i] + lane
-            self.single.value[shift + i] = sign * self.features.value[i]
+        if stop > first:
+            shift = len(self.single) - first
+            self.single.resize(shift + stop)
+            for i in range(first, stop):
+                self.single.at[shift + i] = self.features.at[i] + lane
+            for i in range(first, stop, WIDE):
+                store(self.single.value, shift + i, load(self.features.value, i, wide()) * sign)
 
     @kernel
     def append_common(self, problem: Problem, lane: int, sign: float) -> None:

@@ -72,12 +72,13 @@ class Scorer(Struct):
     recipe: Recipe
     link: int
     features: Features
-    is_ahead: bool  # The next visit is `coming` already. Each run of a batch starts by clearing this.
+    next_features: Features
+    is_ahead: bool  # Those are ready. Each run of a batch starts by clearing this.
     scores: Vector[Float32]
     class_weights: Vector[ClassWeight]
 
     def __init__(self, settings: Settings, regressor: Regressor, recipe: Recipe) -> None:
-        super().__init__(regressor=regressor, recipe=recipe, features=Features())
+        super().__init__(regressor=regressor, recipe=recipe, features=Features(), next_features=Features())
         self.link = _LINKS[LinkOptions(settings).link]
 
     def weigh(self, given: tuple[str, ...], labels: Labels | None, zero_is_negative: bool = False) -> None:
@@ -92,19 +93,17 @@ class Scorer(Struct):
     @inline
     def _locate(self, batch: Batch, learns: bool) -> None:
         """Take up the current visit's features, and gather the next one's if the update can fetch them."""
-        weights, coming = self.regressor.weights, self.regressor.coming
+        coming = self.regressor.coming
         if self.is_ahead:
-            weights.fetch(coming.features, coming.fetched, len(coming.features))
-            self.features, coming.features = coming.features, self.features
-            coming.features.resize(0)
+            coming.arrive()
+            self.features, self.next_features = self.next_features, self.features
         else:
             self._gather(batch[batch.done], self.features)
-            weights.locate(self.features, 0, len(self.features), learns)
-        self.is_ahead = learns and weights.has_spread and batch.done + 1 < len(batch.visits)
+            self.regressor.weights.locate(self.features, 0, len(self.features), learns)
+        self.is_ahead = learns and coming.can_follow(batch)
         if self.is_ahead:
-            self._gather(batch[batch.done + 1], coming.features)
-            weights.place(coming.features, 0, len(coming.features))
-            coming.fetched = 0
+            self._gather(batch[batch.done + 1], self.next_features)
+            coming.expect(self.next_features)
 
     @kernel
     def score(self, batch: Batch, label: float) -> None:

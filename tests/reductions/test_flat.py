@@ -75,7 +75,9 @@ def test_learners(kind, options, outputs):
     assert done.loss == pytest.approx(expected, rel=1e-4)
 
 
-@pytest.mark.parametrize(("kind", "learner"), [("real", ""), ("class", "--oaa 3"), ("class", "--oaa 9")])
+@pytest.mark.parametrize(
+    ("kind", "learner"), [("real", ""), ("class", "--oaa 3"), ("class", "--oaa 9"), ("candidates", "--csoaa_ldf m")]
+)
 def test_long_examples_full_of_repeats_in_a_table_that_has_spread(kind, learner, monkeypatch):
     monkeypatch.setattr(weights, "_FEWEST_TO_SPREAD", 1)
     assert_same_as_vw(stream(kind), f"{learner} -q :: --cubic abc -b 9 --passes 3 -c -k --holdout_off")

@@ -14,5 +14,11 @@ JOBS = [
         target="5×, no more memory",
         large=True,
     ),
+    beside_vw(
+        "news/passes-1gb",
+        Side(f"-d {{news.binary.x10.vw}} {LOGISTIC} --passes 3 --holdout_off -k --cache_file cache"),
+        target="spills past 1 GB",
+        large=True,
+    ),
     beside_vw("news/oaa-1gb", Side(f"-d {{news.oaa.x10.vw}} {OAA}"), target="no more memory", large=True),
 ]
