@@ -14,11 +14,11 @@ def is_digit(byte: int) -> bool:
 
 
 @inline
-def leading_digits(text: Vector[Byte], at: int) -> tuple[int, int]:
-    """How many digits, up to `AT_ONCE`, stand here, and their value, with no branch to mispredict."""
+def leading_digits(text: Vector[Byte], at: int, stop: int) -> tuple[int, int]:
+    """How many digits, up to `AT_ONCE`, stand from `at` to `stop`, and their value, with no branch to mispredict."""
     word = word_at(text, at) ^ _ZERO * _EACH_BYTE
     others = ((word & 0x7F * _EACH_BYTE) + 0x76 * _EACH_BYTE | word) >> 7 & _EACH_BYTE  # Where a byte is above 9.
-    count = lowest_bit(others) >> 3 if others else AT_ONCE
+    count = min(lowest_bit(others) >> 3 if others else AT_ONCE, stop - at)
     word = word << 32 - 4 * count << 32 - 4 * count
     word = word * 10 + (word >> 8) & 0x00FF00FF00FF00FF
     word = word * 100 + (word >> 16) & 0x0000FFFF0000FFFF

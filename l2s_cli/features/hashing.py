@@ -58,8 +58,8 @@ def murmur(text: Vector[Byte], start: int, stop: int, seed: int) -> int:
 @inline
 def hash_name(text: Vector[Byte], start: int, stop: int, seed: int, hash_all: bool) -> int:
     """A name's index: the number plus the seed if it is all digits, unless `hash_all`, else its hash."""
-    count, number = leading_digits(text, start)
-    at, number = (start + count, number) if start + count <= stop else (start, 0)
+    count, number = leading_digits(text, start, stop)
+    at = start + count
     while at < stop and is_digit(text[at]) and not hash_all:
         number = (number * 10 + text[at] - 48) & MASK
         at += 1

@@ -29,9 +29,10 @@ OnError = Callable[[DataError], None]
 
 
 class _Overlong(DataError):
-    def __init__(self, message: str, cause: str) -> None:
-        super().__init__(message)
-        self.cause = cause
+    """Its second argument is its cause, for a reader that knows the line better."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])
 
 
 def stop_at(error: DataError) -> None:
@@ -93,7 +94,7 @@ class LineFormat(Format):
                 maker.heed(block)
                 yield block
         except _Overlong as error:  # The cutting may have run ahead of the cursor.
-            raise DataError.at(source.name, cursor.line, error.cause) from None
+            raise DataError.at(source.name, cursor.line, error.args[1]) from None
 
     def _begun(self, chunks: Iterator[bytearray], maker: "_BlockMaker") -> Iterator[tuple[Block, int]]:
         """Each chunk's block, and how many lines of it a twin has parsed, numbering them from 0: all or none."""

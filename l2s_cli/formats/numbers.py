@@ -41,13 +41,13 @@ def _unusual(text: Vector[Byte], start: int, stop: int) -> float:
 
 
 @inline
-def _more_digits(text: Vector[Byte], at: int, digits: float) -> tuple[int, float, int]:
+def _more_digits(text: Vector[Byte], at: int, stop: int, digits: float) -> tuple[int, float, int]:
     """Append the digits from `at` to a number. Returns their end, the number, and how many were too slight to count."""
-    if is_digit(text[at]) and not is_digit(text[at + 1]) and digits == 0:  # The commonest case by far.
-        return at + 1, float(text[at] - _ZERO), 0
+    if digits == 0 and at < stop and is_digit(text[at]) and (at + 1 == stop or not is_digit(text[at + 1])):
+        return at + 1, float(text[at] - _ZERO), 0  # The commonest case by far.
     count, dropped = AT_ONCE, 0
-    while count == AT_ONCE:
-        count, group = leading_digits(text, at)
+    while count == AT_ONCE and at < stop:
+        count, group = leading_digits(text, at, stop)
         at += count
         if digits < _ENOUGH:
             digits = digits * _POWERS[count] + group
@@ -59,10 +59,10 @@ def _more_digits(text: Vector[Byte], at: int, digits: float) -> tuple[int, float
 @inline
 def _decimal(text: Vector[Byte], start: int, stop: int) -> float:
     """Digits with an optional point and exponent, or NaN."""
-    at, digits, exponent = _more_digits(text, start, 0.0)
+    at, digits, exponent = _more_digits(text, start, stop, 0.0)
     has_digits = at > start
     if at < stop and text[at] == _POINT:
-        end, digits, dropped = _more_digits(text, at + 1, digits)
+        end, digits, dropped = _more_digits(text, at + 1, stop, digits)
         at, exponent, has_digits = end, exponent + dropped - (end - at - 1), has_digits or end > at + 1
     if at < stop and text[at] | _LOWER == _E and _after_sign(text, at + 1) < stop:
         negative, power, at = text[at + 1] == _MINUS, 0, _after_sign(text, at + 1)
@@ -102,10 +102,10 @@ def _checked(text: Vector[Byte], first: int, stop: int, value: float) -> float:
 
 @inline
 def read_number(cursor: Cursor, text: Vector[Byte], start: int, stop: int) -> float:
-    """The number that this word is, or NaN. Marks the text, and raises if it is a bad number."""
+    """The number that this text is, or NaN. Marks the text, and raises if it is a bad number."""
     cursor.mark(start, stop)
     first = _after_sign(text, start) if start < stop else start
     value = _decimal(text, first, stop)
     if not value <= LARGEST:
         value = _checked(text, first, stop, value)
-    return -value if text[start] == _MINUS else value
+    return -value if first > start and text[start] == _MINUS else value

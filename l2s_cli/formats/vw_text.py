@@ -202,7 +202,8 @@ class VwText(LineFormat):
         self.space, self.rewrites = Namespace(notes_words=self.rewriter.needs_words), self.rewriter.wanted
 
     def twin(self) -> "VwText | None":
-        if self.rewriter.names.wanted or (self.grammar.label.kind in OF_CLASSES and not self.labels.are_settled()):
+        is_plain = type(self).parse is VwText.parse and not self.rewriter.names.wanted  # Others may keep state.
+        if not is_plain or (self.grammar.label.kind in OF_CLASSES and not self.labels.are_settled()):
             return None
         twin = copy.copy(self)
         twin._make_scratch(Names())

@@ -31,54 +31,68 @@ class Packed(Struct):
         return packed
 
 
+@inline
+def row_bytes(width: int) -> int:
+    """How much of `touched` a row has."""
+    return (width + WIDE - 1) // WIDE
+
+
 @entry
 def settle_weights(weights: Weights) -> None:
     settle(weights)
 
 
-@inline
-def _differing(weights: Weights, row: int, earlier: Vector[Float32], earlier_row: int, chunk: int) -> int:
-    """A bit for each class from `chunk`, up to eight, that differs between the rows in some plane."""
-    values, touched = weights.values, 0
-    if weights.width == 1:  # Its planes lie side by side.
-        return int(
-            bits(load(values, row, half()) != load(earlier, earlier_row, half())) & (1 << weights.planes) - 1 > 0
-        )
-    for at in range(chunk, weights.stride(), weights.width):
-        touched |= bits(load(values, row + at, wide()) != load(earlier, earlier_row + at, wide()))
-    return touched & (1 << min(weights.width, WIDE)) - 1
+class _Packer(Struct):
+    """Keeps the cells that differ from `earlier` rows, the first of which stands for any that they lack."""
+
+    weights: Weights
+    earlier: Vector[Float32]
+    subtracts: bool  # It keeps the differences, not the values.
+    order: Vector[int]  # Of the rows, unless it is empty.
+    packed: Packed  # Long enough for every row.
+
+    @inline
+    def lone_weight(self, row: int, old: int, place: int, taken: int) -> int:
+        """Whether it differs is as good as random, so it is written in any case, and counted only if so."""
+        now, before = load(self.weights.values, row, half()), load(self.earlier, old, half())
+        differs = bits(now != before) & (1 << self.weights.planes) - 1 > 0
+        self.packed.touched[place] = differs
+        store(self.packed.values, taken, now - before if self.subtracts else now)
+        return taken + self.weights.planes * differs
+
+    @inline
+    def classes(self, row: int, old: int, place: int, taken: int) -> int:
+        values, earlier, width, stride = self.weights.values, self.earlier, self.weights.width, self.weights.stride()
+        for byte in range(row_bytes(width)):
+            differing = 0
+            for at in range(byte * WIDE, stride, width):
+                differing |= bits(load(values, row + at, wide()) != load(earlier, old + at, wide()))
+            differing &= (1 << min(width, WIDE)) - 1
+            self.packed.touched[place * row_bytes(width) + byte] = differing
+            while differing:
+                at, differing = byte * WIDE + lowest_bit(differing), differing & differing - 1
+                while at < stride:
+                    now = values[row + at]
+                    self.packed.values[taken] = now - earlier[old + at] if self.subtracts else now
+                    at, taken = at + width, taken + 1
+        return taken
 
 
 @entry
-def _pack(weights: Weights, order: Vector[int], earlier: Vector[Float32], subtracts: bool, packed: Packed) -> None:
-    """Keep what differs from the `earlier` rows, the first of which stands for those that it lacks.
-
-    Rows are taken in the `order`, unless that is empty. The packed vectors are long enough for all of them.
-    Whether a lone weight differs is as good as random, so it is written in any case and kept only if so.
-    """
-    values, width, stride, planes = weights.values, weights.width, weights.stride(), weights.planes
-    rows, row_bytes, taken = 0, (width + WIDE - 1) // WIDE, 0
-    keeps_all = not (subtracts or weights.can_spread)  # Where a table may spread, having a row means nothing.
-    for place in range(len(values) // stride - 1):
-        number = order[place] if len(order) else place
-        row, before = (number + 1) * stride, taken
-        old = row if row < len(earlier) else 0
-        if width == 1:
-            touched = packed.touched[rows] = _differing(weights, row, earlier, old, 0)
-            store(
-                packed.values, taken, load(values, row, half()) - (load(earlier, old, half()) if subtracts else half())
-            )
-            taken += planes * touched
-        for byte in range(row_bytes if width > 1 else 0):
-            touched = packed.touched[rows * row_bytes + byte] = _differing(weights, row, earlier, old, byte * WIDE)
-            while touched:
-                at, touched = byte * WIDE + lowest_bit(touched), touched & touched - 1
-                while at < stride:
-                    packed.values[taken] = values[row + at] - earlier[old + at] if subtracts else values[row + at]
-                    at, taken = at + width, taken + 1
+def _pack(packer: _Packer) -> None:
+    weights, packed, rows, taken = packer.weights, packer.packed, 0, 0
+    keeps_all = not (packer.subtracts or weights.can_spread)  # Where a table may spread, having a row means nothing.
+    for place in range(len(weights.values) // weights.stride() - 1):
+        number = packer.order[place] if len(packer.order) else place
+        row, before = (number + 1) * weights.stride(), taken
+        old = row if row < len(packer.earlier) else 0
+        if weights.width == 1:
+            taken = packer.lone_weight(row, old, rows, taken)
+        else:
+            taken = packer.classes(row, old, rows, taken)
         packed.keys[rows] = number if weights.has_spread else weights.rows.keys[number]
         rows += (taken > before) | keeps_all
-    packed.keys.size, packed.touched.size, packed.values.size = rows, rows * row_bytes, taken
+    packed.keys.size, packed.touched.size, packed.values.size = rows, rows * row_bytes(weights.width), taken
 
 
 @entry
@@ -105,20 +119,24 @@ def _unpack(weights: Weights, packed: Packed, planes: int) -> None:
 
 def pack(weights: Weights, since: Weights | None = None) -> dict[str, Any]:
     """Given what the table was copied from, with the rows in the same places, only the increases `since` then."""
-    packed, order, rows = Packed(), Vector[int](int), len(weights.values) // weights.stride()
-    if weights.can_spread:  # In the order of the keys, so that the file does not show whether it has.
-        order.assign(np.argsort(weights.rows.keys.array()))
+    packed, rows = Packed(), len(weights.values) // weights.stride()
     packed.keys.renew(rows)
-    packed.touched.renew(rows * -(-weights.width // WIDE))
+    packed.touched.renew(rows * row_bytes(weights.width))
     packed.values.renew(len(weights.values))
-    initial = Vector[float](Float32)
-    initial.assign(weights.values.array()[: weights.stride()])
-    _pack(weights, order, initial if since is None else since.values, since is not None, packed)
+    initial = weights.values.array()[: weights.stride()].reshape(weights.planes, -1).copy()
+    packer = _Packer(weights=weights, packed=packed, subtracts=since is not None)
+    if since is None:
+        packer.earlier.assign(initial)
+    else:
+        packer.earlier.borrow(since.values.array())
+    if weights.can_spread:  # In the order of the keys, so that the file does not show whether it has.
+        packer.order.assign(np.argsort(weights.rows.keys.array()))
+    _pack(packer)
     return {
         "keys": packed.keys.array(),
         "touched": packed.touched.array(),
         "values": packed.values.array().reshape(-1, weights.planes),
-        "initial": initial.array().reshape(weights.planes, -1),
+        "initial": initial,
         "shrinkage": weights.shrinkage,
         "threshold": weights.threshold,
         "clock": weights.clock,
@@ -146,7 +164,7 @@ def unpack(weights: Weights, state: dict[str, Any] | Weights) -> None:
         return
     planes = state["values"].shape[1]
     fits = state["initial"].shape == (planes, weights.width) and 1 <= planes <= TRAINING_PLANES
-    if not fits or len(state["touched"]) != len(state["keys"]) * ((weights.width + 7) // 8):
+    if not fits or len(state["touched"]) != len(state["keys"]) * row_bytes(weights.width):
         raise ModelError(DAMAGED)
     weights.values.size = weights.stride()
     weights.values.array()[: planes * weights.width] = state["initial"][: weights.planes].ravel()

@@ -49,6 +49,7 @@ class Weights(Struct):
     reads_average: bool
     # The chance that an update leaves a new feature without a row, so that most rare ones never get one.
     reluctance: float
+    is_selective: bool  # Some updates make no rows, so it matters which features have one, and it cannot spread.
 
     def __init__(self, classes: int, bits: int | None, planes: int = TRAINING_PLANES) -> None:
         """As in VW, 2^bits weights are shared among the classes. With no `bits`, the whole hash is the key."""
@@ -62,7 +63,7 @@ class Weights(Struct):
     @property
     @inline
     def can_spread(self) -> bool:
-        return self.width <= HALF and self.mask < MASK and self.reluctance == 0
+        return self.width <= HALF and self.mask < MASK and not self.is_selective
 
     @functools.cached_property
     def rows_to_spread(self) -> float:

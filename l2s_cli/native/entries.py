@@ -142,7 +142,8 @@ class Entry(Generic[P, R]):
         return ctypes.CFUNCTYPE(ctypes.c_int32)(self.load())
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        assert not kwargs, "entries take positional arguments"
+        if kwargs or len(args) != len(self.arguments):
+            raise TypeError(f"{self.py_func.__name__} takes {len(self.arguments)} positional arguments")
         passed = [*_thread.places, *args]
         for at, kind in self._numbers:
             passed[at + 2] = kind(args[at])

@@ -244,7 +244,10 @@ class Vector(Struct, Generic[T]):
         return self._storage[: self._memory.size].tobytes()
 
     def borrow(self, values: ArrayLike) -> None:
-        """Share the values' memory if they are of the right type. It has none to spare for lanes. Python only."""
+        """Share the values' memory if they are of the right type. Python only.
+
+        Lanes must not run past its end, unless it is another vector's.
+        """
         self._storage = np.ascontiguousarray(values, self._storage.dtype).ravel()
         self.data, self.size, self.capacity = self._storage.ctypes.data, len(self._storage), len(self._storage)
 

@@ -29,6 +29,7 @@ class Learners:
             check_room(weights)
         if self.averaged:
             weights.reluctance = 1 - SearchOptions(self.settings).search_feature_inclusion
+            weights.is_selective = planes > 1 and (weights.reluctance > 0 or self.method == SOFTMAX)
             return CostSensitive.on_gradient(self.method, weights, options.get("learning_rate", _RATES[self.method]))
         return CostSensitive.on_regressor(self.method, Regressor(self.settings, weights))
 

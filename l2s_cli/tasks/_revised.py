@@ -12,9 +12,6 @@ class RevisedText(VwText):
     def revise(self, block: Block, first: int) -> None:
         """Go over the examples that have just been read, from this one on."""
 
-    def twin(self) -> None:
-        """Revising may keep state from one block to the next."""
-
     def parse(self, cursor: Cursor, block: Block) -> None:
         first = len(block.examples)
         try:

@@ -150,7 +150,7 @@ def test_several_readers_skip_and_stop_where_one_does(monkeypatch, learner):
     results = []
     for readers in (1, 3):
         read_with(readers, monkeypatch)
-        results.append([command(f"-d data {learner} -p - {more}") for more in ("--quiet", "--skip_bad_lines")])
+        results.append([command(f"-d data {learner} -p - --quiet {more}") for more in ("", "--skip_bad_lines")])
     assert results[0] == results[1]
     stopped, skipped = results[0]
     assert ("data:151: " in stopped.stderr, stopped.stdout.count("\n")) == (True, 150)

@@ -4,7 +4,8 @@ import pytest
 
 from l2s_cli.linear import weights
 from l2s_cli.training import model_file
-from tests.support import predict, train
+from l2s_cli.training.model import Model
+from tests.support import predict, run, train
 
 
 @pytest.mark.parametrize("options", [{}, {"initial_weight": 0.1, "l1": 1e-5}, {"oaa": 3}], ids=str)
@@ -18,6 +19,17 @@ def test_spreading_changes_neither_the_model_nor_its_predictions(options, monkey
         assert model.learner.regressor.weights.has_spread == (fewest == 5)
         results.append((model_file.encode(model.contents()), predict(model, text + "| unseen\n", raw=True)))
     assert results[0] == results[1]
+
+
+@pytest.mark.parametrize("options", [{"search_reduction": "softmax"}, {"search_feature_inclusion": 0.5}], ids=str)
+def test_a_learner_that_chooses_its_features_resumes_as_it_would_have_gone_on(options, monkeypatch):
+    monkeypatch.setattr(weights, "_FEWEST_TO_SPREAD", 5)
+    draw = random.Random(0)
+    text = "".join(f"{(tag := draw.randint(1, 3))} | t{tag} a{draw.randrange(500)}\n\n" for _ in range(600))
+    options = options | {"search": 3, "search_task": "sequence", "bit_precision": 14}
+    resumed = Model({"holdout_off": True}, train(text, **options).contents())
+    run(resumed, text, training=True)
+    assert predict(resumed, text, raw=True) == predict(train(text, passes=2, **options), text, raw=True)
 
 
 def test_a_value_too_small_for_32_bits_does_not_stop_the_learning():

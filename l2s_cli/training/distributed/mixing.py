@@ -18,9 +18,9 @@ import math
 from collections.abc import Sequence
 
 from l2s_cli.features.numbering import Numbering
-from l2s_cli.linear.packing import Packed
+from l2s_cli.linear.packing import Packed, row_bytes
 from l2s_cli.native import Byte, Float32, Struct, Vector, entry, inline
-from l2s_cli.native.lanes import WIDE, half, load, store
+from l2s_cli.native.lanes import half, load, store
 from l2s_cli.training.distributed.tables import Table
 
 _LEAST_SHARE = 1e-10  # Of a weight that only regularisation moved.
@@ -117,18 +117,18 @@ def _add(total: _Sum) -> None:
     total.out.touched.size, total.out.values.size = len(total.out.keys) * total.row_bytes, total.written
 
 
-def _plus(row_bytes: int, left: Packed, right: Packed) -> Packed:
+def _plus(size: int, left: Packed, right: Packed) -> Packed:
     out = Packed()
     for name, vector in out.vectors().items():  # Room that is never written takes no memory.
         vector.renew(len(getattr(left, name)) + len(getattr(right, name)))
     out.keys.size = 0
-    _add(_Sum(left=left, right=right, out=out, row_bytes=row_bytes, rows=Numbering().set(keys=right.keys.array())))
+    _add(_Sum(left=left, right=right, out=out, row_bytes=size, rows=Numbering().set(keys=right.keys.array())))
     return out
 
 
 def mixed_changes(changes: Sequence[Table]) -> Table:
-    clock, row_bytes = max(one["clock"] for one in changes), -(-changes[0]["initial"].shape[1] // WIDE)
-    total = functools.reduce(functools.partial(_plus, row_bytes), (_weighed(one, clock) for one in changes))
+    clock, size = max(one["clock"] for one in changes), row_bytes(changes[0]["initial"].shape[1])
+    total = functools.reduce(functools.partial(_plus, size), (_weighed(one, clock) for one in changes))
     cells = Vector[float](Float32)
     cells.renew(len(total.values) // _TERMS * 3)
     _divide(total.values, clock > 1, cells)
