@@ -158,7 +158,7 @@ class Regressor(Struct):
         return scalars | {"norms": targets["norms"].copy(), "totals": targets["total"].copy()}
 
     def restore(self, state: dict[str, Any]) -> None:
-        self.set(decay=state["decay"], time=state["time"])
+        self.set(decay=float(state["decay"]), time=float(state["time"]))
         if self.widens_down:
             self.lowest = min(state["lowest"], self.lowest)
         if self.widens_up:

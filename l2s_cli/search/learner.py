@@ -83,7 +83,7 @@ class SearchLearner(TaskLearner):
         self.learners = Learners(self.settings, self.method, self.task.actions(), training)
         if state:
             self.learners.restore(state["learners"])
-            self.engine.lessons, self.passes = state["lessons"], state["passes"]
+            self.engine.lessons, self.passes = int(state["lessons"]), int(state["passes"])
             self.beam.sums_scores = state["sums_scores"]
             self.bandit.set(**state.get("bandit", {}))
         if training:
