@@ -171,15 +171,15 @@ def _accumulate(
     weights: Weights, features: Features, first: int, stop: int, sums: Vector[Float32], to: int, zero: Lanes
 ) -> None:
     for lane in range(0, weights.width if count(zero) > 1 else 1, count(zero)):
-        total = zero
+        total, other = zero, zero  # They take turns, so that an addition need not wait for the one before.
         for i in range(first, stop):
             weight = load(weights.values, features.at[i] + lane, zero)
             if weights.reads_average:
                 weight = weight - load(weights.values, features.at[i] + lane + 2 * weights.width, zero) / weights.clock
             elif weights.threshold > 0:
                 weight = truncated(weight, weights.threshold)
-            total += weight * features.value[i]
-        store(sums, to + lane, load(sums, to + lane, zero) + total * weights.shrinkage)
+            total, other = other, total + weight * features.value[i]
+        store(sums, to + lane, load(sums, to + lane, zero) + (total + other) * weights.shrinkage)
 
 
 @kernel

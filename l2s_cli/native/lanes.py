@@ -1,8 +1,8 @@
 """Float32 or uint32 values processed side by side, so that one kernel serves a lone weight and a row of classes.
 
 A kernel takes `narrow()`, `half()` or `wide()` as an argument and is compiled for each. Arithmetic and comparison
-work lane by lane, and a plain number stands for itself in every lane. Sums may be reordered. A load or a store
-must start inside its vector, and may run past the end. Compiled code only.
+work lane by lane, and a plain number stands for itself in every lane. Sums keep their written order, so every
+processor rounds alike. A load or a store must start inside its vector, and may run past the end. Compiled code only.
 """
 
 from typing import Any, TypeAlias

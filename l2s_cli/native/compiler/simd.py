@@ -1,6 +1,5 @@
 """The compiled form of `native.lanes`: LLVM's vectors."""
 
-import functools
 import operator
 from typing import Any
 
@@ -66,7 +65,7 @@ def _operator(operation: Any, on_floats: Any, on_integers: Any = None, compares:
         imputils.lower_builtin(operation, *operands)(emit)
 
 
-_operator(operator.add, functools.partial(ir.IRBuilder.fadd, flags=["reassoc"]), ir.IRBuilder.add)
+_operator(operator.add, ir.IRBuilder.fadd, ir.IRBuilder.add)
 _operator(operator.iadd, ir.IRBuilder.fadd, ir.IRBuilder.add)
 _operator(operator.sub, ir.IRBuilder.fsub, ir.IRBuilder.sub)
 _operator(operator.mul, ir.IRBuilder.fmul, ir.IRBuilder.mul)

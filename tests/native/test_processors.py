@@ -1,0 +1,24 @@
+"""The compiler must not change a result to suit the processor: a cluster's workers may each have another."""
+
+import os
+import subprocess
+import sys
+
+from tests.conftest import ROOT
+
+WITH_NO_EXTENSIONS = """
+import llvmlite.binding as llvm
+from llvmlite.binding.targets import FeatureMap
+llvm.get_host_cpu_name, llvm.get_host_cpu_features = lambda: "generic", FeatureMap
+
+import runpy
+runpy.run_module("l2s_cli", run_name="__main__")
+"""
+
+
+def test_code_for_the_plainest_processor_trains_the_same_model(l2s, tmp_path):
+    job = [str(ROOT / "data/sentiment.train.vw"), "-q", "::", "--quiet", "-f"]
+    l2s("train", *job, "here")
+    command = [sys.executable, "-c", WITH_NO_EXTENSIONS, "train", *job, "plain"]
+    subprocess.run(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(ROOT)}, check=True)
+    assert (tmp_path / "plain").read_bytes() == (tmp_path / "here").read_bytes()
