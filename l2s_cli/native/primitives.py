@@ -14,7 +14,10 @@ WINDOW = 64
 
 @primitive
 def prefetch(vector: Vector[Any], index: int) -> None:
-    """Start bringing an element into the processor's cache. Any index is safe."""
+    """Start bringing an element into the processor's cache. Any index is safe.
+
+    It goes to the second level: a fetch to the first holds up the work around it for longer.
+    """
 
 
 @primitive

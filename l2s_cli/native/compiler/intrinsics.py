@@ -60,7 +60,7 @@ def _prefetch(*given: Any) -> Typed:
         address = element_address(context, builder, signature, values, checked=False)
         declared = ir.FunctionType(ir.VoidType(), [address.type, INT32, INT32, INT32])
         function = cgutils.get_or_insert_function(builder.module, declared, "llvm.prefetch.p0")
-        builder.call(function, [address, INT32(0), INT32(3), INT32(1)])  # For reading, every level, data.
+        builder.call(function, [address, INT32(0), INT32(2), INT32(1)])  # For reading, second level, data.
         return context.get_dummy_value()
 
     return types.none, emit
