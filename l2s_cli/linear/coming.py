@@ -5,6 +5,8 @@ from l2s_cli.features.vectors import Features
 from l2s_cli.linear.weights import Weights
 from l2s_cli.native import Struct, inline
 
+BURST = 16  # As many rows as can be on their way during a stretch of work that fetches none.
+
 
 class Coming(Struct):
     """Only in a table that has spread is a row's place known without waiting for memory."""
@@ -23,6 +25,7 @@ class Coming(Struct):
         """Locate the features, which must then stay as they are."""
         self.weights.place(features, 0, len(features))
         self.features, self.left = features, len(features)
+        self.fetch(BURST)
 
     @inline
     def fetch(self, count: int) -> None:

@@ -19,7 +19,7 @@ import numpy as np
 from l2s_cli.errors import DataError, OptionError
 from l2s_cli.features.vectors import Features
 from l2s_cli.linear import losses, packs
-from l2s_cli.linear.coming import Coming
+from l2s_cli.linear.coming import BURST, Coming
 from l2s_cli.linear.losses import Loss
 from l2s_cli.linear.packing import settle_weights
 from l2s_cli.linear.weights import Weights, settle
@@ -316,6 +316,7 @@ def _update(regressor: Regressor, features: Features, zero: Lanes) -> None:
         if not anywhere(load(regressor.squares, chunk, zero) > 0.0):
             continue
         _measure(regressor, features, chunk, zero)
+        regressor.coming.fetch(BURST)
         for lane in range(chunk, chunk + count(zero)):
             target, regressor.steps[lane] = regressor.targets[lane], 0.0
             if target.importance and regressor.reaches[lane] > 0:
