@@ -29,7 +29,7 @@ _FEWEST_TO_SPREAD = 1_000
 _SPARSEST = {16 << 20: math.inf, 256 << 20: 32, math.inf: 8}
 _BYTES_TO_FIND_A_ROW = 32
 _FLOATS_A_LINE = 16
-_MOST_FETCHED = 64  # Further along a row, the processor fetches ahead by itself.
+_MOST_FETCHED = 64  # Of a row when it is located. Scoring fetches the rest, this far ahead.
 
 
 class Weights(Struct):
@@ -40,6 +40,7 @@ class Weights(Struct):
     rows: Numbering  # Empty once it has spread.
     has_spread: bool
     values: Vector[Float32]
+    updates_whole_rows: bool  # A score is followed by an update of every class, not of a few.
 
     # Regularisation is lazy: a weight counts as `shrinkage` times itself moved `threshold` towards zero.
     shrinkage: float
@@ -131,6 +132,15 @@ class Weights(Struct):
             prefetch(self.values, features.at[first + step])
             prefetch(self.values, features.at[first + step] + self.stride() - 1)
 
+    @inline
+    def fetch_along(self, features: Features, first: int, stop: int, lane: int) -> None:
+        """While wide rows are scored, fetch what lies further on, and by turns each plane that an update needs."""
+        turn = lane // WIDE % 2
+        for i in range(first, stop if not turn and lane + _MOST_FETCHED < self.width else 0):
+            prefetch(self.values, features.at[i] + lane + _MOST_FETCHED)
+        for i in range(first, stop if self.updates_whole_rows else 0):
+            prefetch(self.values, features.at[i] + lane + (1 + turn) * self.width)
+
     @kernel
     def locate(self, features: Features, first: int, stop: int, create: bool) -> None:
         """Set `features.at` to each feature's row, making those that are missing if asked."""
@@ -171,6 +181,8 @@ def _accumulate(
     weights: Weights, features: Features, first: int, stop: int, sums: Vector[Float32], to: int, zero: Lanes
 ) -> None:
     for lane in range(0, weights.width if count(zero) > 1 else 1, count(zero)):
+        if count(zero) == WIDE:
+            weights.fetch_along(features, first, stop, lane)
         total, other = zero, zero  # They take turns, so that an addition need not wait for the one before.
         for i in range(first, stop):
             weight = load(weights.values, features.at[i] + lane, zero)

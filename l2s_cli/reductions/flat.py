@@ -48,6 +48,7 @@ class FlatLearner(Learner):
         self.regressor = Regressor(self.settings, Weights(self.labels.count, bits, TRAINING_PLANES if training else 1))
         if training:
             check_room(self.regressor.weights)
+            self.regressor.weights.updates_whole_rows = True
         constant = FeatureOptions(self.settings).constant
         if constant and not self.recipe.constant:
             raise OptionError("--constant and --noconstant contradict each other; give one")
