@@ -17,39 +17,33 @@ from l2s_cli.formats import vw_labels
 from l2s_cli.formats.source import Source
 from l2s_cli.formats.vw_text import VwText
 from l2s_cli.linear.weights import Weights
-from l2s_cli.native import Vector, entry
+from l2s_cli.native import entry
 from l2s_cli.options import Settings
 from scripts.bench.inputs import Inputs
 from scripts.files import corpora_folder
 
+_AHEAD = 64
 _CROSSED: dict[str, tuple[dict[str, tuple[str, ...]], int]] = {
     "quadratic": ({"quadratic": ("ui", "uc", "ic")}, 24),
     "wildcard": ({"quadratic": ("::",)}, 22),
-    "cubic": ({"cubic": ("uic",)}, 20),
 }
-_MODEL_BYTES = 133_000_000  # That of flat/save-model.
+_MODEL_BYTES = 220_000_000  # That of flat/save-model-x3.
 
 
 @entry
-def _place(recipe: Recipe, block: Block, weights: Weights, features: Features, ends: Vector[int]) -> None:
+def _place(recipe: Recipe, block: Block, weights: Weights, features: Features) -> None:
     features.resize(0)
-    ends.size = 0
     for line in range(len(block.lines)):
         gather(recipe, block, line, NO_LINE, features)
-        ends.push(len(features))
     weights.place(features, 0, len(features))
 
 
 @entry
-def _touch(weights: Weights, features: Features, ends: Vector[int]) -> None:
-    """VW's update visits an example's weights three times, and each visit needs the outcome of the last."""
-    first = 0
-    for stop in ends:
-        weights.fetch(features, first, stop)
-        for plane in (0, 1, 0):
-            for i in range(first, stop):
-                weights.values[features.at[i] + plane] += 1.0
-        first = stop
+def _touch(weights: Weights, features: Features) -> None:
+    """Add to each feature's weight once, fetching far ahead, as if no example had to wait for another."""
+    for i in range(len(features) - _AHEAD):
+        weights.fetch(features, i + _AHEAD, i + _AHEAD + 1)
+        weights.values[features.at[i]] += 1.0
 
 
 def _seconds(step: Callable[[], object]) -> float:
@@ -59,14 +53,14 @@ def _seconds(step: Callable[[], object]) -> float:
 
 
 def touching_weights(path: Path, options: dict[str, tuple[str, ...]], bits: int) -> float:
-    settings, weights, features, ends = Settings(options), Weights(1, bits), Features(), Vector[int](int)
+    settings, weights, features = Settings(options), Weights(1, bits), Features()
     weights.spread()
     weights.values.array().fill(1)
     _touch.load()
     recipe, total = Recipe(settings), 0.0
     for block in VwText(settings, vw_labels.REAL).read(Source(str(path))):
-        _place(recipe, block, weights, features, ends)
-        total += _seconds(lambda: _touch(weights, features, ends))
+        _place(recipe, block, weights, features)
+        total += _seconds(lambda: _touch(weights, features))
     return total
 
 
@@ -89,11 +83,11 @@ def main(folder: Path) -> None:
     """Print each floor, the best of three, for the inputs in FOLDER."""
     inputs = Inputs(corpora_folder(), folder)
     floors = {
-        f"flat/{name}: touching the weights": partial(touching_weights, inputs.path("clicks.vw"), *job)
+        f"flat/{name}-x3: touching the weights": partial(touching_weights, inputs.path("clicks.x3.vw"), *job)
         for name, job in _CROSSED.items()
     }
-    floors["flat/gzip: decompressing"] = partial(decompressing, inputs.path("news.binary.vw.gz"))
-    floors["flat/save-model: writing to the disk"] = partial(writing, folder / "floor")
+    floors["flat/gzip-x3: decompressing"] = partial(decompressing, inputs.path("news.binary.x3.vw.gz"))
+    floors["flat/save-model-x3: writing to the disk"] = partial(writing, folder / "floor")
     for name, floor in floors.items():
         click.echo(f"{name} {min(floor() for _ in range(3)):.2f} s")
 
