@@ -15,6 +15,7 @@ from l2s_cli.formats.format import LineFormat
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.numbers import read_number
 from l2s_cli.formats.plain_words import read_plain_words
+from l2s_cli.formats.valued_words import read_valued_words
 from l2s_cli.formats.vw_labels import CANDIDATE, OF_CLASSES, LabelGrammar, read_label
 from l2s_cli.formats.vw_layouts import write_sequences
 from l2s_cli.formats.vw_rewrite import RewriteOptions, Rewriter, rewrite
@@ -117,6 +118,9 @@ def _read_namespace(grammar: Grammar, cursor: Cursor, block: Block, space: Names
         end = _name_end(text, at)
         if not notes_words and (text[end] == SPACE or text[end] == TAB):
             at = read_plain_words(block, at, seed, hash_all, scale)
+            end = _name_end(text, at)
+        elif not notes_words and text[end] == COLON and text[end + 1] < COLON:  # A number may follow.
+            at = read_valued_words(cursor, block, at, seed, hash_all, scale)
             end = _name_end(text, at)
         if text[end] == COLON:
             end = _read_valued(grammar, cursor, block, space, at, end)

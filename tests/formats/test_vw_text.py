@@ -91,12 +91,13 @@ def random_text(draws):
     def gap():
         return draws.choice([" ", " ", " ", "  ", "\t", " \t "])
 
-    def word():
+    def word(plain_share):
         name = "".join(
             draws.choices(draws.choice(["0123456789", "abcé語#'-.0"]), k=draws.choice([1, 2, 3, 7, 8, 9, 70]))
         )
         values = ["2", "0", "-.5", "+3.", "1e-3", "25E+1", "3rd", "12:30", "info", "x", " z", " 4"]
-        return draws.choice([name] * 5 + [f"{name}:{draws.choice(values)}", ":2", ":-1", ":x"])
+        valued = [f"{name}:{draws.choice(values)}", f"{name}:{draws.randrange(-99, 99) / 8}"] * 3
+        return name if draws.random() < plain_share else draws.choice([*valued, ":2", ":-1", ":x"])
 
     def line():
         if draws.random() < 0.25:
@@ -104,7 +105,8 @@ def random_text(draws):
         label = "".join(draws.choice(["1", "+2", "0.5"]) + gap() for _ in range(draws.randint(0, 3)))
         label += draws.choice(["", "", "tag", "7", "'quoted" + gap()])
         heads = draws.choices(["", "a", "ab", "é", "12", "b:2", "c:0"], k=draws.randint(1, 3))
-        bodies = ("".join(gap() + word() for _ in range(draws.choice([0, 1, 3, 9, 40]))) for _ in heads)
+        share = draws.choice([0, 0.6, 0.6])
+        bodies = ("".join(gap() + word(share) for _ in range(draws.choice([0, 1, 3, 9, 40]))) for _ in heads)
         return label + "".join(f"|{head}{body}{draws.choice(['', ' '])}" for head, body in zip(heads, bodies))
 
     ending = draws.choice(["\n", "\r\n", "\r"])
@@ -241,3 +243,10 @@ def test_bad_lines_can_be_skipped_and_are_counted():
     done = ours("-d data --skip_bad_lines --affix -1a -p -")
     assert done.stdout == ours("-d clean --affix -1a -p -").stdout
     assert "bad examples skipped = 2" in done.stderr
+
+
+def test_a_bad_number_amid_good_ones_costs_only_its_line():
+    good = "1 | a:1 b:2 c:3\n-1 | a:2 d:1 b:1\n"
+    write(good + "1 | a:5 b:1,5 c:2\n" + good), write(good * 2, "clean")
+    assert ours("-d data --skip_bad_lines -p -").stdout == ours("-d clean -p -").stdout
+    assert "data:3: '1,5' has a decimal comma" in refusal("-d data")
