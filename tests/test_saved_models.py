@@ -15,10 +15,15 @@ SAVED = sorted(FOLDER.parent.glob("format-*/*"))
 DECIMAL = re.compile(rb"-?\d+\.\d+(?:e-\d+)?")
 
 
-def without_unknowns_order(answers):
+def meaning(equations, solutions):
+    return [[sorted(side.split(" + ")) for side in text.split(" = ")] for text in equations], solutions
+
+
+def with_either_naming(answers):
     """Exchanging x and y gives the same system, with a score that differs only by rounding."""
-    lines = map(json.loads, answers.splitlines())
-    return [(sorted(one["solutions"]), [sorted(re.split("[ *]", text)) for text in one["equations"]]) for one in lines]
+    for answer in map(json.loads, answers.splitlines()):
+        exchanged = [text.translate(str.maketrans("xy", "yx")) for text in answer["equations"]]
+        yield sorted([meaning(**answer), meaning(exchanged, answer["solutions"][::-1])])
 
 
 def test_every_kind_and_every_task_has_one():
@@ -32,7 +37,7 @@ def test_it_predicts_as_it_did_and_can_train_on(folder):
     kind, path, expected = Kind(data.name), str(folder / "saved.model"), (folder / "predictions").read_bytes()
     predicted = kind.run(Model.load(path, {}), data.read_bytes(), training=False)
     if folder.name == "algebra":
-        assert without_unknowns_order(predicted) == without_unknowns_order(expected)
+        assert list(with_either_naming(predicted)) == list(with_either_naming(expected))
     else:
         assert DECIMAL.split(predicted) == DECIMAL.split(expected)
         numbers = [[float(number) for number in DECIMAL.findall(text)] for text in (predicted, expected)]

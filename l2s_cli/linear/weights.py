@@ -40,7 +40,7 @@ class Weights(Struct):
     rows: Numbering  # Empty once it has spread.
     has_spread: bool
     values: Vector[Float32]
-    updates_whole_rows: bool  # A score is followed by an update of every class, not of a few.
+    updates_whole_rows: bool  # A score is usually followed by an update of every class. Only fetching heeds it.
 
     # Regularisation is lazy: a weight counts as `shrinkage` times itself moved `threshold` towards zero.
     shrinkage: float

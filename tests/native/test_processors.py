@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from tests.conftest import ROOT
 
 WITH_NO_EXTENSIONS = """
@@ -16,8 +18,10 @@ runpy.run_module("l2s_cli", run_name="__main__")
 """
 
 
-def test_code_for_the_plainest_processor_trains_the_same_model(l2s, tmp_path):
-    job = [str(ROOT / "data/sentiment.train.vw"), "-q", "::", "--quiet", "-f"]
+@pytest.mark.parametrize("line", ["sentiment", "topics --oaa 4", "topics --oaa 20"])
+def test_code_for_the_plainest_processor_trains_the_same_model(l2s, tmp_path, line):
+    data, *options = line.split()
+    job = [str(ROOT / f"data/{data}.train.vw"), *options, "-q", "::", "--quiet", "-f"]
     l2s("train", *job, "here")
     command = [sys.executable, "-c", WITH_NO_EXTENSIONS, "train", *job, "plain"]
     subprocess.run(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(ROOT)}, check=True)

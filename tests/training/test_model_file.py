@@ -7,6 +7,7 @@ import pytest
 
 from l2s_cli.errors import ModelError
 from l2s_cli.training import model_file
+from l2s_cli.training.model import Model
 from tests.support import DATA, train
 
 
@@ -22,6 +23,13 @@ def test_damage_anywhere_is_noticed(data, tmp_path):
             path.write_bytes(damaged)
             with pytest.raises(ModelError, match="damaged"):
                 model_file.read(str(path))
+
+
+def test_a_counter_that_is_no_number_is_damage():
+    contents = train("1 | a b\n").contents()
+    contents["learner"]["regressor"]["decay"] = None
+    with pytest.raises(ModelError, match="damaged"):
+        Model({}, contents).start(training=True)
 
 
 def test_a_vw_model_is_named_as_not_ours(l2s, vw):
