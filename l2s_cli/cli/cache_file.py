@@ -3,12 +3,10 @@
 Text depends on no option, and it is read only by a run that has no other data, so a cache cannot change a result.
 """
 
-import mmap
 import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import cast
 
 from l2s_cli.errors import DataError, OptionError
 from l2s_cli.formats.source import PIECE, Source
@@ -41,9 +39,9 @@ class CacheFile:
         size = self.draft.tell()
         self.draft.seek(0)
         self.draft.write(_header(size))
-        self.draft.flush()
-        with self.draft, mmap.mmap(self.draft.fileno(), size) as whole:
-            write_atomically(self.path, cast(bytes, whole))
+        self.draft.seek(0)
+        with self.draft:
+            write_atomically(self.path, iter(lambda: self.draft.read(PIECE), b""))
 
 
 class Recalled(Source):

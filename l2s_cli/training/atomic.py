@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 
@@ -30,6 +30,6 @@ def replacing(path: str) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def write_atomically(path: str, data: bytes) -> None:
-    with contextlib.nullcontext(Path(path)) if is_device(path) else replacing(path) as place:
-        place.write_bytes(data)
+def write_atomically(path: str, data: bytes | Iterable[bytes]) -> None:
+    with contextlib.nullcontext(Path(path)) if is_device(path) else replacing(path) as place, place.open("wb") as file:
+        file.writelines([data] if isinstance(data, bytes) else data)
