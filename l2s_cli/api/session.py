@@ -40,7 +40,8 @@ class Session:
         self.lock = threading.RLock()  # Kernels run without the GIL, on scratch space that the learner owns.
 
     def dataset(self, given: Input, rereads: bool = False) -> Dataset:
-        return Dataset(self.learner.format, given.sources(self.writer, self.encoding), rereads, self.on_error)
+        sources = given.sources(self.writer, self.encoding)
+        return Dataset(self.learner.format, sources, rereads, self.on_error, keeps_text=self.learner.reads_text)
 
     def name_classes(self, classes: Iterable[Any]) -> None:
         labels = self.learner.format.labels

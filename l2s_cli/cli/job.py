@@ -74,7 +74,8 @@ class Job:
     def run(self) -> None:
         self._check_files()
         model, passes = self.model, self.passes
-        self.data = Dataset(model.learner.format, self.sources, passes.count > 1 or model.wants_survey, passes.on_error)
+        learner, rereads = model.learner, passes.count > 1 or model.wants_survey
+        self.data = Dataset(learner.format, self.sources, rereads, passes.on_error, keeps_text=learner.reads_text)
         model.start(self.training, self.data)
         for hook in self.after_start:
             hook()

@@ -32,6 +32,7 @@ def _set_constant(weights: Weights, constant: Features, weight: float) -> None:
 
 
 class FlatLearner(Learner):
+    reads_text = False
     regressor: Regressor
     before_each: Callable[[Visit], None] | None = None  # Sees each example with the weights that will predict it.
     log_loss: LogLoss | None = None

@@ -19,6 +19,7 @@ class Learner(abc.ABC):
     title: str  # What it is called in messages.
     format: Format
     shuffles = False  # Whether passes after the first may take the examples in another order.
+    reads_text = True  # Whether it, or a report on its training, looks at more of the input's text than the tags.
 
     @property
     def wants_survey(self) -> bool:

@@ -1,47 +1,75 @@
 """The input as blocks, for one pass or many: parsed on another thread, and parsed only once."""
 
+import functools
 from collections.abc import Iterator, Sequence
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
+from numpy.typing import NDArray
 
 from l2s_cli.features.block import Block
 from l2s_cli.formats.format import Format, OnError, stop_at
 from l2s_cli.formats.source import Source
+from l2s_cli.native import Vector
+from l2s_cli.native.primitives import WINDOW
 from l2s_cli.threads import ahead
 
 MEMORY_BUDGET = 1 << 30
+_MOST_SHARED = 1 << 22  # A longer vector, of one giant example, keeps its own memory.
+
+
+@functools.cache
+def _ones(dtype: "np.dtype[Any]", size: int) -> NDArray[Any]:
+    return np.ones(size + WINDOW, dtype)  # Kernels may read a little past the end.
+
+
+def _share_ones(vector: Vector[Any], size: int) -> None:
+    vector.borrow(_ones(vector.array().dtype, 1 << size.bit_length())[:size])
 
 
 class BlockStore:
-    """Blocks in memory up to a budget, and beyond it in a temporary file that has no name to leave behind."""
+    """Blocks in memory up to a budget, and beyond it in a temporary file that has no name to leave behind.
 
-    def __init__(self, budget: int) -> None:
-        self.room = budget
+    Values that are all 1, and text that nothing will read, are replaced by ones that all blocks share.
+    """
+
+    def __init__(self, budget: int, keeps_text: bool = True) -> None:
+        self.room, self.keeps_text = budget, keeps_text
         self.held: list[Block] = []
-        self.spilled: list[tuple[str, list[int]]] = []  # Each block's source and the sizes of its vectors.
+        self.spilled: list[tuple[str, list[int], list[str]]] = []  # A block's source, sizes and shared vectors.
         self.file: BinaryIO | None = None
 
+    def _needless(self, block: Block) -> Iterator[str]:
+        if len(block.value) < _MOST_SHARED and (block.value.array() == 1).all():
+            yield "value"
+        if len(block.text) < _MOST_SHARED and not (self.keeps_text or block.lines.array()["tag_stop"].any()):
+            yield "text"
+
     def add(self, block: Block) -> None:
-        vectors = block.vectors().values()
-        self.room -= block.footprint()
+        vectors, shared = block.vectors(), list(self._needless(block))
+        own = [vector.array() for name, vector in vectors.items() if name not in shared]
+        self.room -= sum(array.nbytes for array in own)
         if self.room >= 0:
+            for name in shared:
+                _share_ones(vectors[name], len(vectors[name]))
             self.held.append(block)
             return
         import tempfile
 
         self.file = self.file or tempfile.TemporaryFile()  # noqa: SIM115
-        self.spilled.append((block.source, [len(vector) for vector in vectors]))
-        for vector in vectors:
-            self.file.write(vector.array().view(np.uint8).data)
+        self.spilled.append((block.source, list(map(len, vectors.values())), shared))
+        self.file.writelines(array.view(np.uint8).data for array in own)
 
     def _read_back(self, file: BinaryIO) -> Iterator[Block]:
         file.seek(0)
-        for source, sizes in self.spilled:
+        for source, sizes, shared in self.spilled:
             block = Block(source)
-            for vector, size in zip(block.vectors().values(), sizes):
-                vector.resize(size)
-                file.readinto(vector.array().view(np.uint8).data)  # type: ignore[attr-defined]
+            for (name, vector), size in zip(block.vectors().items(), sizes):
+                if name in shared:
+                    _share_ones(vector, size)
+                else:
+                    vector.resize(size)
+                    file.readinto(vector.array().view(np.uint8).data)  # type: ignore[attr-defined]
             yield block
 
     def __iter__(self) -> Iterator[Block]:
@@ -58,10 +86,14 @@ class Dataset:
         rereads: bool,
         on_error: OnError = stop_at,
         budget: int = MEMORY_BUDGET,
+        keeps_text: bool = True,
     ) -> None:
-        """It can be iterated more than once only if it `rereads`, and only after one whole pass."""
+        """It can be iterated more than once only if it `rereads`, and only after one whole pass.
+
+        Unless it `keeps_text`, only the tags in a block's text can be relied on.
+        """
         self.format, self.sources, self.on_error = format, sources, on_error
-        self.store = BlockStore(budget) if rereads else None
+        self.store = BlockStore(budget, keeps_text) if rereads else None
         self.stored = False
 
     def _parse(self) -> Iterator[Block]:

@@ -3,6 +3,7 @@
 import pytest
 
 from l2s_cli.formats import source as sources
+from l2s_cli.native import Byte, Vector
 from l2s_cli.training import model_file, passes
 from l2s_cli.training.dataset import Dataset
 from l2s_cli.training.model import Model
@@ -39,6 +40,26 @@ def test_chunk_size_and_spilling_to_disk_change_nothing(text, options, monkeypat
     assert data.store.spilled
     whole.curve = model.curve = []  # Losses are summed in another order.
     assert saved(model) == saved(whole)
+
+
+@pytest.mark.parametrize("budget", [0, 1 << 30], ids=["spilled", "held"])
+def test_a_store_that_drops_the_text_keeps_tags_and_values(budget, monkeypatch):
+    monkeypatch.setattr(sources, "PIECE", 200)
+    text = "1 | a b\n-1 | b c\n" * 200 + "1 'first | a\n" + "-1 | c d\n" * 200 + "1 | a:2.5 d:-1\n" * 50
+
+    def predictions(keeps_text):
+        model, out = Model({"holdout_off": True, "passes": 2}), Vector(Byte)
+        data = Dataset(model.learner.format, [source(text)], True, budget=budget, keeps_text=keeps_text)
+        model.start(True, data)
+        training = passes.Passes(model, True)
+        training.observers.append(lambda batch: model.learner.write(batch, out))
+        training.run(data)
+        return out.tobytes().decode(), b"".join(block.text.tobytes() for block in data)
+
+    (lean, left), (full, whole) = predictions(False), predictions(True)
+    assert lean == full == run(Model({}), text * 2, training=True)
+    assert lean.count(" first\n") == 2
+    assert left != whole == text.encode()
 
 
 @each_job
