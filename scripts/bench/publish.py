@@ -16,7 +16,7 @@ from scripts.files import CHECKOUT
 
 DOCS = CHECKOUT / "docs"
 GOAL = 3
-_TICKS = (0.5, 1, 2, 3, 5, 10, 20, 50)
+_TICKS = (0.5, 1, 2, 3, 5, 10, 20, 50, 100, 200)
 
 
 def _measurement(saved: dict[str, Any]) -> Measurement:
