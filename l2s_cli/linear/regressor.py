@@ -118,7 +118,7 @@ class Regressor(Struct):
             loss.tau = options.quantile_tau
         super().__init__(weights=weights, loss=loss, power=options.power_t, l1=options.l1, l2=options.l2, decay=1.0)
         self.kept, self.coming = Kept(), Coming(weights=weights)
-        self.decay_a_pass = options.decay_learning_rate
+        self.decay_a_pass = float(options.decay_learning_rate)
         self._choose_rule(options)
         self._choose_range(options)
         for vector in self.vectors().values():
