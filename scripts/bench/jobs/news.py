@@ -17,7 +17,7 @@ JOBS = [
     beside_vw(
         "news/passes-1gb",
         Side(f"-d {{news.binary.x10.vw}} {LOGISTIC} --passes 3 --holdout_off -k --cache_file cache"),
-        target="spills past 1 GB",
+        target="3×, stores at most 1 GB",
         large=True,
     ),
     beside_vw("news/oaa-1gb", Side(f"-d {{news.oaa.x10.vw}} {OAA}"), target="no more memory", large=True),
