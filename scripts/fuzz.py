@@ -18,7 +18,7 @@ import click
 import numpy as np
 
 from l2s_cli.errors import L2sError, TaskError
-from l2s_cli.training.model import Contents, Model
+from l2s_cli.runtime.model import Contents, Model
 from scripts.files import CHECKOUT
 from scripts.kinds import KINDS, Kind
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from l2s_cli.formats.source import Source
 from l2s_cli.native import Byte, Vector
-from l2s_cli.training.dataset import Dataset
-from l2s_cli.training.model import Model
-from l2s_cli.training.passes import Passes
+from l2s_cli.runtime.dataset import Dataset
+from l2s_cli.runtime.model import Model
+from l2s_cli.runtime.passes import Passes
 from scripts.files import CHECKOUT
 
 _COSTS = "1:0 2:1 3:0.5 |w a b:0.5\n1:1 2:0 'tag|w c |x:2 d:e\n2:2 3:0 |w a c:-1e1\n"

@@ -8,7 +8,7 @@ import click
 from l2s_cli.cli.arguments import as_parameter
 from l2s_cli.cli.job import SECTIONS
 from l2s_cli.options import Option, Saved, declared_in
-from l2s_cli.training.find_task import built_in_names, find_task
+from l2s_cli.runtime.find_task import built_in_names, find_task
 from scripts.files import CHECKOUT
 
 PAGE = CHECKOUT / "docs" / "options.md"

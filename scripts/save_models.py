@@ -3,8 +3,8 @@
 Each is kept with its input and its predictions. Never replace one: they prove that old models still open.
 """
 
-from l2s_cli.training import model_file
-from l2s_cli.training.model import Model
+from l2s_cli.runtime import model_file
+from l2s_cli.runtime.model import Model
 from scripts.files import CHECKOUT
 from scripts.kinds import KINDS
 

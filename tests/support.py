@@ -4,9 +4,9 @@ from pathlib import Path
 
 from l2s_cli.formats.source import Source
 from l2s_cli.native import Byte, Vector
-from l2s_cli.training.dataset import Dataset
-from l2s_cli.training.model import Model
-from l2s_cli.training.passes import Passes
+from l2s_cli.runtime.dataset import Dataset
+from l2s_cli.runtime.model import Model
+from l2s_cli.runtime.passes import Passes
 
 DATA = Path(__file__).parents[1] / "data"
 

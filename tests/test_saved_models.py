@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from l2s_cli.training import model_file
-from l2s_cli.training.find_task import built_in_names
-from l2s_cli.training.model import Model
+from l2s_cli.runtime import model_file
+from l2s_cli.runtime.find_task import built_in_names
+from l2s_cli.runtime.model import Model
 from scripts.kinds import KINDS, Kind
 from scripts.save_models import FOLDER
 

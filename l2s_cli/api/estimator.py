@@ -23,12 +23,12 @@ from l2s_cli.features.batch import Batch
 from l2s_cli.formats.format import stop_at
 from l2s_cli.native import Byte, Vector
 from l2s_cli.reductions.flat import FlatLearner
+from l2s_cli.runtime import model_file
+from l2s_cli.runtime.dataset import Dataset
+from l2s_cli.runtime.evaluation import DevSet, Evaluation
+from l2s_cli.runtime.model import Contents
+from l2s_cli.runtime.passes import PassOptions
 from l2s_cli.search.task_learner import TaskLearner
-from l2s_cli.training import model_file
-from l2s_cli.training.dataset import Dataset
-from l2s_cli.training.evaluation import DevSet, Evaluation
-from l2s_cli.training.model import Contents
-from l2s_cli.training.passes import PassOptions
 
 _LABELS = "python_labels"
 _OF_PASSES = {option.name for option in PassOptions.declared()} - {"threads"}

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import Block
-from l2s_cli.training.passes import Passes
+from l2s_cli.runtime.passes import Passes
 
 _LISTEN = 0.1  # A wait that never ends would miss a signal that came just before it, or went to another thread.
 

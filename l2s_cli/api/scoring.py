@@ -9,11 +9,11 @@ from l2s_cli.api.inputs import Input
 from l2s_cli.api.session import Session
 from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
-from l2s_cli.linear.regressor import UpdateOptions
 from l2s_cli.reductions.one_against_all import OneAgainstAll
 from l2s_cli.reductions.regression import Regression
 from l2s_cli.reductions.scorer import GLF1, IDENTITY
-from l2s_cli.training.evaluation import Evaluation
+from l2s_cli.runtime.evaluation import Evaluation
+from l2s_cli.scorers.linear.regressor import UpdateOptions
 
 
 def in_order(classes: list[Any]) -> NDArray[Any]:

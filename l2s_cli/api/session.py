@@ -14,11 +14,11 @@ from l2s_cli.errors import DataError, OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.formats.format import LineFormat, OnError, stop_at
 from l2s_cli.formats.source import Source
+from l2s_cli.runtime.dataset import Dataset
+from l2s_cli.runtime.model import Contents, Model
+from l2s_cli.runtime.passes import Passes
+from l2s_cli.runtime.responder import Responder, not_one
 from l2s_cli.search.learner import SearchLearner
-from l2s_cli.training.dataset import Dataset
-from l2s_cli.training.model import Contents, Model
-from l2s_cli.training.passes import Passes
-from l2s_cli.training.responder import Responder, not_one
 
 
 def warn(error: DataError) -> None:

@@ -6,11 +6,11 @@ from typing import Any
 
 from l2s_cli.errors import OptionError
 from l2s_cli.options import Option, declared_in
-from l2s_cli.training import catalogue
-from l2s_cli.training.choose_learner import OWN_TASK
-from l2s_cli.training.distributed import DistributedOptions
-from l2s_cli.training.find_task import find_task
-from l2s_cli.training.model import Contents
+from l2s_cli.runtime import catalogue
+from l2s_cli.runtime.choose_learner import OWN_TASK
+from l2s_cli.runtime.distributed import DistributedOptions
+from l2s_cli.runtime.find_task import find_task
+from l2s_cli.runtime.model import Contents
 
 # Options of the run, which the estimator itself acts on, as the command's job does.
 OF_THE_RUN = ("initial_regressor", "predict_only_model", "encoding", "skip_bad_lines", "dev")

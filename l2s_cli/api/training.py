@@ -5,8 +5,8 @@ from l2s_cli.api.interruptible import run_interruptibly
 from l2s_cli.api.session import Session
 from l2s_cli.errors import OptionError
 from l2s_cli.formats.format import stop_at
-from l2s_cli.training.distributed import DistributedOptions
-from l2s_cli.training.distributed.driver import Driver
+from l2s_cli.runtime.distributed import DistributedOptions
+from l2s_cli.runtime.distributed.driver import Driver
 
 
 class Training:

@@ -10,8 +10,8 @@ from l2s_cli.formats.labels import Labels
 from l2s_cli.inference.forward_backward import Marginals
 from l2s_cli.inference.lattice import FORBIDDEN, Lattice, Path
 from l2s_cli.inference.viterbi import Viterbi
-from l2s_cli.linear.weights import Weights, add_scores
 from l2s_cli.native import Float32, Int32, Struct, Vector, entry, kernel
+from l2s_cli.scorers.linear.weights import Weights, add_scores
 from l2s_cli.search.sentence import Sentence
 from l2s_cli.tasks.sequencespan.costs import UNLABELLED, kind_of, span_errors, span_loss
 from l2s_cli.tasks.sequencespan.decoder import Rules, read_gold

@@ -14,10 +14,10 @@ from l2s_cli.chains.chain import Chain
 from l2s_cli.chains.terms import Terms
 from l2s_cli.chains.trainer import Trainer
 from l2s_cli.features.batch import Batch
-from l2s_cli.linear.gradient import Gradient
-from l2s_cli.linear.regressor import UpdateOptions
 from l2s_cli.native import entry, inline, kernel
 from l2s_cli.options import Settings
+from l2s_cli.scorers.linear.gradient import Gradient
+from l2s_cli.scorers.linear.regressor import UpdateOptions
 
 NEGLIGIBLE = 0.02
 _RATE = 0.2

@@ -12,8 +12,8 @@ Working sets are not saved. Training that starts from weights w₀ therefore has
 
 from l2s_cli.features.hashing import mix
 from l2s_cli.features.numbering import Numbering
-from l2s_cli.linear.gradient import Gradient
 from l2s_cli.native import Float32, Int32, Struct, Vector, inline, kernel
+from l2s_cli.scorers.linear.gradient import Gradient
 
 TOLERANCE = 0.01  # A constraint is added if v is over this share of its Δ.
 _NONE = -1

@@ -13,11 +13,11 @@ from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.vectors import Recipe
 from l2s_cli.formats.format import OnError
-from l2s_cli.linear.packing import for_prediction, pack, unpack
-from l2s_cli.linear.regressor import UpdateOptions
-from l2s_cli.linear.weights import TRAINING_PLANES, Weights
 from l2s_cli.options import Settings
 from l2s_cli.reductions.learner import State
+from l2s_cli.scorers.linear.packing import for_prediction, pack, unpack
+from l2s_cli.scorers.linear.regressor import UpdateOptions
+from l2s_cli.scorers.linear.weights import TRAINING_PLANES, Weights
 from l2s_cli.search.task import Task
 from l2s_cli.search.task_learner import TaskLearner
 

@@ -13,9 +13,9 @@ from l2s_cli.chains.chain import Chain
 from l2s_cli.chains.terms import Terms
 from l2s_cli.chains.trainer import Trainer
 from l2s_cli.features.batch import Batch
-from l2s_cli.linear.gradient import Gradient
 from l2s_cli.native import entry
 from l2s_cli.options import Settings
+from l2s_cli.scorers.linear.gradient import Gradient
 
 
 @entry

@@ -15,9 +15,9 @@ from l2s_cli.chains.rivals import Rivals
 from l2s_cli.chains.trainer import Trainer
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.numbering import Numbering
-from l2s_cli.linear.gradient import Gradient
 from l2s_cli.native import entry, kernel
 from l2s_cli.options import Settings
+from l2s_cli.scorers.linear.gradient import Gradient
 
 _SWEEPS = 3  # After each pass.
 _ROUND = 64  # The sentences that a thread takes at a time.

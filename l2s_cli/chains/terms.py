@@ -6,8 +6,8 @@ Collecting terms only reads the weight table, so any thread may do it.
 from l2s_cli.chains.chain import Chain
 from l2s_cli.features.vectors import Features
 from l2s_cli.inference.lattice import Path
-from l2s_cli.linear.gradient import Gradient
 from l2s_cli.native import Struct, Vector, inline, kernel
+from l2s_cli.scorers.linear.gradient import Gradient
 
 
 class Term(Struct):

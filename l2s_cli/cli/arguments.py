@@ -26,9 +26,9 @@ def as_parameter(option: Option[Any]) -> click.Option:
 
 
 def _task_sections(given: Given) -> Sequence[type[Section]]:
-    from l2s_cli.training import model_file
-    from l2s_cli.training.choose_learner import OWN_TASK
-    from l2s_cli.training.find_task import find_task
+    from l2s_cli.runtime import model_file
+    from l2s_cli.runtime.choose_learner import OWN_TASK
+    from l2s_cli.runtime.find_task import find_task
 
     named = given.get("search_task")
     if not isinstance(named, str) and isinstance(given.get("initial_regressor"), str):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from l2s_cli.errors import DataError, OptionError
 from l2s_cli.formats.source import PIECE, Source
-from l2s_cli.training.atomic import write_atomically
+from l2s_cli.runtime.atomic import write_atomically
 
 _MAGIC = b"l2s cache 1 "
 _VWS = re.compile(rb".\0{7}\d+\.\d+", re.DOTALL)  # VW's starts with the length of its version, and the version.

@@ -9,9 +9,9 @@ from l2s_cli.features.block import Block
 from l2s_cli.formats.printing import printable
 from l2s_cli.formats.source import Source
 from l2s_cli.inference.ratios import Ratio, Relaxed
-from l2s_cli.training.balancing import Balancer, gold_counts, read_ratios
-from l2s_cli.training.dataset import MEMORY_BUDGET, BlockStore, Dataset
-from l2s_cli.training.tally import Tally
+from l2s_cli.runtime.balancing import Balancer, gold_counts, read_ratios
+from l2s_cli.runtime.dataset import MEMORY_BUDGET, BlockStore, Dataset
+from l2s_cli.runtime.tally import Tally
 
 if TYPE_CHECKING:
     from l2s_cli.cli.job import Job

@@ -17,10 +17,10 @@ from l2s_cli.errors import DataError, L2sError, OptionError
 from l2s_cli.features.block import Block
 from l2s_cli.formats.format import LineFormat, stop_at
 from l2s_cli.options import Section, Settings
-from l2s_cli.training import catalogue, model_file
-from l2s_cli.training.dataset import Dataset
-from l2s_cli.training.model import Contents, Model
-from l2s_cli.training.passes import Passes
+from l2s_cli.runtime import catalogue, model_file
+from l2s_cli.runtime.dataset import Dataset
+from l2s_cli.runtime.model import Contents, Model
+from l2s_cli.runtime.passes import Passes
 
 SECTIONS: list[type[Section]] = [FileOptions, *catalogue.SECTIONS, ReportOptions, *(extra.Options for extra in EXTRAS)]
 _SKIPS_SHOWN = 5
@@ -106,7 +106,7 @@ class Job:
             return self.data
         if not (isinstance(format, LineFormat) and format.divisible):
             return self.data
-        from l2s_cli.training.trickle import after_trickle
+        from l2s_cli.runtime.trickle import after_trickle
 
         return after_trickle(self.passes, format, source)
 

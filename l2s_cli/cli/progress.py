@@ -9,8 +9,8 @@ from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.options import Option, Section
 from l2s_cli.reductions.regression import Regression
-from l2s_cli.training.passes import Passes
-from l2s_cli.training.tally import Tally, count
+from l2s_cli.runtime.passes import Passes
+from l2s_cli.runtime.tally import Tally, count
 
 _FLAT_HEADER = """\
 average  since         example        example        current        current  current

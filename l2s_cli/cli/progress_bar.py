@@ -7,7 +7,7 @@ from tqdm import tqdm
 
 from l2s_cli.features.batch import Batch
 from l2s_cli.formats.source import Source
-from l2s_cli.training.passes import Passes
+from l2s_cli.runtime.passes import Passes
 
 
 class ProgressBar:

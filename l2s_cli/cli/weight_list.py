@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from l2s_cli.linear.packing import for_prediction
-from l2s_cli.linear.weights import Weights
 from l2s_cli.options import declared_in
 from l2s_cli.reductions.flat import FlatLearner
 from l2s_cli.reductions.learner import Learner
+from l2s_cli.runtime.catalogue import SECTIONS
+from l2s_cli.runtime.model import Contents
+from l2s_cli.scorers.linear.packing import for_prediction
+from l2s_cli.scorers.linear.weights import Weights
 from l2s_cli.search.learner import SearchLearner
 from l2s_cli.search.task_learner import TaskLearner
-from l2s_cli.training.catalogue import SECTIONS
-from l2s_cli.training.model import Contents
 
 if TYPE_CHECKING:
     from l2s_cli.formats.vw_names import FeatureNames

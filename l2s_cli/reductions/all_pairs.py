@@ -6,9 +6,9 @@ importance |vᵢ − vⱼ|. The choice that wins most pairs is then the one with
 """
 
 from l2s_cli.errors import DataError
-from l2s_cli.linear.regressor import Regressor, update_one
 from l2s_cli.native import Float32, Vector, kernel
 from l2s_cli.reductions.problems import ANY_COST, Problem, Problems
+from l2s_cli.scorers.linear.regressor import Regressor, update_one
 
 _NEGLIGIBLE = 1e-6
 MOST_PAIRED = 5_000  # The work grows with its square.

@@ -1,8 +1,8 @@
 """Cost-sensitive one-against-all: regress each choice on its cost, and choose the lowest estimate."""
 
-from l2s_cli.linear.regressor import Regressor, update_all, update_one
 from l2s_cli.native import kernel
 from l2s_cli.reductions.problems import Problem, Problems
+from l2s_cli.scorers.linear.regressor import Regressor, update_all, update_one
 
 
 @kernel

@@ -1,13 +1,13 @@
 """One cost-sensitive learner, by any of the methods. Search and the flat commands both learn through it."""
 
-from l2s_cli.linear.gradient import Gradient
-from l2s_cli.linear.regressor import Regressor
-from l2s_cli.linear.weights import Weights
 from l2s_cli.native import Float32, Struct, Vector, entry, inline
 from l2s_cli.reductions.all_pairs import learn_pairs
 from l2s_cli.reductions.cost_regression import regress_on_costs
 from l2s_cli.reductions.margin import add_choice, add_softmax, contest
 from l2s_cli.reductions.problems import Problem, Problems
+from l2s_cli.scorers.linear.gradient import Gradient
+from l2s_cli.scorers.linear.regressor import Regressor
+from l2s_cli.scorers.linear.weights import Weights
 
 # The first three use VW's update; the others use AdaGrad with averaged weights.
 REGRESSION, CLASSIFIER, ALL_PAIRS, HINGE, PERCEPTRON, SOFTMAX = range(6)

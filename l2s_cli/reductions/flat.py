@@ -11,14 +11,14 @@ from l2s_cli.features.vectors import FeatureOptions, Features, Recipe
 from l2s_cli.formats.format import OnError
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.vw_text import VwText
-from l2s_cli.linear.packing import for_prediction, pack, unpack
-from l2s_cli.linear.regressor import Regressor, UpdateOptions
-from l2s_cli.linear.weights import TRAINING_PLANES, Weights
 from l2s_cli.native import entry
 from l2s_cli.options import Settings
 from l2s_cli.reductions.learner import Learner, State
 from l2s_cli.reductions.limits import check_room
 from l2s_cli.reductions.probabilities import LogLoss
+from l2s_cli.scorers.linear.packing import for_prediction, pack, unpack
+from l2s_cli.scorers.linear.regressor import Regressor, UpdateOptions
+from l2s_cli.scorers.linear.weights import TRAINING_PLANES, Weights
 
 VW_BITS = 18
 

@@ -1,8 +1,8 @@
 """Sizes that a learner refuses, since going on would take all the memory or all day."""
 
 from l2s_cli.errors import OptionError
-from l2s_cli.linear.weights import Weights
 from l2s_cli.native.room import AMPLE, room
+from l2s_cli.scorers.linear.weights import Weights
 
 _FEWEST_FEATURES = 20_000  # A few hundred sentences have this many.
 

@@ -11,9 +11,9 @@ import math
 
 import numpy as np
 
-from l2s_cli.linear.gradient import Gradient
 from l2s_cli.native import kernel
 from l2s_cli.reductions.problems import ANY_COST, Choice, Problem, Problems
+from l2s_cli.scorers.linear.gradient import Gradient
 
 # Softmax terms below this are dropped, which keeps updates, and so models, sparse.
 _NEGLIGIBLE = 0.01

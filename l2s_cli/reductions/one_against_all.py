@@ -6,12 +6,12 @@ from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.formats import vw_labels
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.vw_layouts import values_of, write_class_scores, write_classes
-from l2s_cli.linear.regressor import update_all
 from l2s_cli.native import Byte, Vector, entry
 from l2s_cli.options import Settings
 from l2s_cli.reductions.flat import FlatLearner
 from l2s_cli.reductions.probabilities import LogLoss, class_probabilities
 from l2s_cli.reductions.scorer import IDENTITY, LinkOptions, Scorer
+from l2s_cli.scorers.linear.regressor import update_all
 
 
 @entry

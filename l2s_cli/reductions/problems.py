@@ -9,9 +9,9 @@ import math
 
 from l2s_cli.features.block import UNKNOWN_COST
 from l2s_cli.features.vectors import Features
-from l2s_cli.linear.weights import Weights, add_scores, add_single_score
 from l2s_cli.native import Float32, Int32, Struct, Vector, inline, kernel
 from l2s_cli.native.lanes import WIDE, load, store, wide
+from l2s_cli.scorers.linear.weights import Weights, add_scores, add_single_score
 
 ANY_COST = math.inf
 

@@ -3,11 +3,11 @@
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.formats import vw_labels
 from l2s_cli.formats.vw_layouts import write_values
-from l2s_cli.linear.regressor import UpdateOptions, update_one
 from l2s_cli.native import Byte, Vector, entry
 from l2s_cli.options import Settings
 from l2s_cli.reductions.flat import FlatLearner
 from l2s_cli.reductions.scorer import LinkOptions, Scorer
+from l2s_cli.scorers.linear.regressor import UpdateOptions, update_one
 
 _LABEL_KINDS = {"logistic": vw_labels.PROBABILITY, "hinge": vw_labels.MARGIN}
 

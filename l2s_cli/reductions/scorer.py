@@ -6,11 +6,11 @@ from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.vectors import NO_LINE, Features, Recipe, gather
 from l2s_cli.formats.labels import Labels
-from l2s_cli.linear.losses import sigmoid
-from l2s_cli.linear.regressor import Regressor
-from l2s_cli.linear.weights import add_scores
 from l2s_cli.native import Float32, Struct, Vector, inline, kernel
 from l2s_cli.options import Option, Saved, Section, Settings
+from l2s_cli.scorers.linear.losses import sigmoid
+from l2s_cli.scorers.linear.regressor import Regressor
+from l2s_cli.scorers.linear.weights import add_scores
 
 IDENTITY, LOGISTIC, GLF1 = range(3)
 _LINKS = {"identity": IDENTITY, "logistic": LOGISTIC, "glf1": GLF1}

@@ -9,11 +9,11 @@ from l2s_cli.errors import DataError, OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.vectors import Recipe
 from l2s_cli.formats.format import OnError, stop_at
-from l2s_cli.linear.weights import Weights
 from l2s_cli.native import Byte, Vector
 from l2s_cli.options import Settings
 from l2s_cli.reductions.learner import State
 from l2s_cli.reductions.problems import Problems
+from l2s_cli.scorers.linear.weights import Weights
 from l2s_cli.search import ranking
 from l2s_cli.search.bandit import Bandit, Trials, play
 from l2s_cli.search.beam import Beam

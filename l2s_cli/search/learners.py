@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from l2s_cli.errors import ModelError
-from l2s_cli.linear.packing import DAMAGED, for_prediction, pack, unpack
-from l2s_cli.linear.regressor import Regressor, UpdateOptions
-from l2s_cli.linear.weights import TRAINING_PLANES, Weights
 from l2s_cli.options import Settings
 from l2s_cli.reductions.cost_sensitive import HINGE, PERCEPTRON, SOFTMAX, CostSensitive
 from l2s_cli.reductions.learner import State
 from l2s_cli.reductions.limits import check_room
+from l2s_cli.scorers.linear.packing import DAMAGED, for_prediction, pack, unpack
+from l2s_cli.scorers.linear.regressor import Regressor, UpdateOptions
+from l2s_cli.scorers.linear.weights import TRAINING_PLANES, Weights
 from l2s_cli.search.options import SearchOptions
 
 _RATES = {HINGE: 0.1, PERCEPTRON: 0.1, SOFTMAX: 0.3}

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.block import Block
-from l2s_cli.linear.weights import Weights
 from l2s_cli.native import Byte, Vector
 from l2s_cli.options import Settings
 from l2s_cli.reductions.learner import Learner, State
+from l2s_cli.scorers.linear.weights import Weights
 from l2s_cli.search.task import Task
 
 _SHOWN = 12

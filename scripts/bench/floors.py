@@ -16,9 +16,9 @@ from l2s_cli.features.vectors import NO_LINE, Features, Recipe, gather
 from l2s_cli.formats import vw_labels
 from l2s_cli.formats.source import Source
 from l2s_cli.formats.vw_text import VwText
-from l2s_cli.linear.weights import Weights
 from l2s_cli.native import entry
 from l2s_cli.options import Settings
+from l2s_cli.scorers.linear.weights import Weights
 from scripts.bench.inputs import Inputs
 from scripts.files import corpora_folder
 

@@ -326,7 +326,7 @@ def test_threads_may_share_an_estimator():
 
 
 def test_ctrl_c_stops_an_endless_fit_and_keeps_what_was_learned(monkeypatch):
-    from l2s_cli.training.passes import Passes
+    from l2s_cli.runtime.passes import Passes
 
     end_pass, sent = Passes._end_pass, []
 

@@ -7,7 +7,7 @@ import pytest
 
 from l2s_cli.chains.crf import NEGLIGIBLE
 from l2s_cli.features.hashing import MASK, key
-from l2s_cli.training.model import Model
+from l2s_cli.runtime.model import Model
 from tests.support import predict, run, train
 
 STATES, WORDS = 3, 5

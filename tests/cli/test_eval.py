@@ -4,7 +4,7 @@ import re
 import numpy as np
 import pytest
 
-from l2s_cli.training import model_file
+from l2s_cli.runtime import model_file
 from tests.support import DATA
 
 TAGGING = (DATA / "tagging.train.vw", DATA / "tagging.test.vw")

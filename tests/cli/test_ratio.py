@@ -5,7 +5,7 @@ import pytest
 
 from l2s_cli.errors import OptionError
 from l2s_cli.formats.labels import Labels
-from l2s_cli.training.balancing import read_ratios
+from l2s_cli.runtime.balancing import read_ratios
 from tests.support import DATA
 
 

@@ -3,7 +3,7 @@ import pytest
 
 from l2s_cli.features.embeddings import NAMESPACE
 from l2s_cli.formats.vector_file import WordVectors
-from l2s_cli.training.model import Model
+from l2s_cli.runtime.model import Model
 from tests.support import predict, source, train
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from l2s_cli.linear import weights
+from l2s_cli.scorers.linear import weights
 from tests.peer import assert_alike, assert_same_as_vw, ours, refusal, stream, theirs, write
 
 

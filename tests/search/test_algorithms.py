@@ -1,8 +1,8 @@
 import pytest
 
 from l2s_cli.errors import OptionError
-from l2s_cli.training import model_file
-from l2s_cli.training.model import Model
+from l2s_cli.runtime import model_file
+from l2s_cli.runtime.model import Model
 from tests.search.toys import K, accuracy, chains, resume, tagger, weights
 from tests.support import predict, run, train
 

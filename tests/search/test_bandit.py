@@ -6,7 +6,7 @@ import pytest
 
 from l2s_cli.errors import DataError, OptionError
 from l2s_cli.features.batch import Batch
-from l2s_cli.training.model import Model
+from l2s_cli.runtime.model import Model
 from tests.search.test_rollouts import completion
 from tests.search.toys import K, Knotted, accuracy, chains, knotted_loss, labels_of, last_costs, resume, tagger, words
 from tests.support import predict, source, train

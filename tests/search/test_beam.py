@@ -7,8 +7,8 @@ import pytest
 from l2s_cli import task
 from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
+from l2s_cli.runtime.model import Model
 from l2s_cli.search.visits import search_in_beam
-from l2s_cli.training.model import Model
 from tests.search.toys import K, Knotted, accuracy, chains, tagger
 from tests.support import predict, source, train
 

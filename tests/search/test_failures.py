@@ -10,9 +10,9 @@ import pytest
 from l2s_cli import task
 from l2s_cli.errors import DataError, TaskError
 from l2s_cli.formats.format import stop_at
-from l2s_cli.training.dataset import Dataset
-from l2s_cli.training.model import Model
-from l2s_cli.training.passes import Passes
+from l2s_cli.runtime.dataset import Dataset
+from l2s_cli.runtime.model import Model
+from l2s_cli.runtime.passes import Passes
 from tests.search.toys import K, accuracy, chains, words
 from tests.support import predict, source, train
 

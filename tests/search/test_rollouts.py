@@ -5,7 +5,7 @@ import pytest
 from l2s_cli import task
 from l2s_cli.errors import DataError
 from l2s_cli.features.batch import Batch
-from l2s_cli.training.model import Model
+from l2s_cli.runtime.model import Model
 from tests.search.toys import (
     K,
     Knotted,

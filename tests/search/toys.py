@@ -4,8 +4,8 @@ import random
 
 from l2s_cli import Task, task
 from l2s_cli.native import Struct, Vector
-from l2s_cli.training import model_file
-from l2s_cli.training.model import Model
+from l2s_cli.runtime import model_file
+from l2s_cli.runtime.model import Model
 from tests.support import run
 
 K = 3

@@ -4,8 +4,8 @@ import re
 import pytest
 
 from l2s_cli.errors import DataError
-from l2s_cli.training.dataset import Dataset
-from l2s_cli.training.evaluation import evaluate
+from l2s_cli.runtime.dataset import Dataset
+from l2s_cli.runtime.evaluation import evaluate
 from tests.support import DATA, predict, source, train
 
 TRAIN, TEST = ((DATA / f"pages.{part}.vw").read_text() for part in ("train", "test"))

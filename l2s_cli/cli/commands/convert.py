@@ -11,8 +11,8 @@ from l2s_cli.formats.labels import LabelOptions
 from l2s_cli.formats.templates import TemplateOptions
 from l2s_cli.native import Byte, Vector
 from l2s_cli.options import declared_in
+from l2s_cli.runtime.choose_learner import LearnerOptions
 from l2s_cli.tasks._tagger import Tagger
-from l2s_cli.training.choose_learner import LearnerOptions
 
 HELP = """Write CoNLL or CoNLL-U as VW text, with the features that l2s would use.
 

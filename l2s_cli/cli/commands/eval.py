@@ -10,8 +10,8 @@ from l2s_cli.cli.report.worst import Worst
 from l2s_cli.cli.results import as_text
 from l2s_cli.errors import OptionError
 from l2s_cli.options import Option, Section, Settings
-from l2s_cli.training.atomic import write_atomically
-from l2s_cli.training.evaluation import Evaluation
+from l2s_cli.runtime.atomic import write_atomically
+from l2s_cli.runtime.evaluation import Evaluation
 
 HELP = """Score a saved model on labelled data, by its task's own metric.
 

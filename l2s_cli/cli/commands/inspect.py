@@ -9,8 +9,8 @@ from l2s_cli.errors import OptionError
 from l2s_cli.formats.printing import printable
 from l2s_cli.formats.vw_names import FeatureNames
 from l2s_cli.formats.vw_text import VwText
-from l2s_cli.training.inspection import overview, strongest_features
-from l2s_cli.training.model import Model
+from l2s_cli.runtime.inspection import overview, strongest_features
+from l2s_cli.runtime.model import Model
 
 HELP = """Show a model's options, labels, training and weight tables.
 

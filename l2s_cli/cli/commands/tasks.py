@@ -1,7 +1,7 @@
 import click
 
 from l2s_cli.errors import TaskError
-from l2s_cli.training.find_task import built_in_names, find_task, installed
+from l2s_cli.runtime.find_task import built_in_names, find_task, installed
 
 
 def _summary(name: str) -> str:

@@ -21,7 +21,7 @@ def attach(job: "Job") -> None:
     if path is None:
         return
     from l2s_cli.cli.results import shown
-    from l2s_cli.training.evaluation import DevSet
+    from l2s_cli.runtime.evaluation import DevSet
 
     passes, dev = job.passes, DevSet(job.passes, [Source(path, job.files.encoding)])
     job.reads.append(path)

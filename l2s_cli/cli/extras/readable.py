@@ -8,13 +8,13 @@ from l2s_cli.errors import OptionError
 from l2s_cli.formats.vw_text import VwText
 from l2s_cli.options import Option, Section
 from l2s_cli.reductions.flat import FlatLearner
-from l2s_cli.training.atomic import write_atomically
+from l2s_cli.runtime.atomic import write_atomically
 
 if TYPE_CHECKING:
     from l2s_cli.cli.job import Job
     from l2s_cli.features.batch import Batch
     from l2s_cli.formats.vw_names import FeatureNames
-    from l2s_cli.training.model import Contents
+    from l2s_cli.runtime.model import Contents
 
 
 class Options(Section):

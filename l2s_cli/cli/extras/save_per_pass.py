@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from l2s_cli.cli.files import check_outputs
 from l2s_cli.errors import OptionError
 from l2s_cli.options import Option, Section
-from l2s_cli.training import model_file
+from l2s_cli.runtime import model_file
 
 if TYPE_CHECKING:
     from l2s_cli.cli.job import Job

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from l2s_cli.errors import OptionError
-from l2s_cli.training.distributed import DistributedOptions
+from l2s_cli.runtime.distributed import DistributedOptions
 
 if TYPE_CHECKING:
     from l2s_cli.cli.job import Job
@@ -26,7 +26,7 @@ def attach(job: "Job") -> None:
     options = Options(job.model.settings)
     if not options.wanted:
         return
-    from l2s_cli.training.distributed.driver import Driver
+    from l2s_cli.runtime.distributed.driver import Driver
 
     driver, passes, seen = Driver(job.passes, job.sources), job.passes, job.progress.seen
     if refused := [name for name in _NEED_EACH_EXAMPLE if options.given(name)]:

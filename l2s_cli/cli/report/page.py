@@ -15,7 +15,7 @@ from l2s_cli.cli.report.worst import Mistake
 from l2s_cli.cli.results import split
 from l2s_cli.formats.printing import printable
 from l2s_cli.metrics.confusion import Confusion
-from l2s_cli.training.evaluation import Evaluation, Results
+from l2s_cli.runtime.evaluation import Evaluation, Results
 
 _MOST_LABELS = 40
 _MOST_ROWS = 200

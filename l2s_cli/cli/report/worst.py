@@ -8,7 +8,7 @@ import numpy as np
 from l2s_cli.features.batch import Batch
 from l2s_cli.metrics.sketch import Sketch
 from l2s_cli.native import Byte, Vector
-from l2s_cli.training.evaluation import Evaluation
+from l2s_cli.runtime.evaluation import Evaluation
 
 SHOWN = 30
 _MOST_TEXT = 3000

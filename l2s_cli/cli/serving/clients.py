@@ -11,8 +11,8 @@ from l2s_cli.formats.cursor import Cursor
 from l2s_cli.formats.format import LineFormat
 from l2s_cli.formats.source import Lingerer, Source
 from l2s_cli.native import Byte, Vector
-from l2s_cli.training.model import Model
-from l2s_cli.training.responder import Responder
+from l2s_cli.runtime.model import Model
+from l2s_cli.runtime.responder import Responder
 
 LARGEST_EXAMPLE = 16 << 20
 _TURN = 1 << 16  # A client has the model for this many bytes of examples at a time.

@@ -16,7 +16,7 @@ from l2s_cli.cli.job import Job
 from l2s_cli.cli.serving.clients import Clients
 from l2s_cli.errors import OptionError
 from l2s_cli.formats.format import LineFormat
-from l2s_cli.training.atomic import write_atomically
+from l2s_cli.runtime.atomic import write_atomically
 
 
 def _leave_the_terminal() -> None:

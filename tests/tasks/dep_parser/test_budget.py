@@ -1,7 +1,7 @@
 import pytest
 
 from l2s_cli.errors import OptionError
-from l2s_cli.training.model import Model
+from l2s_cli.runtime.model import Model
 from tests.support import predict, run, train
 from tests.tasks.dep_parser.test_parser import CONLLU, TEST, TRAIN, heads, las, sentences
 from tests.tasks.dep_parser.trees import is_tree

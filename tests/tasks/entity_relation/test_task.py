@@ -5,9 +5,9 @@ import pytest
 
 from l2s_cli.errors import DataError, OptionError
 from l2s_cli.inference.amortized import Amortized
+from l2s_cli.runtime.dataset import Dataset
+from l2s_cli.runtime.evaluation import evaluate
 from l2s_cli.tasks.entity_relation.corp import Corp, corp_records
-from l2s_cli.training.dataset import Dataset
-from l2s_cli.training.evaluation import evaluate
 from tests.support import DATA, predict, source, train
 
 TRAIN, TEST = ((DATA / f"relations.{part}.corp").read_text() for part in ("train", "test"))

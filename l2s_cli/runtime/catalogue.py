@@ -1,0 +1,28 @@
+"""Every option that does not belong to one task, in the order of the help."""
+
+from l2s_cli.chains.options import ChainOptions
+from l2s_cli.features.vectors import FeatureOptions
+from l2s_cli.formats.choice import FormatOptions
+from l2s_cli.formats.labels import LabelOptions
+from l2s_cli.formats.templates import TemplateOptions
+from l2s_cli.formats.vw_text import TextOptions
+from l2s_cli.options import Section
+from l2s_cli.reductions.scorer import LinkOptions
+from l2s_cli.runtime.choose_learner import LearnerOptions
+from l2s_cli.runtime.passes import PassOptions
+from l2s_cli.scorers.linear.regressor import UpdateOptions
+from l2s_cli.search.options import SearchOptions
+
+SECTIONS: tuple[type[Section], ...] = (
+    LearnerOptions,
+    LabelOptions,
+    FeatureOptions,
+    TextOptions,
+    FormatOptions,
+    TemplateOptions,
+    UpdateOptions,
+    PassOptions,
+    SearchOptions,
+    ChainOptions,
+    LinkOptions,
+)

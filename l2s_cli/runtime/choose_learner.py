@@ -1,0 +1,110 @@
+"""The options that pick a learner, and the learner that they pick."""
+
+from typing import Any
+
+from l2s_cli.chains.options import ChainOptions
+from l2s_cli.errors import OptionError
+from l2s_cli.formats.labels import MOST_CLASSES, Labels
+from l2s_cli.options import Option, Saved, Section, Settings
+from l2s_cli.reductions.cost_sensitive import ALL_PAIRS, CLASSIFIER, REGRESSION
+from l2s_cli.reductions.flat_costs import CandidateCosts, ListedCosts
+from l2s_cli.reductions.learner import Learner
+from l2s_cli.reductions.one_against_all import OneAgainstAll
+from l2s_cli.reductions.regression import Regression
+from l2s_cli.scorers.linear.regressor import UpdateOptions
+
+_LDF = {"m": "m", "mc": "mc", "multiline": "m", "multiline-classifier": "mc"}
+OWN_TASK = "<the user's own>"  # Stands in the model for a task that must be given again: loading runs no code.
+
+
+def _classes(help: str) -> Option[int | None]:
+    return Option[int | None](
+        None, help, kind=int, metavar="[K]", low=0, high=MOST_CLASSES, bare="0", saved=Saved.FIXED
+    )
+
+
+class LearnerOptions(Section):
+    title = "Learner"
+    oaa = _classes("Multiclass, one against all. Without K, classes are names collected from the data.")
+    csoaa = _classes("Cost-sensitive multiclass, by regression on the costs.")
+    wap = _classes("Cost-sensitive multiclass, by Weighted All Pairs.")
+    csoaa_ldf = Option[str | None](
+        None,
+        "Choose among candidates, a line each: by regression (m) or as a classifier (mc).",
+        choices=_LDF,
+        saved=Saved.FIXED,
+    )
+    wap_ldf = Option[str | None](
+        None, "Choose among candidates by Weighted All Pairs.", choices=_LDF, saved=Saved.FIXED
+    )
+    search = _classes("The number of labels under search. Without it, labels are names collected from the data.")
+    search_task = Option[Any](
+        None, "Learn to search, with a built-in task or one from a Python file.", kind=object, metavar="TASK"
+    )
+    classweight = Option[tuple[str, ...]](
+        (), "Multiply the importance of the examples with these labels.", metavar="LABEL:X,…"
+    )
+    random_seed = Option(
+        0, "The seed of shuffling and of all other random draws.", low=0, high=2**62, saved=Saved.DEFAULT
+    )
+
+
+def _implied_reduction(settings: Settings, options: LearnerOptions) -> dict[str, str]:
+    """VW's options for its learner under search choose the reduction that they belong to."""
+    ldf = options.csoaa_ldf or options.wap_ldf
+    if ldf == "mc" or (options.csoaa_ldf and options.wap_ldf):
+        raise OptionError("under search, --search_reduction chooses the learner; give it in place of the LDF options")
+    if ldf:
+        implied = "csoaa" if options.csoaa_ldf else "wap"
+        if (settings.given | settings.stored).get("search_reduction", implied) != implied:
+            raise OptionError(f"--{implied}_ldf means --search_reduction {implied}; give only one reduction")
+        return {"search_reduction": implied}
+    own = {option.name for option in UpdateOptions.declared()} - {"bit_precision", "learning_rate"}
+    return {"search_reduction": "csoaa"} if own & settings.given.keys() else {}
+
+
+def _search_learner(settings: Settings, options: LearnerOptions, named: Any) -> Learner:
+    from l2s_cli.runtime.find_task import built_in_names, find_task
+    from l2s_cli.search.learner import SearchLearner
+
+    saved_as = named if named in built_in_names() else OWN_TASK
+    trained_as = settings.stored.get("search_task", "no task")
+    if settings.loaded and trained_as == OWN_TASK and not options.given("search_task"):
+        raise OptionError("the model was trained with a task of your own; give it again with --search_task")
+    if settings.loaded and trained_as != saved_as:
+        raise OptionError(f"--search_task cannot change: the model was trained with {trained_as}")
+    settings.to_save["search_task"] = saved_as
+    task = find_task(named)
+    settings.defaults |= task.defaults
+    labels = Labels.from_options(settings, options.search or 0)
+    if model := ChainOptions(settings).structured:
+        from l2s_cli.chains.learner import ChainLearner
+
+        if options.csoaa_ldf or options.wap_ldf:
+            raise OptionError("--structured and the LDF options are different learners; give one")
+        return ChainLearner(settings, task(settings, labels), model)
+    settings.defaults |= _implied_reduction(settings, options)
+    return SearchLearner(settings, task(settings, labels), options.random_seed)
+
+
+def choose_learner(settings: Settings) -> Learner:
+    options = LearnerOptions(settings)
+    last = ("csoaa_ldf", "wap_ldf") if options.search_task is None else ("search_task",)
+    chosen = [name for name in ("oaa", "csoaa", "wap", *last) if getattr(options, name) is not None]
+    if len(chosen) > 1:
+        raise OptionError(f"--{chosen[0]} and --{chosen[1]} are different learners; give one")
+    if options.search_task is not None:
+        return _search_learner(settings, options, options.search_task)
+    if "structured" in settings.given:
+        raise OptionError("--structured needs --search_task sequence or sequencespan")
+    if options.search is not None:
+        raise OptionError("--search needs --search_task, such as --search_task sequence")
+    if options.oaa is not None:
+        return OneAgainstAll(settings, options.oaa, options.classweight)
+    if options.csoaa is not None:
+        return ListedCosts(settings, options.csoaa, REGRESSION)
+    if options.wap is not None:
+        return ListedCosts(settings, options.wap, ALL_PAIRS)
+    if options.csoaa_ldf:
+        return CandidateCosts(settings, REGRESSION if options.csoaa_ldf == "m" else CLASSIFIER)
+    return CandidateCosts(settings, ALL_PAIRS) if options.wap_ldf else Regression(settings, options.classweight)

@@ -1,0 +1,86 @@
+"""The model file: safetensors, with a JSON document in its metadata. It holds data only.
+
+The document has the format version, the options, and the learner's state, in which `{"$array": name}` stands for
+a tensor. The tensor `checksum` is the CRC-32 of the document and then of the other tensors, in name order.
+"""
+
+import errno
+import json
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from l2s_cli.errors import ModelError
+from l2s_cli.runtime.atomic import is_device, replacing, write_atomically
+
+VERSION = 1
+Arrays = dict[str, NDArray[Any]]
+
+
+def _checksum(document: str, arrays: Arrays) -> int:
+    total = zlib.crc32(document.encode())
+    for name in sorted(arrays):
+        total = zlib.crc32(f"{name}{arrays[name].dtype}{arrays[name].shape}".encode(), total)
+        total = zlib.crc32(arrays[name].reshape(-1).view(np.uint8).data, total)
+    return total
+
+
+def _tensors_and_metadata(contents: dict[str, Any]) -> tuple[Arrays, dict[str, str]]:
+    arrays: Arrays = {}
+
+    def set_aside(value: Any) -> Any:
+        if isinstance(value, np.generic):
+            return value.item()
+        if not isinstance(value, np.ndarray):
+            raise TypeError(f"a model holds JSON values and arrays, not {type(value).__name__}")
+        name = str(len(arrays))
+        arrays[name] = np.ascontiguousarray(value)
+        return {"$array": name}
+
+    document = json.dumps({"version": VERSION} | contents, default=set_aside, sort_keys=True)
+    return arrays | {"checksum": np.array([_checksum(document, arrays)], np.uint32)}, {"l2s": document}
+
+
+def encode(contents: dict[str, Any]) -> bytes:
+    from safetensors.numpy import save
+
+    return save(*_tensors_and_metadata(contents))
+
+
+def write(path: str, contents: dict[str, Any]) -> None:
+    """Save a model, without making a copy of it in memory."""
+    from safetensors import SafetensorError
+    from safetensors.numpy import save_file
+
+    if is_device(path):
+        write_atomically(path, encode(contents))
+        return
+    tensors, metadata = _tensors_and_metadata(contents)
+    with replacing(path) as draft:
+        try:
+            save_file(tensors, draft, metadata)
+        except SafetensorError as error:
+            raise OSError(errno.EIO, str(error)) from error
+
+
+def read(path: str) -> dict[str, Any]:
+    from safetensors import SafetensorError, safe_open
+
+    Path(path).open("rb").close()  # So that a missing file is reported as one.
+    damaged = ModelError(f"{path}: damaged, or not an l2s model (VW's binary models cannot be read); train it again")
+    try:
+        with safe_open(path, "np") as file:
+            document = (file.metadata() or {})["l2s"]
+            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        if arrays.pop("checksum").tolist() != [_checksum(document, arrays)]:
+            raise damaged
+        contents = json.loads(document, object_hook=lambda part: arrays[part["$array"]] if "$array" in part else part)
+        version = contents["version"]
+    except (SafetensorError, KeyError, TypeError, ValueError, OSError) as error:
+        raise damaged from error
+    if version != VERSION:
+        raise ModelError(f"{path}: written by a later l2s, in format {version}; upgrade l2s")
+    return contents  # type: ignore[no-any-return]

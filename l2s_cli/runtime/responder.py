@@ -1,0 +1,115 @@
+"""Answer examples as they come, one or a few at a time, where making a block and a batch would cost more than
+the answer. One of each is kept and filled again."""
+
+from collections.abc import Iterator
+
+from l2s_cli.errors import DataError
+from l2s_cli.features.batch import Batch, Visit
+from l2s_cli.features.block import Block
+from l2s_cli.formats.cursor import Cursor
+from l2s_cli.formats.format import LineFormat, stop_at
+from l2s_cli.formats.labels import Labels
+from l2s_cli.native import Struct, entry, kernel
+from l2s_cli.runtime.model import Model
+
+
+class _Desk(Struct):
+    block: Block
+    batch: Batch
+    cursor: Cursor
+    labels: Labels
+    learns: bool
+    serial: int  # Of the block's first example.
+
+
+@kernel
+def _plan(desk: _Desk, first: int, stop: int) -> None:
+    batch = desk.batch
+    batch.visits.size = batch.outputs.size = batch.scores.size = batch.done = 0
+    for example in range(first, stop):
+        visit = batch.visits.add()
+        visit.block, visit.example, visit.learn, visit.serial = desk.block, example, desk.learns, desk.serial + example
+
+
+@entry
+def _visit(desk: _Desk, first: int) -> None:
+    """Have the batch visit the block's examples from this one on."""
+    _plan(desk, first, len(desk.block.examples))
+
+
+@entry
+def _clear(desk: _Desk, size: int, at: int, line: int) -> None:
+    """Empty all but so many bytes of text, place the cursor, and plan for one example."""
+    desk.block.clear()
+    desk.labels.unseen.clear()  # Or a long-lived server would remember every unknown label.
+    desk.labels.unseen_spelling.size = 0
+    desk.block.text.size, desk.cursor.at, desk.cursor.line = size, at, line
+    _plan(desk, 0, 1)
+
+
+def not_one(count: int) -> DataError:
+    return DataError(f"the text holds {count} examples, where one belongs")
+
+
+class Responder:
+    """Serves one thread at a time. A batch that it gives is good until the next is asked for."""
+
+    def __init__(self, model: Model, format: LineFormat, learns: bool, source: str) -> None:
+        self.model, self.format, self.learns = model, format, learns
+        self.block, self.batch, self.cursor = Block(source), Batch([]), Cursor()
+        self._desk = _Desk(block=self.block, batch=self.batch, cursor=self.cursor, labels=format.labels, learns=learns)
+        self._room = memoryview(b"")
+        self._first: Visit | None = None  # Good until the batch grows.
+
+    def _load(self, text: bytes | bytearray, line: int) -> None:
+        size = len(text)
+        if size > len(self._room):
+            self.block.text.resize(2 * size)
+            self._room = self.block.text.array().data
+        self._room[:size] = text
+        if self.learns:
+            self._desk.serial = self.model.examples
+        _clear(self._desk, size, 0, line)
+
+    def read_one(self, text: bytes) -> tuple[Batch, Visit]:
+        """The batch and its visit, not yet run, of text that holds one example and ends in a newline."""
+        self._load(text, 1)
+        if error := self.format.parse_until_error(self.cursor, self.block):
+            raise error
+        if self.block.examples.size != 1:
+            raise not_one(self.block.examples.size)
+        if self.learns:
+            self.model.examples += 1
+        if self._first is None:
+            self._first = self.batch.visits[0]
+        return self.batch, self._first
+
+    def answer(self, text: bytearray, line: int) -> Iterator[Batch | DataError]:
+        """Run the whole examples of some text that starts at this line. A bad one gives an error in its place."""
+        self._load(text, line)
+        while True:
+            error = self.format.parse_until_error(self.cursor, self.block)
+            yield from self._run()
+            if error is None:
+                return
+            yield error
+            self.format.skip(self.cursor, self.block)
+            _clear(self._desk, len(text), self.cursor.at, self.cursor.line)
+
+    def _run(self) -> Iterator[Batch | DataError]:
+        batch, first, count = self.batch, 0, self.block.examples.size
+        while first < count:
+            if count > 1:
+                _visit(self._desk, first)
+                self._first = None
+            try:
+                self.model.learner.run(batch, stop_at)
+            except DataError as error:
+                batch.visits.size = batch.done
+                first += batch.done + 1
+                yield from (batch, error)
+            else:
+                first = count
+                yield batch
+        if self.learns:
+            self._desk.serial = self.model.examples = self.model.examples + count

@@ -1,0 +1,1 @@
+"""Scorers: what turns features into scores, and learns from slopes."""
