@@ -1,6 +1,8 @@
 """Click commands made from declared options, with the help in groups. A task's own options join on demand."""
 
+import os
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -36,6 +38,21 @@ def _task_sections(given: Given) -> Sequence[type[Section]]:
     return find_task(named).options if isinstance(named, str) and named != OWN_TASK else ()
 
 
+def _could_be_a_file(word: str) -> bool:
+    return "." in word or os.sep in word or Path(word).exists()
+
+
+def _one_value_each(words: list[str], repeatable: set[str]) -> list[str]:
+    """VW reads `-q ab ac` as `-q ab -q ac`. So do we, up to a word that could be the name of a data file."""
+    spelled: list[str] = []
+    for word in words:
+        continues = len(spelled) > 1 and spelled[-2] in repeatable
+        if continues and not word.startswith("-") and not _could_be_a_file(word):
+            spelled.append(spelled[-2])
+        spelled.append(word)
+    return spelled
+
+
 class OptionCommand(click.Command):
     """Takes files and the options of some sections. The callback gets those given, and the files as `data`."""
 
@@ -54,6 +71,8 @@ class OptionCommand(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """A first, lenient reading finds the task, if some option is not among the known."""
+        repeatable = {name for parameter in self.params if parameter.multiple for name in parameter.opts}
+        args = _one_value_each(args, repeatable)
         ctx.ignore_unknown_options = True
         given, _, _ = self.make_parser(ctx).parse_args(list(args))
         ctx.ignore_unknown_options = False

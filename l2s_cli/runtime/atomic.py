@@ -12,13 +12,17 @@ def is_device(path: str) -> bool:
 
 
 @contextlib.contextmanager
-def replacing(path: str) -> Iterator[Path]:
-    """A draft to fill, which then takes the path's place. A link stays one, and permissions are kept."""
+def replacing(path: str, like: str | None = None) -> Iterator[Path]:
+    """A draft to fill, which then takes the path's place. A link stays one.
+
+    The file gets the permissions of the file `like`, if there is one; otherwise it keeps its own.
+    """
     target = Path(path).resolve()
     draft = target.with_name(f".{target.name[:200]}.{os.urandom(4).hex()}")
+    example = Path(like) if like and Path(like).is_file() else target
     try:
-        draft.touch(0o600 if target.exists() else 0o666, exist_ok=False)
-        mode = (target if target.exists() else draft).stat().st_mode
+        draft.touch(0o600 if example.exists() else 0o666, exist_ok=False)
+        mode = (example if example.exists() else draft).stat().st_mode
         yield draft
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
@@ -30,6 +34,7 @@ def replacing(path: str) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def write_atomically(path: str, data: bytes | Iterable[bytes]) -> None:
-    with contextlib.nullcontext(Path(path)) if is_device(path) else replacing(path) as place, place.open("wb") as file:
+def write_atomically(path: str, data: bytes | Iterable[bytes], like: str | None = None) -> None:
+    place = contextlib.nullcontext(Path(path)) if is_device(path) else replacing(path, like)
+    with place as draft, draft.open("wb") as file:
         file.writelines([data] if isinstance(data, bytes) else data)

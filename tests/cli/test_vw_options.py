@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.peer import assert_alike, ours, refusal, stream, theirs, write
+from tests.peer import assert_alike, assert_same_as_vw, ours, refusal, stream, theirs, write
 
 
 @pytest.fixture(autouse=True)
@@ -93,3 +93,14 @@ def test_vws_other_options_are_refused_by_name(options, message):
     error = refusal(f"-d data {options}")
     assert "is an option of VW" in error
     assert message in error
+
+
+@pytest.mark.parametrize("options", ["-q ab ac", "--ngram 2 3 -q ab", "--ignore a b", "--interactions abc ab --sgd"])
+def test_one_option_takes_several_values(options):
+    assert_same_as_vw(stream("real"), options)
+
+
+def test_a_file_after_an_option_of_several_values_is_data():
+    write(stream("real"), "ac")
+    assert ours("train -q ab ac").loss == ours("train -d ac -q ab").loss
+    assert "gone.vw" in refusal("train -q ab gone.vw")
