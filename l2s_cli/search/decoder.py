@@ -43,13 +43,13 @@ class Decoder:
         self.place = f"{self.function.__code__.co_filename}:{self.function.__code__.co_firstlineno}"
         self.final_loss, self.sentence = task.final_loss, PlainSentence(engine.run.policy.sentence)
         self.arguments: list[Struct] = [engine.search, engine.run.policy.sentence]
-        if task.data is not None:
-            self.arguments.append(task.data)
-            engine.task_data = task.data.address
+        if (data := task.make_data()) is not None:
+            self.arguments.append(data)
+            engine.task_data = data.address
         try:
             inspect.signature(self.function).bind(*self.arguments)
         except TypeError:
-            wanted = "search, sentence" + ", data" * (task.data is not None)
+            wanted = "search, sentence" if data is None else "search, sentence, data"
             raise TaskError(f"{self.place}: the decoder must take ({wanted})") from None
         self._said_disagreement = False
         self._interpreter = Callback(interpreter(self.function, engine.search, self.sentence, *self.arguments[2:]))

@@ -1,11 +1,13 @@
-"""Writing and scoring answers with Python functions of a sentence and its outputs."""
+"""Examples and their outputs as Python reads them, for a task's survey, writer and metric."""
 
+import abc
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
 
 from l2s_cli.errors import L2sError
 from l2s_cli.features.batch import Batch, Visit
+from l2s_cli.features.block import Block
 from l2s_cli.formats.labels import Labels
 from l2s_cli.metrics.metric import Metric
 from l2s_cli.native import entry
@@ -13,43 +15,78 @@ from l2s_cli.search.failures import task_error
 from l2s_cli.search.interpreter import PlainSentence
 from l2s_cli.search.sentence import Sentence
 
+if TYPE_CHECKING:
+    from l2s_cli.metrics.sketch import Sketch
+
 OfAnswer = Callable[[Sentence, list[int]], Any]
 
 
 @entry
-def _load(sentence: Sentence, visit: Visit) -> None:
-    sentence.load(visit.block, visit.lines())
+def _load(sentence: Sentence, block: Block, example: int) -> None:
+    sentence.load(block, block.examples[example])
 
 
-def results_of(function: OfAnswer, batch: Batch, labels: Labels, *, labelled_only: bool = False) -> Iterator[Any]:
-    sentence, outputs = Sentence(labels), batch.outputs.array().tolist()
+def _loaded(examples: Iterable[tuple[Block, int]], labels: Labels) -> Iterator[Sentence]:
+    sentence = Sentence(labels)
     plain = PlainSentence(sentence)
-    for visit in batch.visits:
-        if visit.labelled or not labelled_only:
-            _load(sentence, visit)
-            try:
-                yield function(plain.current(), outputs[visit.first_output : visit.stop_output])
-            except L2sError:
-                raise
-            except Exception as error:
-                raise task_error("the task", error) from error
+    for block, example in examples:
+        _load(sentence, block, example)
+        yield plain.current()
 
 
-class MeanMetric(Metric):
+def sentences(blocks: Iterable[Block], labels: Labels) -> Iterator[Sentence]:
+    """Each example of the blocks. One object stands for them all in turn, so copy what is to be kept."""
+    return _loaded(((block, example) for block in blocks for example in range(len(block.examples))), labels)
+
+
+def results_of(function: OfAnswer, batch: Batch, labels: Labels, only: Iterable[Visit] | None = None) -> Iterator[Any]:
+    """`function(sentence, outputs)` for each example of a batch, or for only some."""
+    visits, outputs = list(batch.visits if only is None else only), batch.outputs.array()
+    for visit, sentence in zip(visits, _loaded(((visit.block, visit.example) for visit in visits), labels)):
+        try:
+            yield function(sentence, outputs[visit.first_output : visit.stop_output].tolist())
+        except L2sError:
+            raise
+        except Exception as error:
+            raise task_error("the task", error) from error
+
+
+class ExampleMetric(Metric):
+    """A metric in ordinary Python, which counts one labelled example at a time."""
+
+    def __init__(self, labels: Labels) -> None:
+        self.labels = labels
+
+    @abc.abstractmethod
+    def count(self, sentence: Sentence, outputs: list[int]) -> None:
+        """Add one example to the totals from which `results` are made."""
+
+    def draw(self, sentence: Sentence, outputs: list[int]) -> "Sketch | None":
+        """One example for the report to draw. With none, it shows the input and the prediction as text."""
+        return None
+
+    def add(self, batch: Batch) -> None:
+        for _ in results_of(self.count, batch, self.labels, (visit for visit in batch.visits if visit.labelled)):
+            pass
+
+    def sketch(self, batch: Batch, visit: Visit) -> "Sketch | None":
+        drawn: Sketch | None = next(results_of(self.draw, batch, self.labels, [visit]))
+        return drawn
+
+
+class MeanMetric(ExampleMetric):
     """The mean, over labelled examples, of a number or of several by name. The first is the headline."""
 
     def __init__(self, function: OfAnswer, labels: Labels) -> None:
-        self.function, self.labels, self.count = function, labels, 0
+        super().__init__(labels)
+        name = getattr(function, "__name__", "")
+        self.function, self.name, self.examples = function, name if name.isidentifier() else "score", 0
         self.totals: Counter[str] = Counter()
 
-    def add(self, batch: Batch) -> None:
-        for result in results_of(self.function, batch, self.labels, labelled_only=True):
-            self.totals.update(result if isinstance(result, Mapping) else {self._name(): result})
-            self.headline, self.count = next(iter(self.totals)), self.count + 1
-
-    def _name(self) -> str:
-        name: str = getattr(self.function, "__name__", "")
-        return name if name.isidentifier() else "score"
+    def count(self, sentence: Sentence, outputs: list[int]) -> None:
+        result = self.function(sentence, outputs)
+        self.totals.update(result if isinstance(result, Mapping) else {self.name: result})
+        self.headline, self.examples = next(iter(self.totals)), self.examples + 1
 
     def results(self) -> dict[str, Any]:
-        return {name: float(total / self.count) for name, total in self.totals.items()}
+        return {name: float(total / self.examples) for name, total in self.totals.items()}

@@ -9,9 +9,9 @@ from l2s_cli.features.block import Block
 from l2s_cli.formats.cursor import BadLine, Cursor
 from l2s_cli.formats.format import LineFormat
 from l2s_cli.formats.labels import Labels
+from l2s_cli.formats.text import append_text
 from l2s_cli.formats.vw_layouts import write_sequences
 from l2s_cli.native import Byte, Vector, entry
-from l2s_cli.search.text import append_text
 
 # From a line, (word, label) for each token, or (word, label, features). A label may be None.
 Reader = Callable[[str], Iterable[tuple[Any, ...]]]

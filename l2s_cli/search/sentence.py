@@ -1,5 +1,9 @@
 """The example as a task sees it: a sentence of tokens, one for each line."""
 
+from typing import Any
+
+from numpy.typing import NDArray
+
 from l2s_cli.errors import DataError
 from l2s_cli.features.block import MISSING, Block, Example, Line
 from l2s_cli.features.characters import INVALID, character_at
@@ -145,6 +149,35 @@ class Sentence(Struct):
         if len(self._names) != self._labels.count:
             self._names = self._labels.names()
         return self._names[action - 1] if 1 <= action <= len(self._names) else "?"
+
+    def words(self) -> list[str]:
+        """The text of each token. Python only."""
+        return self._texts(self._lines()[["word_start", "word_stop"]])
+
+    def column_texts(self, number: int) -> list[str]:
+        """One column of each token, from 0; empty where a token has no such column. Python only."""
+        lines, fields = self._lines(), self.strings.block.fields.array()
+        places = lines["first_field"] + number
+        present = places < lines["stop_field"]
+        texts = iter(self._texts(fields[places[present]]))
+        return [next(texts) if is_present else "" for is_present in present.tolist()]
+
+    def label_lists(self) -> list[list[int]]:
+        """For each token, all that `label_at` gives. Python only."""
+        actions = self.strings.block.costs.array()["action"]
+        return [actions[first:stop].tolist() for first, stop in self._lines()[["first_cost", "stop_cost"]].tolist()]
+
+    def source_text(self) -> str:
+        """The example as the input has it, comments included. Python only."""
+        return self.strings.block.text_of(self.strings.origin, self.strings.origin + len(self.strings.decoded) // 4)
+
+    def _lines(self) -> NDArray[Any]:
+        first = self.tokens[0].line_index
+        return self.strings.block.lines.array()[first : first + len(self.tokens)]
+
+    def _texts(self, ranges: NDArray[Any]) -> list[str]:
+        text = self.strings.block.text.array().data
+        return [str(text[start:stop], "utf-8", "backslashreplace") for start, stop in ranges.tolist()]
 
     @inline
     def __len__(self) -> int:

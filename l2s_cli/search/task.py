@@ -1,6 +1,5 @@
 """A task: a decoder, and what it needs around it. `@task` covers most; subclass `Task` for the rest."""
 
-import copy
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, overload
 
@@ -10,41 +9,59 @@ from l2s_cli.features.block import Block
 from l2s_cli.formats.choice import token_format
 from l2s_cli.formats.format import Format
 from l2s_cli.formats.labels import Labels
+from l2s_cli.formats.text import append_text
 from l2s_cli.formats.vw_layouts import write_decision_scores
 from l2s_cli.metrics.metric import Metric
 from l2s_cli.native import Byte, Struct, Vector
 from l2s_cli.options import Section, Settings
 from l2s_cli.search.failures import never_outputs
-from l2s_cli.search.own_options import section_of, values_of
+from l2s_cli.search.own_options import section_of, struct_of
 from l2s_cli.search.plain_answers import MeanMetric, OfAnswer, results_of
 from l2s_cli.search.plain_reader import PlainFormat, Reader
-from l2s_cli.search.text import append_text
+from l2s_cli.search.sentence import Sentence
 
 Decoder = Callable[..., Any]
+Actions = Sequence[int] | Mapping[str, int]
+
+
+def _counts(actions: Actions) -> list[int]:
+    return list(actions.values() if isinstance(actions, Mapping) else actions)
 
 
 class Task:
-    """Made once for a run of the program. Its methods are ordinary Python; only `decoder` is compiled."""
+    """A task's methods are ordinary Python; only `decoder` is compiled. docs/task-interface.md explains each.
+
+    The order of calls is `defaults_for`, `reader`, `survey` or `restore`, `start`, `actions`, `make_data`.
+    """
 
     # decoder(search, sentence), or decoder(search, sentence, data). Declare it as a staticmethod.
     decoder: ClassVar[Decoder]
-    # Each decision costs 1 unless it is a reference, whatever comes later. Roll-outs are then needless.
-    hamming: bool = False
+    # A decision with no `costs` costs 1 unless it is a reference, whatever comes later. So none needs a roll-out.
+    exact_costs: bool = False
     options: ClassVar[tuple[type[Section], ...]] = ()
     # The task's own defaults for options of search and learning, such as search_history_length.
     defaults: ClassVar[dict[str, Any]] = {}
     # Options that the engine reads but that cannot affect this task, such as quadratic. Giving one is an error.
     refuses: ClassVar[tuple[str, ...]] = ()
-    # The decoder's third argument: its options and tables.
+    # In place of `make_data`, one struct that sees every example in turn. The task then predicts on one thread.
     data: Struct | None = None
-    # The decoder never writes to `data`, so that several threads may predict with it at once.
-    shares_data = False
-    # Or else `start` makes `data` anew, so that each thread can have its own.
-    renews_data = False
     # The names of its actions, where those are not its labels.
     action_names: Labels | None = None
     # final_loss(sentence, outputs): ordinary Python, whose result is added to the loss of each finished structure.
     final_loss: OfAnswer | None = None
+
+    def __init_subclass__(cls) -> None:
+        if "hamming" in vars(cls):  # Hamming loss is the commonest case of exact costs.
+            cls.exact_costs = vars(cls)["hamming"]
+
+    @property
+    def hamming(self) -> bool:
+        return self.exact_costs
+
+    @classmethod
+    def defaults_for(cls, settings: Settings) -> Mapping[str, Any]:
+        """Its `defaults`, where they depend on other options. It must change nothing."""
+        return cls.defaults
 
     def __init__(self, settings: Settings, labels: Labels) -> None:
         """`labels` holds what --search and --named_labels said; with neither, reading collects names."""
@@ -52,37 +69,18 @@ class Task:
         self.format = self.reader()
 
     def reader(self) -> Format:
+        """The format of its input. By default, a token a line in VW text, CoNLL columns or CoNLL-U."""
         return token_format(self.settings, self.labels)
 
     @property
     def wants_survey(self) -> bool:
+        """Whether a new model needs `survey`, which costs one more reading of the data."""
         return self.labels.collecting
 
     def survey(self, blocks: Iterable[Block]) -> None:
-        """See the training data once, before a new model starts."""
+        """See the training data once, before a new model starts. `sentences(blocks)` gives the examples."""
         for _ in blocks:
             pass
-
-    def start(self, training: bool) -> None:
-        """Called after `survey` or `restore`, when the labels are known and before `actions`."""
-
-    def actions(self) -> Sequence[int]:
-        """The number of actions of each learner. One that only ranks candidates needs 1."""
-        return [self.labels.count]
-
-    def twin(self) -> "Task | None":
-        """A task whose decoder can predict on another thread meanwhile: this one, or a copy with its own `data`."""
-        if self.data is None or self.shares_data:
-            return self
-        if not self.renews_data:
-            return None
-        twin = copy.copy(self)
-        twin.start(training=False)
-        return twin
-
-    def labels_of_actions(self) -> Sequence[int] | None:
-        """For a tagger, the label that each action outputs. With none, --ratio is refused."""
-        return range(1, self.labels.count + 1) if list(self.actions()) == [self.labels.count] else None
 
     def state(self) -> dict[str, Any]:
         """What to keep in the model: JSON values and arrays, in nested dictionaries."""
@@ -90,6 +88,44 @@ class Task:
 
     def restore(self, state: dict[str, Any]) -> None:
         """Take back what `state` gave."""
+
+    def start(self, training: bool) -> None:
+        """Build the tables that all threads share. The labels are known by now."""
+
+    def actions(self) -> Actions:
+        """The number of actions of each learner, by name or in order. One that only ranks candidates needs 1."""
+        return [self.labels.count]
+
+    @property
+    def acts_by_labels(self) -> bool:
+        """Whether it has one learner, with an action for each label."""
+        return _counts(self.actions()) == [self.labels.count]
+
+    def make_data(self) -> Struct | None:
+        """The decoder's third argument, made once for each thread.
+
+        What it creates is that thread's scratch space. What it takes from the task is shared, and must only be read.
+        """
+        return self.data
+
+    def twin(self) -> "Task | None":
+        return self if self.data is None else None
+
+    def labels_of_actions(self) -> Sequence[int] | None:
+        """For a tagger, the label that each action outputs. With none, --ratio is refused."""
+        return range(1, self.labels.count + 1) if self.acts_by_labels else None
+
+    def answer(self, outputs: list[int], label: Callable[[int], Any]) -> Any:
+        """What `predict` returns in Python for one example's outputs. `label` gives the label of an action."""
+        return [label(output) for output in outputs]
+
+    def answer_text(self, sentence: Sentence, outputs: list[int]) -> str:
+        """One example's prediction as text, less the last newline. Unless this is defined, the format writes it."""
+        raise NotImplementedError
+
+    def preview(self, sentence: Sentence, outputs: list[int]) -> tuple[str, str] | None:
+        """The truth and the prediction, for the progress table. With none, it shows labels and outputs."""
+        return None
 
     def metric(self) -> Metric | None:
         """A fresh scorer of its outputs. With none, each output is compared with its token's label."""
@@ -99,52 +135,51 @@ class Task:
         """Lines to add to the summary at the end of a run, as `name = value`."""
         return {}
 
-    def describe(self, batch: Batch, visit: Visit) -> tuple[str, str] | None:
-        """The truth and the prediction, for the progress table. With none, it shows labels and outputs."""
-        return None
-
-    def answer(self, outputs: list[int], label: Callable[[int], Any]) -> Any:
-        """What `predict` returns in Python for one example's outputs. `label` gives the label of an action."""
-        return [label(output) for output in outputs]
+    # The engine calls these with a batch of examples. Override one only to do its work in compiled code.
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
-        """Append the answers, from each visit's outputs."""
-        self.format.write(batch, out)
+        if type(self).answer_text is Task.answer_text:
+            self.format.write(batch, out)
+        else:
+            append_text(out, "".join(f"{text}\n" for text in results_of(self.answer_text, batch, self.labels)))
 
     def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
-        own = self.labels if list(self.actions()) == [self.labels.count] else Labels(1)
+        own = self.labels if self.acts_by_labels else Labels(1)
         write_decision_scores(batch, own if self.action_names is None else self.action_names, out)
 
+    def describe(self, batch: Batch, visit: Visit) -> tuple[str, str] | None:
+        shown: tuple[str, str] | None = next(results_of(self.preview, batch, self.labels, [visit]))
+        return shown
 
-class Declared(Task):
-    """What `@task` makes. Each of these functions, if given, takes the place of the usual behaviour."""
 
-    counts: ClassVar[Sequence[int] | None] = None
-    functions: ClassVar[dict[str, Any]] = {}
-    shares_data = True
+class _Decorated(Task):
+    """What `@task` makes."""
 
-    def __init__(self, settings: Settings, labels: Labels) -> None:
-        super().__init__(settings, labels)
-        self.final_loss = self.functions.get("loss")
-        if self.options:
-            self.data = values_of(self.options[0], settings)
+    counts: ClassVar[Actions | None] = None
+    tables: ClassVar[Mapping[str, Struct]] = {}
+    line_reader: ClassVar[Reader | None] = None
+    scorer: ClassVar[OfAnswer | None] = None
 
     def reader(self) -> Format:
-        return PlainFormat(self.functions["reader"], self.labels) if "reader" in self.functions else super().reader()
+        return PlainFormat(read, self.labels) if (read := type(self).line_reader) else super().reader()
 
-    def actions(self) -> Sequence[int]:
+    def actions(self) -> Actions:
         return self.counts or super().actions()
 
+    def make_data(self) -> Struct | None:
+        return struct_of(self.options, self.settings, self.tables) if self.options or self.tables else None
+
     def metric(self) -> Metric | None:
-        return MeanMetric(self.functions["metric"], self.labels) if "metric" in self.functions else None
+        return MeanMetric(score, self.labels) if (score := type(self).scorer) else None
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         if not (batch.scored or len(batch.outputs)) and never_outputs(type(self).decoder):
             raise TaskError(f"the task {type(self).__name__} gives no answer; call search.output, not return")
-        if "writer" in self.functions:
-            append_text(out, "".join(f"{text}\n" for text in results_of(self.functions["writer"], batch, self.labels)))
-        else:
-            super().write(batch, out)
+        super().write(batch, out)
+
+
+# The keywords of `@task` that take a function, and the member that each becomes.
+_MEMBERS = {"reader": "line_reader", "writer": "answer_text", "metric": "scorer", "loss": "final_loss"}
 
 
 @overload
@@ -152,10 +187,12 @@ def task(decoder: Decoder, /) -> type[Task]: ...
 @overload
 def task(
     *,
+    exact_costs: bool = ...,
     hamming: bool = ...,
-    actions: Sequence[int] | None = ...,
+    actions: Actions | None = ...,
     labels: Sequence[str] | int | None = ...,
     options: Mapping[str, Any] | None = ...,
+    tables: Mapping[str, Struct] | None = ...,
     reader: Reader | None = ...,
     writer: OfAnswer | None = ...,
     metric: OfAnswer | None = ...,
@@ -166,30 +203,33 @@ def task(
     decoder: Decoder | None = None,
     /,
     *,
+    exact_costs: bool = False,
     hamming: bool = False,
-    actions: Sequence[int] | None = None,
+    actions: Actions | None = None,
     labels: Sequence[str] | int | None = None,
     options: Mapping[str, Any] | None = None,
+    tables: Mapping[str, Struct] | None = None,
     **keywords: Any,
 ) -> Any:
     """Make a task of a decoder; docs/task-interface.md explains the keywords.
 
     Any others are the task's defaults for options, such as `search_history_length=2`.
     """
-    functions = {name: given for name in ("reader", "writer", "metric", "loss") if (given := keywords.pop(name, None))}
+    members = {member: given for name, member in _MEMBERS.items() if (given := keywords.pop(name, None))}
     if isinstance(labels, int):
         keywords["search"] = labels
     elif labels is not None:
         if any("," in label or label != label.strip() for label in labels):
             raise TaskError("a declared label cannot hold a comma, or start or end with a space")
         keywords["named_labels"] = ",".join(labels)
-    if actions is not None and not (len(actions) and min(actions) >= 1):
+    if actions is not None and not (len(actions) and min(_counts(actions)) >= 1):
         raise TaskError("actions lists each learner's number of actions, which is 1 or more")
 
     def declare(function: Decoder) -> type[Task]:
         body = {name: getattr(function, name) for name in ("__doc__", "__module__", "__qualname__")}
-        body |= {"decoder": staticmethod(function), "hamming": hamming, "counts": actions, "functions": functions}
+        body |= {name: staticmethod(given) for name, given in {"decoder": function, **members}.items()}
+        body |= {"exact_costs": exact_costs or hamming, "counts": actions, "tables": tables or {}}
         body |= {"defaults": keywords, "options": (section_of(options),) if options else ()}
-        return type(function.__name__, (Declared,), body)
+        return type(function.__name__, (_Decorated,), body)
 
     return declare if decoder is None else declare(decoder)
