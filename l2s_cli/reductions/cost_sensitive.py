@@ -1,10 +1,10 @@
 """One cost-sensitive learner, by any of the methods. Search and the flat commands both learn through it."""
 
-from l2s_cli.native import Float32, Struct, Vector, entry, inline
+from l2s_cli.native import Float32, Struct, Vector, entry, inline, kernel
 from l2s_cli.reductions.all_pairs import learn_pairs
 from l2s_cli.reductions.cost_regression import regress_on_costs
 from l2s_cli.reductions.margin import add_choice, add_softmax, contest
-from l2s_cli.reductions.problems import Problem, Problems
+from l2s_cli.reductions.problems import Choice, Problem, Problems
 from l2s_cli.scorers.linear.gradient import Gradient
 from l2s_cli.scorers.linear.regressor import Regressor
 from l2s_cli.scorers.linear.weights import Weights
@@ -53,6 +53,29 @@ class CostSensitive(Struct):
     def step(self, shortfall: float, reach: float) -> float:
         """The step size. Hinge goes no further than to its margin, which makes large feature values safe."""
         return min(self.rate, shortfall / reach) if self.method == HINGE and reach > 0 else self.rate
+
+    @kernel
+    def accumulate(self, problems: Problems, problem: Problem, choice: Choice, slope: float) -> None:
+        """Add a slope of the loss in one choice's estimate, towards the next step."""
+        for first, stop in (
+            (problem.first_fixed, problem.stop_fixed),
+            (problem.first_common, problem.stop_common),
+            (choice.first, choice.stop),
+        ):
+            self.weights.locate(problems.features, first, stop, True)
+        add_choice(self.gradient, problems, problem, choice, slope)
+
+    @inline
+    def estimate(self, problems: Problems, problem: Problem) -> None:
+        problems.estimate(self.weights, problem, True)
+
+    @kernel
+    def train(self, problems: Problems, problem: Problem, estimates_are_own: bool) -> None:
+        known = estimates_are_own and self.averages()
+        shortfall = contest(problems, problem, self.margin())[2] if known else 0.0
+        if self.has_lesson(shortfall):
+            problems.estimate(self.weights, problem, shortfall >= 0)
+            learn(self, problems, problem)
 
     @inline
     def end_example(self, importance: float) -> None:

@@ -50,6 +50,29 @@ class Policy(Struct):
         return self.slots[member * self.learners + number].learner
 
     @inline
+    def classifier(self, number: int) -> CostSensitive:
+        return self.learner(number)
+
+    @inline
+    def set_learning(self, learning: bool) -> None:
+        for number in range(self.learners):
+            learner = self.learner(number)
+            learner.weights.reads_average = learner.averages() and learner.weights.planes > 1 and not learning
+
+    @kernel
+    def step(self, shortfall: float) -> None:
+        reach = 0.0
+        for number in range(self.learners):
+            reach += self.learner(number).gradient.prepare()
+        for number in range(self.learners):
+            self.learner(number).gradient.descend(self.learner(number).step(shortfall, reach))
+
+    @kernel
+    def end_example(self, importance: float) -> None:
+        for number in range(self.learners):
+            self.learner(number).end_example(importance)
+
+    @inline
     def actions(self, learner: int) -> int:
         if not 0 <= learner < self.learners:
             raise ValueError("the task has no learner of this number; declare it with `actions`")
