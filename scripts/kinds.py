@@ -38,7 +38,7 @@ class Kind:
         return out.array().tobytes()
 
     def train(self, text: bytes, passes: int = 2) -> Model:
-        model = Model({"data": [self.file_name], "passes": passes, "holdout_off": True} | self.options)
+        model = Model({"passes": passes, "holdout_off": True} | self.options, None, [self.file_name])
         self.run(model, text, training=True)
         return model
 

@@ -249,7 +249,7 @@ class Estimator:
         A CRF gives its marginals, which are given the whole example.
         """
         session = self._predictor(given := Input(X))
-        if session.model.settings.to_save.get("structured") == "crf":
+        if session.model.saved_options.get("structured") == "crf":
             return self._scores(session, given)
         scores, sharpness = session.answers.scores, session.search("predict_marginals").learners.current[0].sharpness()
 
@@ -313,7 +313,7 @@ class Estimator:
         try:
             predictor = loaded._predictor()
             predictor.passes(training=False)
-            predictor.model.settings.refuse_unread(predictor.learner.title)
+            predictor.model.check_options(False, [PassOptions])
         except OptionError:  # They may be meant for further training.
             loaded._later = {}
             loaded._predictors.clear()

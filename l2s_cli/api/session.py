@@ -31,8 +31,7 @@ class Session:
     def __init__(
         self, options: Mapping[str, Any], saved: Contents | None, paths: tuple[str, ...], spellings: Spellings
     ) -> None:
-        self.model = Model({**options, "data": paths or None}, saved)
-        self.model.settings.given.pop("data", None)
+        self.model = Model(options, saved, paths)
         self.learner, self.spellings = self.model.learner, spellings
         self.writer = Writer(self.learner.format, spellings)
         self.encoding: str | None = None

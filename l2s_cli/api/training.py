@@ -7,6 +7,7 @@ from l2s_cli.errors import OptionError
 from l2s_cli.formats.format import stop_at
 from l2s_cli.runtime.distributed import DistributedOptions
 from l2s_cli.runtime.distributed.driver import Driver
+from l2s_cli.runtime.passes import PassOptions
 
 
 class Training:
@@ -21,7 +22,7 @@ class Training:
         self._driver = Driver(self.passes, self.data.sources) if DistributedOptions(model.settings).wanted else None
         self.data.on_error = self.passes.on_error
         model.start(True, self.data)
-        model.settings.refuse_unread(model.learner.title)
+        model.check_options(True, [PassOptions, DistributedOptions])
 
     def run(self) -> None:
         if self._driver is None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from l2s_cli.chains.chain import Chain, lay_out, predict_all
 from l2s_cli.chains.crf import Crf
+from l2s_cli.chains.options import ChainOptions
 from l2s_cli.chains.perceptron import Perceptron
 from l2s_cli.chains.svm import Svm
 from l2s_cli.chains.tagging import blank_lattice, chain_task, rules_of
@@ -13,7 +14,7 @@ from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.vectors import Recipe
 from l2s_cli.formats.format import OnError
-from l2s_cli.options import Settings
+from l2s_cli.options import Options, Settings
 from l2s_cli.reductions.learner import State
 from l2s_cli.scorers.linear.packing import for_prediction, pack, unpack
 from l2s_cli.scorers.linear.regressor import UpdateOptions
@@ -31,6 +32,16 @@ class ChainLearner(TaskLearner):
         self.tagger, self.model = chain_task(task), model
         self.title = f"--structured {model} with these options"
         self.trainer: Trainer | None = None
+
+    def options(self) -> Options:
+        options = [*super().options(), ChainOptions.structured, UpdateOptions.bit_precision]
+        if self.model == "crf":
+            options.append(UpdateOptions.learning_rate)
+        if self.model == "svm":
+            options += [ChainOptions.svm_c, ChainOptions.svm_threads]
+        if self.model == "svm" and getattr(self.tagger, "by_spans", False):
+            options.append(ChainOptions.svm_kbest)
+        return options
 
     def start(self, state: State | None, training: bool) -> None:
         self.start_task(state, training)

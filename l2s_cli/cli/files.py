@@ -1,9 +1,7 @@
 """The files that a run reads and writes, checked before any work starts."""
 
 import os
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from l2s_cli.errors import OptionError
 from l2s_cli.formats.source import STDIN, Source
@@ -44,14 +42,6 @@ def _identity(path: str) -> object:
     if not target.exists():
         return target.resolve()
     return (target.stat().st_dev, target.stat().st_ino) if target.is_file() else None
-
-
-def side_inputs(given: Mapping[str, Any]) -> list[str]:
-    """The files, other than data and models, that options have a run read."""
-    task = str(given.get("search_task", "")).partition(".py:")
-    named = [task[0] + task[1][:-1], given.get("search_allowed_transitions", ""), given.get("word_vectors", "")]
-    named += [listed.partition("=")[2] for listed in given.get("word_list", ())]
-    return [path for path in named if Path(path).is_file()]
 
 
 def check_outputs(inputs: list[str], outputs: dict[str, str | None]) -> None:

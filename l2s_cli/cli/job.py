@@ -9,18 +9,18 @@ from pathlib import Path
 
 from l2s_cli.cli.arguments import Given
 from l2s_cli.cli.extras import EXTRAS
-from l2s_cli.cli.files import FileOptions, check_outputs, side_inputs
+from l2s_cli.cli.files import FileOptions, check_outputs
 from l2s_cli.cli.interrupts import Interrupted, Interrupts
 from l2s_cli.cli.output import Output
 from l2s_cli.cli.progress import Progress, ReportOptions
 from l2s_cli.errors import DataError, L2sError, OptionError
 from l2s_cli.features.block import Block
 from l2s_cli.formats.format import LineFormat, stop_at
-from l2s_cli.options import Section, Settings
+from l2s_cli.options import File, Section, Settings
 from l2s_cli.runtime import catalogue, model_file
 from l2s_cli.runtime.dataset import Dataset
 from l2s_cli.runtime.model import Contents, Model
-from l2s_cli.runtime.passes import Passes
+from l2s_cli.runtime.passes import Passes, PassOptions
 
 SECTIONS: list[type[Section]] = [FileOptions, *catalogue.SECTIONS, ReportOptions, *(extra.Options for extra in EXTRAS)]
 _SKIPS_SHOWN = 5
@@ -28,8 +28,9 @@ _SKIPS_SHOWN = 5
 
 class Job:
     def __init__(self, given: Given) -> None:
-        initial = FileOptions(Settings(given)).initial_regressor
-        self.model = Model.load(initial, given) if initial else Model(given)
+        files = FileOptions(Settings(given))
+        initial = files.initial_regressor
+        self.model = Model.load(initial, given, files.data) if initial else Model(given, None, files.data)
         self.files = FileOptions(self.model.settings)
         self.training = not self.files.testonly
         self.sources = self.files.sources()
@@ -55,7 +56,8 @@ class Job:
             extra.attach(self)
 
     def _check_files(self) -> None:
-        check_outputs(self.reads + side_inputs(self.model.settings.given), self.writes)
+        named = self.model.settings.paths(self.model.options, File.READ)
+        check_outputs([*self.reads, *itertools.chain(*named.values())], self.writes)
         if self.files.initial_regressor:  # Only -f may replace the model.
             check_outputs([self.files.initial_regressor], self.writes | {"-f": None})
         if self.model.wants_survey and not self.training:
@@ -79,7 +81,7 @@ class Job:
         model.start(self.training, self.data)
         for hook in self.after_start:
             hook()
-        model.settings.refuse_unread(model.learner.title)
+        model.check_options(self.training, [FileOptions, PassOptions, ReportOptions, *(one.Options for one in EXTRAS)])
         self.work()
 
     def run_passes(self) -> None:

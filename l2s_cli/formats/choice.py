@@ -9,7 +9,7 @@ from l2s_cli.formats.format import Format
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.templates import Templated
 from l2s_cli.formats.vw_text import VwText
-from l2s_cli.options import Option, Saved, Section, Settings
+from l2s_cli.options import Option, Options, Saved, Section, Settings
 
 FORMATS = ("vw", "conll", "conllu")
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
@@ -22,6 +22,7 @@ class FormatOptions(Section):
         None,
         "A task's input format. By default the file's extension, then the model's format, then vw.",
         choices=FORMATS,
+        saved=Saved.FIRST,
     )
     label_column = Option[str | None](
         None,
@@ -37,14 +38,9 @@ def _by_extension(name: str) -> str | None:
     return extension if extension in FORMATS else None
 
 
-def data_files(settings: Settings) -> list[str]:
-    files = settings.given.get("data", ())
-    return list(map(str, files if isinstance(files, list | tuple) else [files]))
-
-
 def chosen_format(settings: Settings) -> str:
     """One of FORMATS. A new model keeps it, for input whose name says nothing."""
-    found = sorted(filter(None, set(map(_by_extension, data_files(settings)))))
+    found = sorted(filter(None, set(map(_by_extension, settings.files))))
     options, trained = FormatOptions(settings), settings.stored.get("format")
     given = options.format if options.given("format") else None
     if len(found) > 1 and not given:
@@ -52,8 +48,22 @@ def chosen_format(settings: Settings) -> str:
     name = given or (found[0] if found else trained or "vw")
     if trained not in (None, name) and (trained, name) != ("conllu", "conll"):
         raise OptionError(f"the model was trained on {trained}, so it cannot read {name}; mend the input or --format")
-    settings.to_save["format"] = trained or name
     return name
+
+
+def options_of(format: Format, settings: Settings) -> Options:
+    """The options that a task's format obeys, with those that chose it."""
+    options = list(format.options)
+    if format.name and settings.given.get("format", format.name) == format.name:
+        options.append(FormatOptions.format)
+    if isinstance(format, Templated):
+        options.append(FormatOptions.label_column)
+    return options
+
+
+def defaults_of(format: Format) -> dict[str, str | None]:
+    """What the choice of a format has settled, so that the model keeps it."""
+    return {"format": format.name, "label_column": "upos" if format.name == "conllu" else None}
 
 
 def _numbered(columns: list[str]) -> list[int]:

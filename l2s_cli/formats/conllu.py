@@ -171,6 +171,7 @@ class Conllu(RowFormat):
     """Fills each word's ten fields, and adds no features."""
 
     aside = b"#"
+    name = "conllu"
 
     def __init__(self, labels: Labels, columns: Sequence[int] = (), trees: bool = False) -> None:
         """The label is read from `columns`, and a task's one output a word is written there.

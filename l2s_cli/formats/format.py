@@ -15,6 +15,7 @@ from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.printing import printable
 from l2s_cli.formats.source import Source
 from l2s_cli.native import Byte, Vector
+from l2s_cli.options import Options
 from l2s_cli.threads import Crew, Strain, cores
 
 LARGEST_EXAMPLE = 256 << 20
@@ -41,6 +42,8 @@ def stop_at(error: DataError) -> None:
 
 class Format(abc.ABC):
     labels: Labels
+    name: str | None = None  # What --format calls it.
+    options: Options = ()  # Those that it obeys.
     unlabelled_hint = "no line has a label"
 
     @abc.abstractmethod

@@ -14,7 +14,7 @@ from l2s_cli.formats.cursor import NEWLINE, BadLine, Cursor
 from l2s_cli.formats.numbers import read_number
 from l2s_cli.formats.printing import put_integer, put_text
 from l2s_cli.native import Byte, Struct, Vector, kernel
-from l2s_cli.options import Option, Saved, Section, Settings
+from l2s_cli.options import Option, Options, Saved, Section, Settings
 
 MOST_CLASSES = 1_000_000
 TOO_MANY = f"'{{text}}' takes the classes past {MOST_CLASSES:,}, which is the limit"
@@ -64,6 +64,10 @@ class Labels(Struct):
         if len(set(names)) < len(names) or "" in names or count not in (0, len(names)):
             raise OptionError(f"--named_labels needs {count or 'some'} different names, separated by commas")
         return cls(names=names)
+
+    def options(self) -> Options:
+        """Those that these labels obey. Python only."""
+        return [LabelOptions.named_labels] if self.named else [LabelOptions]
 
     def add(self, name: str) -> int:
         """A name's action, made if need be. Python only."""

@@ -23,7 +23,7 @@ from l2s_cli.formats.rows import RowFormat
 from l2s_cli.formats.source import Source
 from l2s_cli.formats.vector_file import read_vectors
 from l2s_cli.native import Byte, Vector
-from l2s_cli.options import Option, Saved, Section, Settings
+from l2s_cli.options import File, Option, Saved, Section, Settings
 
 # A template that starts with `label+` goes in the second namespace, which taggers cross with the last label.
 PLAIN_NAMESPACE, CROSSED_NAMESPACE = "t", "x"
@@ -51,12 +51,23 @@ class TemplateOptions(Section):
         (), "Add templates, such as suffix3@-1+shape or col2@-2,col2@2.", metavar="T,…", saved=Saved.FIXED
     )
     word_list = Option[tuple[str, ...]](
-        (), "Mark the words and phrases that a file lists, one a line.", metavar="NAME=FILE", saved=Saved.FIXED
+        (),
+        "Mark the words and phrases that a file lists, one a line.",
+        metavar="NAME=FILE",
+        saved=Saved.FIXED,
+        file=File.READ,
+        path="[^=]*=(.+)",
     )
     word_vectors = Option[str | None](
-        None, "Add features from word vectors, in word2vec or GloVe text.", metavar="FILE", saved=Saved.FIXED
+        None, "Add features from word vectors, in word2vec or GloVe text.", file=File.READ, saved=Saved.FIXED
     )
-    vector_dimensions = Option(64, "Keep this many of their principal components.", low=1, saved=Saved.FIXED)
+    vector_dimensions = Option(
+        64,
+        "Keep this many of their principal components.",
+        low=1,
+        saved=Saved.FIXED,
+        only=lambda options: options.word_vectors,
+    )
     feature_columns = Option[str | None](
         None, "The columns that the built-in templates read beside the word, or none.", metavar="C,…", saved=Saved.FIXED
     )
@@ -126,17 +137,19 @@ def _read_lists(given: Iterable[str]) -> dict[str, NDArray[np.uint8]]:
 class Templated(RowFormat):
     """A format of columns whose words get features. The model keeps the templates and word lists themselves."""
 
+    options = (TemplateOptions,)
+
     def __init__(self, settings: Settings, rows: RowFormat, reads_all_columns: bool) -> None:
+        self.name = rows.name or "conll"
         self.rows, self.labels, self.aside, self.unlabelled_hint = rows, rows.labels, rows.aside, rows.unlabelled_hint
         options, self.reads_all_columns = TemplateOptions(settings), reads_all_columns
         self.base, self.chosen_columns = options.base_templates, options.feature_columns
         self.added = " ".join(options.template).replace(",", " ").split()
-        named_lists = options.word_list
-        self.lists = {} if settings.loaded else _read_lists(named_lists)
+        self.lists = {} if settings.loaded else _read_lists(options.word_list)
         self.vectors: dict[str, Any] | None = None
-        if options.word_vectors is not None and (dimensions := options.vector_dimensions) and not settings.loaded:
+        if options.word_vectors is not None and not settings.loaded:
             words, values, _ = read_vectors(Source(options.word_vectors))
-            self.vectors = table_of(words, values, dimensions)
+            self.vectors = table_of(words, values, options.vector_dimensions)
         self.embeddings = Embeddings.of(self.vectors) if self.vectors else None
         self.templates: list[str] = []
         self.extractor: Extractor | None = None  # Made once the data has shown its columns.

@@ -11,7 +11,6 @@ from l2s_cli.formats import vw_labels
 from l2s_cli.formats.source import Source
 from l2s_cli.formats.vw_text import VwText
 from l2s_cli.native import entry
-from l2s_cli.options import Settings
 
 
 @entry
@@ -24,14 +23,13 @@ def _name_interactions(recipe: Recipe, block: Block, scratch: Features) -> None:
 
 
 class FeatureNames:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, format: VwText) -> None:
         self.names = Names(wanted=True)
         self.names.begins(CONSTANT)
         for byte in b"Constant":
             self.names.put(byte)
-        self.recipe = Recipe(settings).set(names=self.names)
-        multiline = any(settings.to_save.get(name) for name in ("search_task", "csoaa_ldf", "wap_ldf"))
-        self.format = VwText(settings, vw_labels.UNREAD, multiline=multiline, names=self.names)
+        self.recipe = Recipe(format.settings).set(names=self.names)
+        self.format = VwText(format.settings, vw_labels.UNREAD, multiline=format.multiline, names=self.names)
 
     def learn(self, block: Block) -> None:
         """Note the names in a block of VW text."""

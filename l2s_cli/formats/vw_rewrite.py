@@ -108,7 +108,7 @@ class Rewriter(Struct):
             met=[0] * namespaces.COUNT,
             needs_words=bool(options.affix or options.spelling or names.wanted),
         )
-        for offset, namespace in options.neighbours() if settings.to_save.get("search_task") else ():
+        for offset, namespace in options.neighbours():
             self.neighbours.add().set(offset=offset, namespace=namespace)
         others = (options.ngram, options.ignore, options.keep, options.redefine)
         self.changes = self.needs_words or any(others) or len(self.neighbours) > 0

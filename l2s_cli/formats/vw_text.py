@@ -179,6 +179,7 @@ def parse_and_rewrite(grammar: Grammar, cursor: Cursor, block: Block, space: Nam
 
 
 class VwText(LineFormat):
+    name = "vw"
     unlabelled_hint = "no line has a label; a word that touches the '|' is a tag, so write '1 | a', not '1| a'"
 
     def __init__(
@@ -199,6 +200,8 @@ class VwText(LineFormat):
             hash_all=options.hash == "all",
         )
         self.settings = settings
+        has_tokens = multiline and kind != CANDIDATE
+        self.options = [TextOptions] if has_tokens else TextOptions.without(TextOptions.search_neighbor_features)
         self._make_scratch(names or Names())
 
     def _make_scratch(self, names: Names) -> None:

@@ -12,7 +12,7 @@ from l2s_cli.formats.format import OnError
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.vw_text import VwText
 from l2s_cli.native import entry
-from l2s_cli.options import Settings
+from l2s_cli.options import Options, Settings
 from l2s_cli.reductions.learner import Learner, State
 from l2s_cli.reductions.limits import check_room
 from l2s_cli.reductions.probabilities import LogLoss
@@ -38,14 +38,20 @@ class FlatLearner(Learner):
     log_loss: LogLoss | None = None
 
     def __init__(self, settings: Settings, kind: int, labels: Labels | None = None, multiline: bool = False) -> None:
-        self.settings, self.recipe = settings, Recipe(settings)
+        self.settings = settings.with_defaults(
+            {"bit_precision": VW_BITS, "learning_rate": UpdateOptions(settings).rate()}
+        )
+        self.recipe = Recipe(settings)
         self.format = VwText(settings, kind, labels, multiline)
         self.labels = self.format.labels
+
+    def options(self) -> Options:
+        return [FeatureOptions, UpdateOptions, *self.format.options]
 
     def start(self, state: State | None, training: bool) -> None:
         if state:
             self.labels.restore(state["labels"])
-        bits = UpdateOptions(self.settings).get("bit_precision", VW_BITS)
+        bits = UpdateOptions(self.settings).bit_precision
         self.regressor = Regressor(self.settings, Weights(self.labels.count, bits, TRAINING_PLANES if training else 1))
         if training:
             check_room(self.regressor.weights)

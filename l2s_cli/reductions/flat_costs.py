@@ -15,7 +15,7 @@ from l2s_cli.formats.vw_layouts import (
     write_rankings,
 )
 from l2s_cli.native import Byte, Struct, Vector, entry, kernel
-from l2s_cli.options import Settings
+from l2s_cli.options import Options, Settings
 from l2s_cli.reductions.cost_sensitive import CostSensitive, learn
 from l2s_cli.reductions.flat import FlatLearner
 from l2s_cli.reductions.probabilities import LogLoss, candidate_probabilities
@@ -143,6 +143,9 @@ class ListedCosts(_FlatCosts):
         super().__init__(settings, vw_labels.COSTS, Labels.from_options(settings, classes))
         self.method = method
 
+    def options(self) -> Options:
+        return [*super().options(), *self.labels.options()]
+
     def labels_of_actions(self) -> range:
         return range(1, self.labels.count + 1)
 
@@ -168,6 +171,10 @@ class CandidateCosts(_FlatCosts):
             self.log_loss = LogLoss()
             if LinkOptions(settings).link == "glf1":
                 raise OptionError("--probabilities has a logistic link of its own; leave --link out")
+
+    def options(self) -> Options:
+        link = [LinkOptions.link] if self.shows == "probabilities" else []
+        return [*super().options(), LinkOptions.csoaa_rank, LinkOptions.probabilities, *link]
 
     def process(self, batch: Batch) -> None:
         first = batch.done

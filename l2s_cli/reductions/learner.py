@@ -8,6 +8,7 @@ from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.block import Block
 from l2s_cli.formats.format import Format, OnError
 from l2s_cli.native import Byte, Vector
+from l2s_cli.options import Options, Settings
 
 # A learner's state is JSON values and arrays, in nested dictionaries.
 State = dict[str, Any]
@@ -18,8 +19,13 @@ class Learner(abc.ABC):
 
     title: str  # What it is called in messages.
     format: Format
+    settings: Settings  # Those that it was given, with its own defaults added.
     shuffles = False  # Whether passes after the first may take the examples in another order.
     reads_text = True  # Whether it, or a report on its training, looks at more of the input's text than the tags.
+
+    @abc.abstractmethod
+    def options(self) -> Options:
+        """The options that it obeys."""
 
     @property
     def wants_survey(self) -> bool:

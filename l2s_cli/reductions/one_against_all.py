@@ -7,10 +7,10 @@ from l2s_cli.formats import vw_labels
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.vw_layouts import values_of, write_class_scores, write_classes
 from l2s_cli.native import Byte, Vector, entry
-from l2s_cli.options import Settings
+from l2s_cli.options import Options, Settings
 from l2s_cli.reductions.flat import FlatLearner
 from l2s_cli.reductions.probabilities import LogLoss, class_probabilities
-from l2s_cli.reductions.scorer import IDENTITY, LinkOptions, Scorer
+from l2s_cli.reductions.scorer import IDENTITY, ImportanceOptions, LinkOptions, Scorer
 from l2s_cli.scorers.linear.regressor import update_all
 
 
@@ -44,10 +44,15 @@ def _classify(scorer: Scorer, batch: Batch) -> None:
 class OneAgainstAll(FlatLearner):
     title = "--oaa"
 
-    def __init__(self, settings: Settings, classes: int, class_weights: tuple[str, ...] = ()) -> None:
+    def __init__(self, settings: Settings, classes: int) -> None:
         super().__init__(settings, vw_labels.CLASS, Labels.from_options(settings, classes))
-        self.shows, self.class_weights = LinkOptions(settings).one_of("scores", "probabilities"), class_weights
+        self.shows = LinkOptions(settings).one_of("scores", "probabilities")
+        self.class_weights = ImportanceOptions(settings).classweight
         self.log_loss = LogLoss() if self.shows == "probabilities" else None
+
+    def options(self) -> Options:
+        outputs = [LinkOptions.link, LinkOptions.scores, LinkOptions.probabilities]
+        return [*super().options(), *self.labels.options(), ImportanceOptions, *outputs]
 
     def build(self) -> None:
         self.scorer = Scorer(self.settings, self.regressor, self.recipe)

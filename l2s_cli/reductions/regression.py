@@ -4,9 +4,9 @@ from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.formats import vw_labels
 from l2s_cli.formats.vw_layouts import write_values
 from l2s_cli.native import Byte, Vector, entry
-from l2s_cli.options import Settings
+from l2s_cli.options import Options, Settings
 from l2s_cli.reductions.flat import FlatLearner
-from l2s_cli.reductions.scorer import LinkOptions, Scorer
+from l2s_cli.reductions.scorer import ImportanceOptions, LinkOptions, Scorer
 from l2s_cli.scorers.linear.regressor import UpdateOptions, update_one
 
 _LABEL_KINDS = {"logistic": vw_labels.PROBABILITY, "hinge": vw_labels.MARGIN}
@@ -34,11 +34,14 @@ def _regress(scorer: Scorer, batch: Batch, binary: bool) -> None:
 class Regression(FlatLearner):
     title = "regression"
 
-    def __init__(self, settings: Settings, class_weights: tuple[str, ...] = ()) -> None:
-        self.binary, self.class_weights = LinkOptions(settings).binary, class_weights
+    def __init__(self, settings: Settings) -> None:
+        self.binary, self.class_weights = LinkOptions(settings).binary, ImportanceOptions(settings).classweight
         self.kind = _LABEL_KINDS.get(UpdateOptions(settings).loss_function, vw_labels.REAL)
         self.kind = vw_labels.SIGN if self.binary else self.kind
         super().__init__(settings, self.kind)
+
+    def options(self) -> Options:
+        return [*super().options(), ImportanceOptions, LinkOptions.link, LinkOptions.binary]
 
     def build(self) -> None:
         self.scorer = Scorer(self.settings, self.regressor, self.recipe)

@@ -25,11 +25,28 @@ class LinkOptions(Section):
         saved=Saved.DEFAULT,
     )
     binary = Option(False, "Predict -1 or 1, and report the rate of errors.", saved=Saved.DEFAULT)
-    scores = Option(False, "With --oaa, predict a score for each class.", saved=Saved.DEFAULT)
-    probabilities = Option(
-        False, "Predict a probability for each class or candidate. Best with logistic loss.", saved=Saved.DEFAULT
+    scores = Option(
+        False,
+        "With --oaa, predict a score for each class.",
+        saved=Saved.DEFAULT,
+        only=lambda options: not options.asks_for("probabilities"),
     )
-    csoaa_rank = Option(False, "Predict all candidates in order, the cheapest first.", saved=Saved.DEFAULT)
+    probabilities = Option(
+        False,
+        "Predict a probability for each class or candidate. Best with logistic loss.",
+        saved=Saved.DEFAULT,
+        only=lambda options: not options.asks_for("scores", "csoaa_rank"),
+    )
+    csoaa_rank = Option(
+        False,
+        "Predict all candidates in order, the cheapest first.",
+        saved=Saved.DEFAULT,
+        only=lambda options: not options.asks_for("probabilities"),
+    )
+
+    def asks_for(self, *names: str) -> bool:
+        """Whether this run turns on one of these outputs, which then replaces the one that the model holds."""
+        return any(self.settings.given.get(name) for name in names)
 
     def one_of(self, *names: str) -> str | None:
         """Which of these ways to predict is on. One that is given replaces one that the model holds."""
@@ -37,9 +54,14 @@ class LinkOptions(Section):
         given = [name for name in on if self.given(name)]
         if len(given) > 1:
             raise OptionError(f"--{given[0]} and --{given[1]} are different outputs; give one")
-        chosen = next(iter(given or on), None)
-        self.settings.to_save |= {name: name == chosen for name in names}
-        return chosen
+        return next(iter(given or on), None)
+
+
+class ImportanceOptions(Section):
+    title = "Learner"
+    classweight = Option[tuple[str, ...]](
+        (), "Multiply the importance of the examples with these labels.", metavar="LABEL:X,…"
+    )
 
 
 class ClassWeight(Struct):

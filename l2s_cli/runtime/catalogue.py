@@ -7,7 +7,7 @@ from l2s_cli.formats.labels import LabelOptions
 from l2s_cli.formats.templates import TemplateOptions
 from l2s_cli.formats.vw_text import TextOptions
 from l2s_cli.options import Section
-from l2s_cli.reductions.scorer import LinkOptions
+from l2s_cli.reductions.scorer import ImportanceOptions, LinkOptions
 from l2s_cli.runtime.choose_learner import LearnerOptions
 from l2s_cli.runtime.passes import PassOptions
 from l2s_cli.scorers.linear.regressor import UpdateOptions
@@ -15,6 +15,7 @@ from l2s_cli.search.options import SearchOptions
 
 SECTIONS: tuple[type[Section], ...] = (
     LearnerOptions,
+    ImportanceOptions,
     LabelOptions,
     FeatureOptions,
     TextOptions,

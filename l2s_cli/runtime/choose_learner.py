@@ -5,7 +5,7 @@ from typing import Any
 from l2s_cli.chains.options import ChainOptions
 from l2s_cli.errors import OptionError
 from l2s_cli.formats.labels import MOST_CLASSES, Labels
-from l2s_cli.options import Option, Saved, Section, Settings
+from l2s_cli.options import File, Option, Saved, Section, Settings
 from l2s_cli.reductions.cost_sensitive import ALL_PAIRS, CLASSIFIER, REGRESSION
 from l2s_cli.reductions.flat_costs import CandidateCosts, ListedCosts
 from l2s_cli.reductions.learner import Learner
@@ -39,10 +39,12 @@ class LearnerOptions(Section):
     )
     search = _classes("The number of labels under search. Without it, labels are names collected from the data.")
     search_task = Option[Any](
-        None, "Learn to search, with a built-in task or one from a Python file.", kind=object, metavar="TASK"
-    )
-    classweight = Option[tuple[str, ...]](
-        (), "Multiply the importance of the examples with these labels.", metavar="LABEL:X,…"
+        None,
+        "Learn to search, with a built-in task or one from a Python file.",
+        kind=object,
+        metavar="TASK",
+        file=File.READ,
+        path=r"(.+\.py)(?::\w+)?",
     )
     random_seed = Option(
         0, "The seed of shuffling and of all other random draws.", low=0, high=2**62, saved=Saved.DEFAULT
@@ -56,26 +58,33 @@ def _implied_reduction(settings: Settings, options: LearnerOptions) -> dict[str,
         raise OptionError("under search, --search_reduction chooses the learner; give it in place of the LDF options")
     if ldf:
         implied = "csoaa" if options.csoaa_ldf else "wap"
-        if (settings.given | settings.stored).get("search_reduction", implied) != implied:
+        if {**settings.given, **settings.stored}.get("search_reduction", implied) != implied:
             raise OptionError(f"--{implied}_ldf means --search_reduction {implied}; give only one reduction")
         return {"search_reduction": implied}
     own = {option.name for option in UpdateOptions.declared()} - {"bit_precision", "learning_rate"}
     return {"search_reduction": "csoaa"} if own & settings.given.keys() else {}
 
 
+def saved_task(named: Any) -> str:
+    """What a model calls the task that --search_task named."""
+    from l2s_cli.runtime.find_task import built_in_names
+
+    return str(named) if named in built_in_names() else OWN_TASK
+
+
 def _search_learner(settings: Settings, options: LearnerOptions, named: Any) -> Learner:
-    from l2s_cli.runtime.find_task import built_in_names, find_task
+    from l2s_cli.runtime.find_task import find_task
     from l2s_cli.search.learner import SearchLearner
 
-    saved_as = named if named in built_in_names() else OWN_TASK
+    saved_as = saved_task(named)
     trained_as = settings.stored.get("search_task", "no task")
     if settings.loaded and trained_as == OWN_TASK and not options.given("search_task"):
         raise OptionError("the model was trained with a task of your own; give it again with --search_task")
     if settings.loaded and trained_as != saved_as:
         raise OptionError(f"--search_task cannot change: the model was trained with {trained_as}")
-    settings.to_save["search_task"] = saved_as
     task = find_task(named)
-    settings.defaults |= task.defaults
+    settings = settings.with_defaults(task.defaults)
+    settings = settings.with_defaults(task.defaults_for(settings))
     labels = Labels.from_options(settings, options.search or 0)
     if model := ChainOptions(settings).structured:
         from l2s_cli.chains.learner import ChainLearner
@@ -83,7 +92,7 @@ def _search_learner(settings: Settings, options: LearnerOptions, named: Any) -> 
         if options.csoaa_ldf or options.wap_ldf:
             raise OptionError("--structured and the LDF options are different learners; give one")
         return ChainLearner(settings, task(settings, labels), model)
-    settings.defaults |= _implied_reduction(settings, options)
+    settings = settings.with_defaults(_implied_reduction(settings, options))
     return SearchLearner(settings, task(settings, labels), options.random_seed)
 
 
@@ -100,11 +109,11 @@ def choose_learner(settings: Settings) -> Learner:
     if options.search is not None:
         raise OptionError("--search needs --search_task, such as --search_task sequence")
     if options.oaa is not None:
-        return OneAgainstAll(settings, options.oaa, options.classweight)
+        return OneAgainstAll(settings, options.oaa)
     if options.csoaa is not None:
         return ListedCosts(settings, options.csoaa, REGRESSION)
     if options.wap is not None:
         return ListedCosts(settings, options.wap, ALL_PAIRS)
     if options.csoaa_ldf:
         return CandidateCosts(settings, REGRESSION if options.csoaa_ldf == "m" else CLASSIFIER)
-    return CandidateCosts(settings, ALL_PAIRS) if options.wap_ldf else Regression(settings, options.classweight)
+    return CandidateCosts(settings, ALL_PAIRS) if options.wap_ldf else Regression(settings)

@@ -6,9 +6,9 @@ from typing import Any
 
 from l2s_cli.errors import DataError, L2sError, ModelError
 from l2s_cli.features.block import Block
-from l2s_cli.options import Settings
+from l2s_cli.options import Need, Options, Settings
 from l2s_cli.runtime import model_file
-from l2s_cli.runtime.choose_learner import LearnerOptions, choose_learner
+from l2s_cli.runtime.choose_learner import LearnerOptions, choose_learner, saved_task
 
 # All that a model file holds: "options", "learner" (its state), "passes", "examples" and "curve".
 Contents = dict[str, Any]
@@ -28,10 +28,14 @@ def _trusting(saved: Contents | None) -> Iterator[None]:
 class Model:
     """`start` must be called before the learner runs."""
 
-    def __init__(self, options: Mapping[str, Any], saved: Contents | None = None) -> None:
+    def __init__(self, options: Mapping[str, Any], saved: Contents | None = None, files: Iterable[str] = ()) -> None:
         with _trusting(saved):
-            self.settings = Settings(options, saved["options"] if saved else None)
-            self.learner = choose_learner(self.settings)
+            self.learner = choose_learner(Settings(options, saved["options"] if saved else None, files))
+            self.settings = self.learner.settings
+            self.options = [LearnerOptions, *self.learner.options()]
+            self.saved_options = self.settings.saved(self.options)
+            if task := LearnerOptions(self.settings).search_task:
+                self.saved_options["search_task"] = saved_task(task)
             self.seed = LearnerOptions(self.settings).random_seed
             self._state = dict(saved["learner"]) if saved else None
             self.passes = int(saved["passes"]) if saved else 0
@@ -40,8 +44,8 @@ class Model:
             self.curve: list[dict[str, float]] = list(saved["curve"]) if saved else []
 
     @classmethod
-    def load(cls, path: str, options: Mapping[str, Any]) -> "Model":
-        return cls(options, model_file.read(path))
+    def load(cls, path: str, options: Mapping[str, Any], files: Iterable[str] = ()) -> "Model":
+        return cls(options, model_file.read(path), files)
 
     @property
     def wants_survey(self) -> bool:
@@ -59,13 +63,18 @@ class Model:
             learner.start(self._state, training)
         self._state = None
 
+    def check_options(self, training: bool, others: Options) -> None:
+        """Refuse any option that has no effect on the model and is not among the `others` of the job."""
+        lacks = {Need.PREDICTION: "training"} if training else {Need.TRAINING: "prediction"}
+        self.settings.check([*self.options, *others], self.learner.title, lacks)
+
     def nothing_to_learn(self, saw_examples: bool) -> DataError:
         cause = self.learner.format.unlabelled_hint if saw_examples else "the input holds no examples"
         return DataError(f"nothing to learn from: {cause}")
 
     def contents(self, resumable: bool = True) -> Contents:
         return {
-            "options": dict(self.settings.to_save),
+            "options": dict(self.saved_options),
             "learner": self.learner.state(resumable),
             "passes": self.passes,
             "examples": self.examples,

@@ -16,7 +16,7 @@ from l2s_cli.features.block import Block
 from l2s_cli.features.hashing import mix
 from l2s_cli.formats.format import OnError, stop_at
 from l2s_cli.native import entry
-from l2s_cli.options import Option, Section
+from l2s_cli.options import Need, Option, Section
 from l2s_cli.reductions.learner import Learner
 from l2s_cli.runtime.crew import crew_around, predict_together
 from l2s_cli.runtime.model import Contents, Model
@@ -35,7 +35,12 @@ class PassOptions(Section):
     holdout_after = Option[int | None](None, "Hold out all but the first so many examples.", kind=int, low=1)
     early_terminate = Option(3, "Stop after this many passes without a better holdout loss.", low=1)
     threads = Option[int | None](
-        None, "Predict on this many threads. One for each core by default.", kind=int, low=1, high=1024
+        None,
+        "Predict on this many threads. One for each core by default.",
+        kind=int,
+        low=1,
+        high=1024,
+        needs=Need.PREDICTION,
     )
 
 

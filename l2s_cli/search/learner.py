@@ -10,9 +10,10 @@ from l2s_cli.features.batch import Batch
 from l2s_cli.features.vectors import Recipe
 from l2s_cli.formats.format import OnError, stop_at
 from l2s_cli.native import Byte, Vector
-from l2s_cli.options import Settings
+from l2s_cli.options import Options, Settings
 from l2s_cli.reductions.learner import State
 from l2s_cli.reductions.problems import Problems
+from l2s_cli.scorers.linear.regressor import UpdateOptions
 from l2s_cli.scorers.linear.weights import Weights
 from l2s_cli.search import ranking
 from l2s_cli.search.bandit import Bandit, Trials, play
@@ -20,7 +21,7 @@ from l2s_cli.search.beam import Beam
 from l2s_cli.search.decoder import Decoder
 from l2s_cli.search.engine import Engine
 from l2s_cli.search.interface import Search
-from l2s_cli.search.learners import Learners
+from l2s_cli.search.learners import RATES, Learners
 from l2s_cli.search.options import REDUCTIONS, SearchOptions
 from l2s_cli.search.policy import Policy
 from l2s_cli.search.pools import Pools
@@ -45,6 +46,9 @@ class SearchLearner(TaskLearner):
         super().__init__(settings, task)
         options, self.schedule = SearchOptions(settings), Schedule(settings)
         self.method = REDUCTIONS[options.search_reduction]
+        update = UpdateOptions(settings)
+        rate = update.get("learning_rate", RATES[self.method]) if self.method in RATES else update.rate()
+        self.settings = self.settings.with_defaults({"learning_rate": rate})
         self.kbest = options.search_kbest
         if options.given("search_beam") and options.search_beam < self.kbest:
             raise OptionError("--search_kbest cannot be more than --search_beam")
@@ -52,6 +56,11 @@ class SearchLearner(TaskLearner):
         self.bandit = Bandit(epsilon=options.search_bandit)
         self.engine = self._new_engine(seed)
         self.passes = 0
+
+    def options(self) -> Options:
+        if self.method in RATES:
+            return [*super().options(), SearchOptions, UpdateOptions.bit_precision, UpdateOptions.learning_rate]
+        return [*super().options(), *SearchOptions.without(SearchOptions.search_feature_inclusion), UpdateOptions]
 
     def _new_engine(self, seed: int) -> Engine:
         options = SearchOptions(self.settings)

@@ -12,13 +12,13 @@ from l2s_cli.scorers.linear.regressor import Regressor, UpdateOptions
 from l2s_cli.scorers.linear.weights import TRAINING_PLANES, Weights
 from l2s_cli.search.options import SearchOptions
 
-_RATES = {HINGE: 0.1, PERCEPTRON: 0.1, SOFTMAX: 0.3}
+RATES = {HINGE: 0.1, PERCEPTRON: 0.1, SOFTMAX: 0.3}
 
 
 class Learners:
     def __init__(self, settings: Settings, method: int, actions: Sequence[int], training: bool) -> None:
         self.settings, self.method, self.actions = settings, method, actions
-        self.averaged = method in _RATES
+        self.averaged = method in RATES
         self.current = [self._make(count, TRAINING_PLANES if training else 1) for count in actions]
         self.members: list[list[CostSensitive]] = []
 
@@ -30,7 +30,7 @@ class Learners:
         if self.averaged:
             weights.reluctance = 1 - SearchOptions(self.settings).search_feature_inclusion
             weights.is_selective = planes > 1 and (weights.reluctance > 0 or self.method == SOFTMAX)
-            return CostSensitive.on_gradient(self.method, weights, options.get("learning_rate", _RATES[self.method]))
+            return CostSensitive.on_gradient(self.method, weights, options.get("learning_rate", RATES[self.method]))
         return CostSensitive.on_regressor(self.method, Regressor(self.settings, weights))
 
     def packed(self, learners: list[CostSensitive], resumable: bool) -> list[State]:

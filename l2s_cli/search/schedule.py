@@ -46,12 +46,11 @@ class Schedule:
         self.trusts_exact = algorithm in (None, "laso") and not (
             options.search_rollout or options.search_rollout_num_steps
         )
-        defaults = {option.name: option.default for option in options.declared()} | settings.defaults
+        defaults = {option.name: option.default for option in options.declared()} | dict(settings.defaults)
         # Those that the user set, now or for the model that is being resumed.
         self.rolling_options = [
             name for name, in_beam in _ROLLING.items() if getattr(options, name) not in (in_beam, defaults[name])
         ]
-        _ = options.search_linear_ordering, options.search_beam_training
 
     def _refuse(self, names: list[str], reason: str) -> None:
         for name in names:

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.block import Block
+from l2s_cli.features.vectors import FeatureOptions
+from l2s_cli.formats.choice import defaults_of, options_of
 from l2s_cli.native import Byte, Vector
-from l2s_cli.options import Settings
+from l2s_cli.options import Options, Settings
 from l2s_cli.reductions.learner import Learner, State
 from l2s_cli.scorers.linear.weights import Weights
 from l2s_cli.search.task import Task
@@ -19,11 +21,16 @@ class TaskLearner(Learner):
     shuffles = True
 
     def __init__(self, settings: Settings, task: Task) -> None:
-        self.settings, self.task, self.format = settings, task, task.format
+        self.settings = settings.with_defaults(defaults_of(task.format))
+        self.task, self.format = task, task.format
         self.name = type(task).__name__
         self.title = f"the task {self.name} with these options"
         if refused := [name for name in task.refuses if name in settings.given]:
             raise OptionError(f"--{refused[0]} has no effect on the task {self.name}; leave it out")
+
+    def options(self) -> Options:
+        features = FeatureOptions.without(FeatureOptions.constant)
+        return [*self.task.options, *self.task.labels.options(), *options_of(self.format, self.settings), *features]
 
     @property
     def wants_survey(self) -> bool:

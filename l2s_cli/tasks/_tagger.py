@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from l2s_cli.features.block import Block
+from l2s_cli.formats.choice import chosen_format
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.templates import CROSSED_NAMESPACE, Templated
 from l2s_cli.native import inline
-from l2s_cli.options import Option, Section, Settings
+from l2s_cli.options import File, Option, Section, Settings
 from l2s_cli.search.interface import Search
 from l2s_cli.search.sentence import Sentence, Token
 from l2s_cli.search.task import Task
@@ -18,7 +19,7 @@ from l2s_cli.tasks._transitions import Follows, Pairs, Transitions, follows_of, 
 
 class TaggerOptions(Section):
     search_allowed_transitions = Option[str | None](
-        None, "A file of from:to, the only labels that may follow each other.", metavar="FILE"
+        None, "A file of from:to, the only labels that may follow each other.", file=File.READ
     )
 
 
@@ -42,11 +43,13 @@ class Tagger(Task):
     # Its defaults where the input has columns, and so the built-in templates.
     column_defaults: ClassVar[dict[str, Any]] = {}
 
+    @classmethod
+    def defaults_for(cls, settings: Settings) -> dict[str, Any]:
+        return {} if chosen_format(settings) == "vw" else cls.column_defaults
+
     def __init__(self, settings: Settings, labels: Labels) -> None:
         super().__init__(settings, labels)
         self.templated = isinstance(self.format, Templated)
-        if self.templated:
-            settings.defaults |= self.column_defaults
         self.transitions_file = TaggerOptions(settings).search_allowed_transitions
         self.pairs: Pairs = []
         self.follows: Follows | None = None  # Of its actions, once it has started; None if any may follow any.

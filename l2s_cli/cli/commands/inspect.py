@@ -68,13 +68,13 @@ def _as_text(facts: dict[str, Any]) -> str:
 def command(path: str, data: tuple[str, ...], top: int | None, as_json: bool, **given: str | None) -> None:
     if not data and (top or given["encoding"]):
         raise OptionError("--top and --encoding need a file of VW text, from which to take the features' names")
-    model = Model.load(path, given | {"data": data})
+    model = Model.load(path, given | {"data": data}, data)
     model.start(training=False)
     facts = overview(model)
     if data:
         if not isinstance(model.learner.format, VwText):
             raise OptionError("only the features of VW text have names; leave out the data")
-        names = FeatureNames(model.settings)
+        names = FeatureNames(model.learner.format)
         for source in FileOptions(model.settings).sources():
             for block in model.learner.format.read(source):
                 names.learn(block)

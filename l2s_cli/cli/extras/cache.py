@@ -21,7 +21,7 @@ class Options(Section):
 
 def attach(job: "Job") -> None:
     options = Options(job.model.settings)
-    _, path, fresh = options.cache, options.cache_file, options.kill_cache
+    path, fresh = options.cache_file, options.kill_cache
     if path is None:
         return
     from l2s_cli.cli.cache_file import CacheFile, Copied, Recalled

@@ -28,20 +28,29 @@ _NEED_AN_INPUT = (
 )
 
 
+def _serves(options: "Options") -> bool:
+    return options.daemon or options.given("port") or options.given("pid_file")
+
+
 class Options(Section):
     title = "Serving"
     daemon = Option(False, "Answer examples over TCP, in the background. It learns from labelled ones unless -t.")
     port = Option(26542, "The port to listen on; 0 for any that is free. Implies --daemon.", low=0, high=65535)
-    bind = Option("127.0.0.1", "The address to listen on. Whoever can reach it can use the model.", metavar="ADDRESS")
-    foreground = Option(False, "Do not go into the background.")
-    num_children = Option(256, "Serve this many clients at once; others wait their turn.", low=1)
-    port_file = Option[str | None](None, "Write the port here, once it is open.", metavar="FILE")
+    bind = Option(
+        "127.0.0.1",
+        "The address to listen on. Whoever can reach it can use the model.",
+        metavar="ADDRESS",
+        only=_serves,
+    )
+    foreground = Option(False, "Do not go into the background.", only=_serves)
+    num_children = Option(256, "Serve this many clients at once; others wait their turn.", low=1, only=_serves)
+    port_file = Option[str | None](None, "Write the port here, once it is open.", metavar="FILE", only=_serves)
     pid_file = Option[str | None](None, "Write the process's id here. Implies --daemon.", metavar="FILE")
 
 
 def attach(job: "Job") -> None:
     options = Options(job.model.settings)
-    if not (options.daemon or options.given("port") or options.given("pid_file")):
+    if not _serves(options):
         return
     from l2s_cli.cli.serving.daemon import Daemon
 

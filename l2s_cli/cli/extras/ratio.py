@@ -14,8 +14,12 @@ class Options(Section):
     ratio = Option[tuple[str, ...]](
         (), "In prediction, keep label A at this share of A and B, over the whole input.", metavar="A[:B][@SHARE]"
     )
-    ratio_data = Option[str | None](None, "Take the shares from this file's labels.", metavar="FILE")
-    ratio_margin = Option(0.05, "How far a predicted share may stray.", low=0, high=1)
+    ratio_data = Option[str | None](
+        None, "Take the shares from this file's labels.", metavar="FILE", only=lambda options: options.ratio
+    )
+    ratio_margin = Option(
+        0.05, "How far a predicted share may stray.", low=0, high=1, only=lambda options: options.ratio
+    )
 
 
 def attach(job: "Job") -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from l2s_cli.cli.files import STDOUT
 from l2s_cli.errors import OptionError
 from l2s_cli.formats.vw_text import VwText
-from l2s_cli.options import Option, Section
+from l2s_cli.options import File, Option, Section
 from l2s_cli.reductions.flat import FlatLearner
 from l2s_cli.runtime.atomic import write_atomically
 
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 class Options(Section):
     title = "Output"
-    readable_model = Option[str | None](None, "Write the weights here as text.", metavar="FILE")
-    invert_hash = Option[str | None](None, "The same, with the names of the features in the data.", metavar="FILE")
+    readable_model = Option[str | None](None, "Write the weights here as text.", file=File.WRITTEN)
+    invert_hash = Option[str | None](None, "The same, with the names of the features in the data.", file=File.WRITTEN)
     audit = Option(False, "Print each example's scores, features and weights.", short="-a")
 
 
@@ -48,7 +48,7 @@ def attach(job: "Job") -> None:
         raise OptionError("--invert_hash and --audit name the features of VW text only; try `l2s inspect`")
     from l2s_cli.formats.vw_names import FeatureNames
 
-    names = FeatureNames(job.model.settings)
+    names = FeatureNames(learner.format)
 
     def note_names(batch: "Batch") -> None:
         for block in batch.blocks if not job.passes.done else ():

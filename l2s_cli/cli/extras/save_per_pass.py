@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from l2s_cli.cli.files import check_outputs
 from l2s_cli.errors import OptionError
-from l2s_cli.options import Option, Section
+from l2s_cli.options import Need, Option, Section
 from l2s_cli.runtime import model_file
 
 if TYPE_CHECKING:
@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 
 class Options(Section):
     title = "Passes"
-    save_per_pass = Option(False, "Also save the model after each pass, adding .1, .2, … to the name in -f.")
+    save_per_pass = Option(
+        False, "Also save the model after each pass, adding .1, .2, … to the name in -f.", needs=Need.TRAINING
+    )
 
 
 def attach(job: "Job") -> None:

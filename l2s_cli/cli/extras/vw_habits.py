@@ -21,7 +21,6 @@ class Options(Section):
 
 def attach(job: "Job") -> None:
     options, files = Options(job.model.settings), job.files
-    _ = options.compressed, options.sparse_weights
     if options.save_resume and files.predict_only_model:
         raise OptionError("--save_resume and --predict_only_model contradict each other; give one")
     if options.strict_parse and files.skip_bad_lines:

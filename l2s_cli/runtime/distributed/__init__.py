@@ -25,6 +25,7 @@ class DistributedOptions(Section):
         kind=int,
         low=1,
         high=10_000,
+        only=lambda options: options.wanted,
     )
 
     @property

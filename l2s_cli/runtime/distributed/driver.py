@@ -103,8 +103,8 @@ class Driver:
         return self._later_mixes if done else self._parts
 
     def _plan(self) -> Plan:
-        given = self.model.settings.given
-        contents = {"options": self.model.settings.to_save, "passes": 0, "examples": 0, "curve": []}
+        given = dict(self.model.settings.given)
+        contents = {"options": self.model.saved_options, "passes": 0, "examples": 0, "curve": []}
         return Plan(
             options=given | {"search_task": _task_from_anywhere(given.get("search_task"))},
             contents=contents | {"learner": packed(self._state)},

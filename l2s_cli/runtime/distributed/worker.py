@@ -60,7 +60,7 @@ class Trainer:
             if source.size() != size:
                 raise DataError(f"{source.name}: a worker sees another file by this name; give each the same")
         self.holds_out, self.number, self.round = plan.holds_out, number, round
-        self.model = Model(plan.options, plan.contents)
+        self.model = Model(plan.options, plan.contents, [source.path for source in plan.sources])
         self.model.start(training=True)
         self.state = self.model.learner.unpacked_state()  # Each round trains a copy of it.
         self.skipped: list[DataError] = []

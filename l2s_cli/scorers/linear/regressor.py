@@ -51,7 +51,14 @@ class UpdateOptions(Section):
         None, "The step size. 0.5 for VW's default update.", kind=float, short="-l", low=0, saved=_KEPT
     )
     loss_function = Option("squared", "What to minimise.", choices=list(losses.NAMES), saved=_KEPT)
-    quantile_tau = Option(0.5, "The quantile for quantile loss.", low=0, high=1, saved=_KEPT)
+    quantile_tau = Option(
+        0.5,
+        "The quantile for quantile loss.",
+        low=0,
+        high=1,
+        saved=_KEPT,
+        only=lambda options: options.loss_function == "quantile",
+    )
     l1 = Option(0.0, "L1 regularisation.", low=0, saved=_KEPT)
     l2 = Option(0.0, "L2 regularisation.", low=0, saved=_KEPT)
     sgd = Option(False, "Plain gradient descent. Naming a rule turns off those not named.", saved=_KEPT)
@@ -64,6 +71,11 @@ class UpdateOptions(Section):
     initial_weight = Option(0.0, "The value that every weight starts from.", saved=Saved.FIXED)
     min_prediction = Option[float | None](None, "Clip predictions below at this.", kind=float, saved=_KEPT)
     max_prediction = Option[float | None](None, "Clip predictions above at this.", kind=float, saved=_KEPT)
+
+    def rate(self) -> float:
+        """--learning_rate, or VW's default for the rules that are on."""
+        all_on = not (self.sgd or self.adaptive or self.normalized or self.invariant)
+        return self.get("learning_rate", 0.5 if all_on or (self.adaptive and self.normalized) else 10.0)
 
 
 class Target(Struct):
@@ -132,7 +144,7 @@ class Regressor(Struct):
     def _choose_rule(self, options: UpdateOptions) -> None:
         named = {rule: getattr(options, rule) for rule in ("adaptive", "normalized", "invariant")}
         self.set(**(named if options.sgd | any(named.values()) else dict.fromkeys(named, True)))
-        self.rate = options.get("learning_rate", 0.5 if self.adaptive and self.normalized else 10.0)
+        self.rate = options.rate()
         self.time, self.takes_roots = options.initial_t, self.adaptive and self.power == 0.5
         if not self.adaptive and not self.normalized:
             self.time = self.time or 1.0

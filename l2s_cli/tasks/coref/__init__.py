@@ -1,5 +1,7 @@
 """Coreference: clusters of the mentions that a document marks. See docs/coreference.md."""
 
+from typing import Any
+
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.formats.documents import Document
 from l2s_cli.formats.format import Format
@@ -29,6 +31,7 @@ class CorefOptions(Section):
         "The probabilistic model's temperature; near 0 it takes the best link.",
         low=0.01,
         high=1,
+        only=lambda options: options.coref_model == "probabilistic",
         saved=Saved.FIXED,
     )
     coref_no_constraints = Option(False, "Leave out the must-link and cannot-link rules.", saved=Saved.DEFAULT)
@@ -42,13 +45,19 @@ class coref(DocumentTask):
     renews_data = True
     options = (CorefOptions,)
 
+    @classmethod
+    def defaults_for(cls, settings: Settings) -> dict[str, Any]:
+        options = CorefOptions(settings)
+        if options.coref_model != "probabilistic":
+            return {}
+        return {"search_reduction": "softmax", "learning_rate": 0.1 / options.coref_gamma}
+
     def __init__(self, settings: Settings, labels: Labels) -> None:
         super().__init__(settings, labels)
         options = CorefOptions(settings)
         self.model, self.gamma = _MODELS[options.coref_model], 1.0
         if self.model == PROBABILISTIC:
             self.gamma = options.coref_gamma
-            settings.defaults |= {"search_reduction": "softmax", "learning_rate": 0.1 / self.gamma}
         self.constrained = not options.coref_no_constraints
 
     def start(self, training: bool) -> None:

@@ -41,6 +41,7 @@ class ParserOptions(Section):
         kind=int,
         low=1,
         high=10_000,
+        only=lambda options: chosen_format(options.settings) == "vw",
         saved=Saved.FIXED,
     )
     root_label = Option[str | None](
@@ -73,10 +74,12 @@ class dep_parser(Task):
     }
     data: Parser
 
+    @classmethod
+    def defaults_for(cls, settings: Settings) -> dict[str, Any]:
+        return {"learning_rate": _LEARNING_RATE} if SearchOptions(settings).search_reduction == "softmax" else {}
+
     def __init__(self, settings: Settings, labels: Labels) -> None:
         self.chosen = ParserOptions(settings)
-        if SearchOptions(settings).search_reduction == "softmax":
-            settings.defaults["learning_rate"] = _LEARNING_RATE
         super().__init__(settings, labels)
         self.warned = False
         self.data = self._new_parser()

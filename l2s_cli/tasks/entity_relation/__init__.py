@@ -35,15 +35,26 @@ class RelationOptions(Section):
         "0: entities first. 1: each pair right after its entities. 2: hard decisions may be put off. 3: as 0.",
         low=0,
         high=_VW_LDF,
+        only=lambda options: not options.ilp,
         saved=Saved.FIXED,
     )
     entity_cost = Option(1.0, "The loss for a wrong type.", low=0, saved=Saved.DEFAULT)
     relation_cost = Option(1.0, "The loss for missing a relation.", low=0, saved=Saved.DEFAULT)
     relation_none_cost = Option(0.5, "The loss for a relation where there is none.", low=0, saved=Saved.DEFAULT)
-    skip_cost = Option(0.01, "The loss for putting a decision off, in order 2.", low=0, saved=Saved.DEFAULT)
+    skip_cost = Option(
+        0.01,
+        "The loss for putting a decision off, in order 2.",
+        low=0,
+        saved=Saved.DEFAULT,
+        only=lambda options: options.search_order == EASY_FIRST,
+    )
     ilp = Option(False, "Decide all at once, under the constraints, by an integer linear program.", saved=Saved.FIXED)
     ilp_tolerance = Option(
-        0.0, "Reuse an earlier solution even if its margins are off by this share. 0 is exact.", low=0, high=0.9
+        0.0,
+        "Reuse an earlier solution even if its margins are off by this share. 0 is exact.",
+        low=0,
+        high=0.9,
+        only=lambda options: options.ilp,
     )
 
 

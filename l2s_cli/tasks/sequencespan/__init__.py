@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from l2s_cli.errors import OptionError
 from l2s_cli.features.block import Block
-from l2s_cli.formats.choice import data_files
 from l2s_cli.formats.labels import Labels
 from l2s_cli.metrics.metric import Metric
 from l2s_cli.metrics.spans import Spans
@@ -49,6 +48,12 @@ class SequenceSpan(Tagger):
     defaults: ClassVar[dict[str, Any]] = {"base_templates": "spans"}
     column_defaults: ClassVar[dict[str, Any]] = {"search_history_length": 2, "search_max_bias_ngram_length": 2}
 
+    @classmethod
+    def defaults_for(cls, settings: Settings) -> dict[str, Any]:
+        """After a mistake the cheapest tags break spans up, and a policy that learns them breaks right ones too."""
+        roll_in = {} if settings.given.keys() & _STEERING else {"search_rollin": "ref"}
+        return super().defaults_for(settings) | roll_in
+
     def __init__(self, settings: Settings, labels: Labels) -> None:
         super().__init__(settings, labels)
         options = SpanOptions(settings)
@@ -59,15 +64,12 @@ class SequenceSpan(Tagger):
             if labels.base == 0:
                 raise OptionError("--indexing 0 does not suit sequencespan, where 1 is outside any span")
             labels.base = 1
-        if not settings.given.keys() & _STEERING:
-            # After a mistake the cheapest tags break spans up, and a policy that learns them breaks right ones too.
-            settings.defaults["search_rollin"] = "ref"
         self.scheme: Scheme | None = None
 
     @property
     def wants_survey(self) -> bool:
         """Only the data tells IOB1 from IOB2. A pipe cannot be read twice, and is taken for IOB2."""
-        files = data_files(self.settings)
+        files = self.settings.files
         return self.labels.collecting or (self.labels.named and bool(files) and all(Path(f).is_file() for f in files))
 
     def survey(self, blocks: Iterable[Block]) -> None:
