@@ -38,8 +38,8 @@ def github(repository: str, commit: str, folder: str, names: list[str]) -> list[
     return [File(name, raw(repository, commit, folder + name)) for name in names]
 
 
-def checksummed(repository: str, folder: str, sha256s: dict[str, str]) -> list[File]:
-    return [File(name, raw(repository, "master", folder + name), sha256) for name, sha256 in sha256s.items()]
+def checksummed(repository: str, folder: str, sha256s: dict[str, str], commit: str = "master") -> list[File]:
+    return [File(name, raw(repository, commit, folder + name), sha256) for name, sha256 in sha256s.items()]
 
 
 def word_problems(names: list[str]) -> list[File]:
@@ -79,11 +79,15 @@ CORPORA = [
         "Universal Dependencies English Web Treebank: Silveira, Dozat, de Marneffe, Bowman, Connor, Bauer, "
         "Manning, Schuster, Schneider and others",
         "CC BY-SA 4.0 for the annotations; the texts remain their authors'",
-        github(
+        checksummed(
             "UniversalDependencies/UD_English-EWT",
-            "1becf43ec7ca975a689642006f8808aa20c8a009",
             "",
-            [f"en_ewt-ud-{split}.conllu" for split in SPLITS],
+            {
+                "en_ewt-ud-train.conllu": "3fb78e2b55482c8ee00caa653af436c88c9e5bc9a73ce26e4ae3ddc79d2b7e7b",
+                "en_ewt-ud-dev.conllu": "531a54ff90d6ab12201c5a50c3e78e6ddac4de69abc4bce5d275d3cd29efe2b6",
+                "en_ewt-ud-test.conllu": "e266e515a0a7547657ed3d90d9ba46487d6bd251f27ad4269d4e8a427c8555cd",
+            },
+            commit="15d613d8447b3478787d4c278730a1e48a945efb",
         ),
     ),
     Corpus(
@@ -114,11 +118,15 @@ CORPORA = [
         "ud_hungarian",
         "Universal Dependencies Hungarian Szeged: Farkas, Simkó, Szántó, Varga and Vincze",
         "CC BY-NC-SA 3.0 (no commercial use)",
-        github(
+        checksummed(
             "UniversalDependencies/UD_Hungarian-Szeged",
-            "e570ad0ecc170956f28a8aff103ec069720ee269",
             "",
-            [f"hu_szeged-ud-{split}.conllu" for split in SPLITS],
+            {
+                "hu_szeged-ud-train.conllu": "1e9d02111d6e842ad60d20cccfb43d8f758b4cc311d13e2044af2e285372847a",
+                "hu_szeged-ud-dev.conllu": "8cb5b630e09d5d938ce624b06fe3abe57a631533f5aef186ba533daca6e4ab5b",
+                "hu_szeged-ud-test.conllu": "9031ec98f775ceae6940580a1bb4ef8a2a9e9bee38c40eb9e8ce0f006b56fa59",
+            },
+            commit="8f08ba648e6f6345212a721b7cb1ad78c5924f0e",
         ),
     ),
     Corpus(
