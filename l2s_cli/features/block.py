@@ -30,6 +30,13 @@ class Field(Struct):
     stop: Int32
 
 
+class Annotation(Struct):
+    """A named whole number that a reader attaches to a line, such as its speaker."""
+
+    name: UInt32  # A hash of the name.
+    value: Int32
+
+
 class Line(Struct):
     number: int  # In its file, from 1.
     start: Int32
@@ -40,11 +47,14 @@ class Line(Struct):
     stop_cost: Int32
     first_field: Int32
     stop_field: Int32
+    first_annotation: Int32
+    stop_annotation: Int32
     word_start: Int32
     word_stop: Int32
     tag_start: Int32
     tag_stop: Int32
-    action: Int32  # The class, from 1, or MISSING.
+    action: Int32  # The class, from 1, or MISSING. In a tree, the relation.
+    head: Int32  # In a tree, the number of its head from 1, with 0 for the root; or MISSING.
     label: Float32
     weight: Float32
     base: Float32
@@ -67,6 +77,7 @@ class Block(Struct):
     spans: Vector[Span]
     costs: Vector[Cost]
     fields: Vector[Field]
+    annotations: Vector[Annotation]
     index: Vector[UInt32]
     value: Vector[Float32]
     scratch: Vector[UInt32]  # For the reader.
@@ -79,18 +90,15 @@ class Block(Struct):
     def clear(self) -> None:
         """Forget all that was read from the text."""
         self.examples.size = self.lines.size = self.spans.size = self.costs.size = 0
-        self.fields.size = self.index.size = self.value.size = 0
+        self.fields.size = self.annotations.size = self.index.size = self.value.size = 0
 
     @inline
     def add_line(self, number: int, start: int) -> Line:
         """Begin a line with no label. Its ranges stay empty until `end_line`."""
         line = self.lines.add()
-        line.number, line.start, line.action, line.weight = number, start, MISSING, 1.0
-        line.first_span, line.first_cost, line.first_field = (
-            len(self.spans),
-            len(self.costs),
-            len(self.fields),
-        )
+        line.number, line.start, line.weight = number, start, 1.0
+        line.action = line.head = MISSING
+        line.first_span, line.first_cost, line.first_field = len(self.spans), len(self.costs), len(self.fields)
         return line
 
     @inline
