@@ -1,6 +1,9 @@
 """Word vectors as text: a word and its numbers on each line, under a line of two counts (word2vec) or not (GloVe)."""
 
+import itertools
 import re
+import sys
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,7 +17,9 @@ from l2s_cli.formats.source import Source
 MOST_DIMENSIONS = 16_384
 _LONGEST_LINE = 64 * MOST_DIMENSIONS
 _HEADER = re.compile(rb"([0-9]{1,18})\s+([0-9]{1,18})")
-_ENDS_IN_NUMBER = re.compile(rb"\s[-+]?\.?[0-9][-+0-9.eE]*$")
+_ENDS_IN_NUMBER = re.compile(r"[ \t][-+]?\.?[0-9][-+0-9.eE]*$")
+_SAMPLE = 100  # With no header, so many lines show how many numbers a word has.
+_BAD_SHARE = 0.01  # Published files have a few bad entries. More than this share means that the file is damaged.
 
 
 class WordVectors(NamedTuple):
@@ -31,7 +36,7 @@ class WordVectors(NamedTuple):
 
 
 def _lines(source: Source) -> Iterator[tuple[int, bytes]]:
-    """Those that are not blank, with their numbers."""
+    """The lines that are not blank, each after its number."""
     pending, done = b"", 0
     for piece in source.pieces():
         *whole, pending = (pending + piece).split(b"\n")
@@ -44,7 +49,7 @@ def _lines(source: Source) -> Iterator[tuple[int, bytes]]:
 
 
 def _entry(line: bytes, dimensions: int) -> tuple[str, NDArray[np.float32]]:
-    """A word may hold spaces, as some of GloVe's do. The ValueError is worded for the user."""
+    """A line's word, which may hold spaces, and its vector. The ValueError is worded for the user."""
     try:
         line.decode()
     except UnicodeDecodeError:
@@ -52,7 +57,7 @@ def _entry(line: bytes, dimensions: int) -> tuple[str, NDArray[np.float32]]:
     if not 1 <= dimensions <= MOST_DIMENSIONS:
         raise ValueError(f"a word needs from 1 to {MOST_DIMENSIONS:,} numbers after it, with spaces between")
     word, *fields = line.rsplit(None, dimensions)
-    if len(fields) < dimensions or _ENDS_IN_NUMBER.search(word):
+    if len(fields) < dimensions:
         raise ValueError(f"the word has {len(line.split()) - 1} numbers, not {dimensions}; mend or remove the line")
     try:
         numbers = np.array(fields, np.float64)
@@ -65,22 +70,34 @@ def _entry(line: bytes, dimensions: int) -> tuple[str, NDArray[np.float32]]:
 
 
 def read_vectors(source: Source) -> WordVectors:
+    """The file's vectors. A rare entry that cannot be read is left out, with a warning."""
+    lines = _lines(source)
+    opening = list(itertools.islice(lines, _SAMPLE))
+    if header := opening and _HEADER.fullmatch(opening[0][1]):
+        promised, dimensions = map(int, header.groups())
+        del opening[0]
+    if not opening:
+        raise DataError(f"{source.name}: the file holds no word vectors")
+    if not header:
+        ((dimensions, _),) = Counter(len(line.split()) - 1 for _, line in opening).most_common(1)
     words: list[str] = []
-    values, promised, dimensions = bytearray(), None, None
-    for number, line in _lines(source):
-        if dimensions is None and (header := _HEADER.fullmatch(line)):
-            promised, dimensions = map(int, header.groups())
-            continue
-        dimensions = len(line.split()) - 1 if dimensions is None else dimensions
+    values, errors = bytearray(), list[DataError]()
+    for number, line in itertools.chain(opening, lines):
         try:
             word, numbers = _entry(line, dimensions)
+            words.append(word)
+            values += numbers.data
         except ValueError as error:
-            raise DataError.at(source.name, number, str(error)) from None
-        words.append(word)
-        values += numbers.data
-    if promised not in (None, len(words)):
-        cause = f"the header counts {promised} words, but {len(words)} follow; get the whole file, or remove the header"
+            errors.append(DataError.at(source.name, number, str(error)))
+        if len(errors) > _SAMPLE + len(words):
+            break
+    if errors and (len(errors) > max(1, _BAD_SHARE * len(words)) or len(words) <= len(errors)):
+        raise errors[0]
+    if header and promised != (found := len(words) + len(errors)):
+        cause = f"the header counts {promised} words, but {found} follow; get the whole file, or remove the header"
         raise DataError.at(source.name, 1, cause)
-    if not words:
-        raise DataError(f"{source.name}: the file holds no word vectors")
-    return WordVectors(words, np.frombuffer(values, np.float32).reshape(len(words), -1), promised is not None)
+    if 2 * sum(_ENDS_IN_NUMBER.search(word) is not None for word in words) > len(words):
+        raise DataError.at(source.name, 1, f"most words have more than {dimensions} numbers; mend the first line")
+    if errors:
+        print(f"l2s: warning: word vectors left out = {len(errors)}; the first is {errors[0]}", file=sys.stderr)
+    return WordVectors(words, np.frombuffer(values, np.float32).reshape(len(words), -1), bool(header))

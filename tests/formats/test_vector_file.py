@@ -33,7 +33,8 @@ def test_both_formats_are_read_however_they_were_saved(text):
     ("text", "message"),
     [
         (b"a 1 2\n\nb 1\n", "text:3: the word has 1 numbers, not 2"),
-        (b"a 1 2\nb 1 2 3\n", "text:2: the word has 3 numbers, not 2"),
+        (b"2 2\na 1 2 3\nb 1 2 3\n", "text:1: most words have more than 2 numbers"),
+        (b"a 1 2\n" * 50 + b"b 1\n" * 2, "text:51: the word has 1 numbers, not 2"),
         (b"a 1 2\nb 1 0,5\n", "text:2: '0,5' is not a number"),
         (b"a 1 nan\n", "text:1: a value is not a finite"),
         (b"3 2\na 1 2\n", "text:1: the header counts 3 words, but 1 follow"),
@@ -45,6 +46,22 @@ def test_both_formats_are_read_however_they_were_saved(text):
 def test_a_bad_file_gets_its_line_and_cause(text, message):
     with pytest.raises(DataError, match=message):
         read_vectors(source(text))
+
+
+@pytest.mark.parametrize("place", [0, 2])
+def test_a_phrase_may_end_in_a_number(place):
+    lines = ["sun 1 2", "moon 3 4"]
+    lines.insert(place, "Apollo 11 5 6")
+    vectors = read_vectors(source("\n".join(lines)))
+    assert (vectors.words[place], vectors.values[place].tolist()) == ("Apollo 11", [5, 6])
+
+
+@pytest.mark.parametrize("header", [b"", b"3 2\n"])
+@pytest.mark.parametrize("bad", [b"caf\xc3 5 6", b"  5 6", b"star nan 6", b"star 5"])
+def test_one_bad_entry_is_left_out_and_named(header, bad, capsys):
+    vectors = read_vectors(source(header + bad + b"\nsun 1 2\nmoon 3 4\n"))
+    assert (vectors.words, vectors.values.tolist()) == (["sun", "moon"], [[1, 2], [3, 4]])
+    assert f"left out = 1; the first is text:{2 if header else 1}: " in capsys.readouterr().err
 
 
 def test_word_lists_are_lines_or_json(tmp_path):
