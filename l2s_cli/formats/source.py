@@ -4,6 +4,7 @@ import codecs
 import contextlib
 import io
 import os
+import re
 import select
 import stat
 import sys
@@ -21,7 +22,47 @@ TRICKLE = 1 << 13  # A pipe that holds less than this has a writer who may be wa
 _PARSED_PIECE = 6 << 20  # Large enough that Python's share of the time is small.
 _MOMENT = 50e-6  # Seconds.
 STDIN = ("-", "/dev/stdin")
-COMPRESSED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
+# How each compressed format starts. Zstandard may open with a skippable frame, as pzstd's output does.
+_CODECS = {b"\x1f\x8b": "gz", b"BZh": "bz2", b"\xfd7zXZ": "xz", b"\x28\xb5\x2f\xfd": "zst"}
+_CODECS |= {bytes([first]) + b"\x2a\x4d\x18": "zst" for first in range(0x50, 0x60)}
+COMPRESSED = tuple(_CODECS)
+_RETURNS_AND_NEWLINE = re.compile(rb"(?<!\r)\r++\n")
+# A byte-order mark opens a line where files were joined, unless it is itself the word in a row of columns.
+_LATER_MARK = re.compile(rb"\n(?:\xef\xbb\xbf)+(?![ \t][^\s|])")
+_MARK_AND_AFTER = len(codecs.BOM_UTF8) + 2
+
+
+def _with_newlines(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    """Make each line end an LF. It may be a CR alone, or an LF after any number of them."""
+    returns = b""  # Those that ended the last piece. One LF has been given for them.
+    for piece in pieces:
+        if returns or b"\r" in piece:
+            text, given = returns + piece, len(returns[:1])
+            body = text.rstrip(b"\r")
+            returns = text[len(body) :]
+            body = body.replace(b"\r\n", b"\n")
+            if b"\r" in body:
+                body = _RETURNS_AND_NEWLINE.sub(b"\n", body).replace(b"\r", b"\n")
+            piece = (body + b"\n" if returns else body)[given:]
+        yield piece
+
+
+def _without_marks(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    """Drop the byte-order marks that open lines. A line that may open with one waits until that is known."""
+    before, waiting = b"\n", b""
+    for piece in pieces:
+        piece, waiting = waiting + piece, b""
+        if b"\xef" in piece:
+            text = before + piece
+            last_line = text.rfind(b"\n") + 1
+            if last_line and text.startswith(b"\xef", last_line) and len(text) - last_line < _MARK_AND_AFTER:
+                text, waiting = text[:last_line], text[last_line:]
+            piece = _LATER_MARK.sub(b"\n", text)[1:]
+        if piece:
+            before = piece[-1:]
+            yield piece
+    if last := waiting.removeprefix(codecs.BOM_UTF8):
+        yield last
 
 
 class Lingerer:
@@ -59,18 +100,18 @@ class Source:
 
     def pieces(self) -> Iterator[bytes]:
         """The text as it arrives: on a pipe, a piece ends where the writer pauses."""
+        return _without_marks(_with_newlines(self._decoded()))
+
+    def _decoded(self) -> Iterator[bytes]:
         pieces = self._bytes()
         if self.encoding:
             pieces = map(str.encode, codecs.iterdecode(pieces, self.encoding))
-        after_return, first = False, True
         try:
-            for piece in pieces:
-                if first and (piece.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in piece[:2]):
-                    raise DataError.at(self.name, 1, "the text is UTF-16; give --encoding utf-16")
-                if first or after_return:
-                    piece = piece.removeprefix(codecs.BOM_UTF8 if first else b"\n")
-                after_return, first = piece.endswith(b"\r"), False
-                yield piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in piece else piece
+            first = next(pieces, b"")
+            if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in first[:2]:
+                raise DataError.at(self.name, 1, "the text is UTF-16; give --encoding utf-16")
+            yield first.removeprefix(codecs.BOM_UTF8)
+            yield from pieces
         except UnicodeError as error:
             raise DataError(f"{self.name}: not {self.encoding} text ({error}); mend --encoding") from error
 
@@ -83,8 +124,9 @@ class Source:
 
     def _bytes(self) -> Iterator[bytes]:
         with self._open() as raw:
-            if raw.peek(8).startswith(COMPRESSED):  # Looking first spares plain input the import of xopen.
-                pieces = self._decompressed(raw)
+            start = raw.peek(8)
+            if codec := next((name for magic, name in _CODECS.items() if start.startswith(magic)), None):
+                pieces = self._decompressed(raw, codec)
             else:
                 pieces = iter(lambda: raw.read(self.piece), b"") if raw.seekable() else self._arrivals(raw)
             if not raw.seekable():
@@ -94,11 +136,11 @@ class Source:
                 self.position = raw.tell()
                 yield piece
 
-    def _decompressed(self, raw: BinaryIO) -> Iterator[bytes]:
+    def _decompressed(self, raw: BinaryIO, codec: str) -> Iterator[bytes]:
         from xopen import xopen
 
         try:
-            with xopen(raw, "rb", threads=0) as stream:
+            with xopen(raw, "rb", threads=0, format=codec) as stream:
                 yield from iter(lambda: stream.read(self.piece), b"")
         except Exception as error:  # Each codec has exceptions of its own.
             raise DataError(f"{self.name}: the compressed data is damaged or cut short ({error})") from error
