@@ -1,5 +1,6 @@
 """Operations that plain Python cannot spell for the compiler. `compiler/intrinsics.py` has their compiled form."""
 
+import ctypes
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from l2s_cli.native.marks import primitive
-from l2s_cli.native.structs import Byte, Struct, Vector
+from l2s_cli.native.structs import Byte, Struct, Vector, VectorOf, is_struct
 
 WINDOW = 64
 
@@ -69,8 +70,29 @@ def array_at(memory: Vector[Byte], at: int, size: int, like: Any) -> NDArray[Any
 
 @primitive
 def size_of(like: Any) -> int:
-    """The bytes that a number of this type takes."""
-    return np.asarray(like).itemsize
+    """The bytes that a number of this type takes, or a record of this `Struct` class."""
+    return record_bytes(like) if isinstance(like, type) else np.asarray(like).itemsize
+
+
+def record_bytes(kind: Any) -> int:
+    if not is_struct(kind) or any(is_struct(field) or isinstance(field, VectorOf) for field in kind._kinds.values()):
+        raise TypeError(f"{kind.__name__} must be a Struct whose fields are all int, float or bool")
+    return ctypes.sizeof(kind._layout)
+
+
+@primitive
+def holding(table: Any, kind: type[Struct]) -> Any:
+    """A generic struct, with the `Struct` class of its elements filled in."""
+    table._element = kind
+    return table
+
+
+@primitive
+def record_at(memory: Vector[Byte], index: int, table: Any) -> Any:
+    """One of the records that fill some memory, of the class that `table` is `holding`."""
+    record = object.__new__(table._element)
+    record._memory = record._layout.from_buffer(memory.array(), index * ctypes.sizeof(record._layout))
+    return record
 
 
 @primitive

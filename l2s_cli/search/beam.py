@@ -14,7 +14,7 @@ import math
 from l2s_cli.native import Float32, Int32, Struct, Vector, inline, kernel
 from l2s_cli.reductions.margin import add_choice
 from l2s_cli.reductions.problems import Choice, Problem
-from l2s_cli.search.arrays import NO_CHECKPOINT
+from l2s_cli.search.checkpoints import NO_CHECKPOINT
 from l2s_cli.search.engine import LONG_REPLAYS, MOST_WORK, Engine, TaskBug, TooLong, execute
 from l2s_cli.search.run import DECODE, NEVER, NOT_REPEATED, NOT_RESUMED, PEEK
 

@@ -8,10 +8,11 @@ import marshal
 import re
 import sys
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from l2s_cli.errors import DataError, TaskError
 from l2s_cli.features.batch import Batch, Visit
+from l2s_cli.features.hashing import key
 from l2s_cli.features.interactions import TOO_MANY
 from l2s_cli.formats.cursor import BadLine
 from l2s_cli.formats.format import OnError
@@ -51,6 +52,8 @@ class Decoder:
         except TypeError:
             wanted = "search, sentence" if data is None else "search, sentence, data"
             raise TaskError(f"{self.place}: the decoder must take ({wanted})") from None
+        if isinstance(learners := task.actions(), Mapping):
+            engine.search.set(learner_names=[key(name) for name in learners])
         self._said_disagreement = False
         self._interpreter = Callback(interpreter(self.function, engine.search, self.sentence, *self.arguments[2:]))
         self._judging = Callback(self._judge)

@@ -13,8 +13,9 @@ from l2s_cli.features.block import MISSING
 from l2s_cli.features.hashing import MASK, key, key_of_parts, mix, uniform
 from l2s_cli.formats.numbers import LARGEST
 from l2s_cli.native import Struct, Vector, inline, kernel
-from l2s_cli.native.primitives import code_point, members
-from l2s_cli.search.arrays import NO_CHECKPOINT
+from l2s_cli.native.primitives import code_point, fold, holding, members, size_of
+from l2s_cli.search.checkpoints import NO_CHECKPOINT, restore_state, save_state
+from l2s_cli.search.state import Records, T
 from l2s_cli.search.decide import NO_ACTION, decide
 from l2s_cli.search.question import NO_TOKEN
 from l2s_cli.search.run import NEVER, Restart, Run
@@ -32,6 +33,17 @@ def _index(token: Token | None) -> int:
 def _list(vector: Vector[Any], given: Any) -> None:
     for member in members(given):
         vector.push(member)
+
+
+@inline
+def _number_itself(_: int, number: int) -> int:
+    return number
+
+
+@inline
+def _inverted_key(_: int, name: str) -> int:
+    """A negative number that stands for a name."""
+    return ~key(name)
 
 
 @inline
@@ -63,10 +75,11 @@ class Steps(Struct):
 @kernel
 def _at_top(run: Run, entering: bool, continuing: bool) -> None:
     if entering and run.resume != NO_CHECKPOINT:
-        saved, run.checkpoint = run.checkpoints.restore(run.resume, run.state), run.resume
+        restore_state(run.checkpoints, run.resume)
+        saved, run.checkpoint = run.checkpoints.saved[run.resume], run.resume
         run.step, run.time, run.loss, run.losses = saved.step, saved.time, saved.loss, saved.losses
     elif run.saves_checkpoints and continuing and run.checkpoints.has_room():
-        run.checkpoint = run.checkpoints.save(run.state)
+        run.checkpoint = save_state(run.checkpoints)
         saved = run.checkpoints.saved[run.checkpoint]
         saved.step, saved.time, saved.loss, saved.losses = run.step, run.time, run.loss, run.losses
 
@@ -74,9 +87,22 @@ def _at_top(run: Run, entering: bool, continuing: bool) -> None:
 class Search(Struct):
     run: Run
     loop: Steps
+    learner_names: Vector[int]  # Their keys, if the task names its learners.
 
     def __init__(self, run: Run) -> None:
         super().__init__(run=run, loop=Steps(run=run))
+
+    @inline
+    def _learner_number(self, learner: int | str) -> int:
+        number = fold((learner,), 0, _number_itself, _inverted_key)
+        return number if number >= 0 else self._named_learner(~number)
+
+    @kernel
+    def _named_learner(self, name: int) -> int:
+        for number in range(len(self.learner_names)):
+            if self.learner_names[number] == name:
+                return number
+        raise ValueError("the task has no such learner; declare it with `actions`")
 
     @inline
     def predict(
@@ -87,7 +113,7 @@ class Search(Struct):
         costs: Any = None,
         condition: Any = None,
         offsets: Any = None,
-        learner: int = 0,
+        learner: int | str | None = None,
         groups: Any = None,
     ) -> int:
         """Choose an action, from the token's features and those given since the last decision.
@@ -98,8 +124,9 @@ class Search(Struct):
         outcome: the best of them scores log Σ exp of all their scores.
         """
         run, index = self.run, NO_TOKEN if token is None else token.index
+        number = 0 if learner is None else self._learner_number(learner)
         if run.time < run.replayed:
-            return run.replay(index, learner)
+            return run.replay(index, number)
         if allowed is not None:
             _list(run.question.allowed, allowed)
             if not len(run.question.allowed):
@@ -118,7 +145,7 @@ class Search(Struct):
             if last != NO_ACTION and last != MISSING and run.wants_references:
                 run.question.references.push(last)
             last = action
-        return decide(run, index, learner, last, run.history_length if condition is None else 0)
+        return decide(run, index, number, last, run.history_length if condition is None else 0)
 
     @inline
     def loss(self, amount: float) -> None:
@@ -230,21 +257,21 @@ class Search(Struct):
         return self.run.runs == 0
 
     @kernel
-    def actions(self, learner: int = 0) -> int:
+    def actions(self, learner: int | str = 0) -> int:
         """K, the number of a learner's actions."""
-        return self.run.policy.actions(learner)
+        return self.run.policy.actions(self._learner_number(learner))
 
     @kernel
     def array(self, size: int, fill: Any = 0) -> NDArray[Any]:
         """An array of state, of the type of `fill`, which the engine copies at the top of `steps`."""
         if self.run.looping:
             raise RuntimeError("search.array must come before search.steps")
-        return self.run.state.take(size, fill, False)
+        return self.run.state.array(size, fill, False)
 
     @kernel
     def scratch(self, size: int, fill: Any = 0) -> NDArray[Any]:
         """An array that is never copied, and keeps its contents from one run on the example to the next."""
-        return self.run.scratch.take(size, fill, not self.first_run)
+        return self.run.scratch.array(size, fill, not self.first_run)
 
     @inline
     def table(self, rows: int, columns: int, fill: Any = 0) -> NDArray[Any]:
@@ -256,11 +283,29 @@ class Search(Struct):
         return _as_table(self.scratch(rows * columns, fill), rows, columns)
 
     @inline
+    def state(self, kind: type[T]) -> T:
+        """One record of state: a `Struct` of numbers, all zero at first. The engine saves it at the top of `steps`."""
+        return self.records(kind, 1)[0]
+
+    @inline
+    def records(self, kind: type[T], size: int) -> Records[T]:
+        """A table of such records. Saving a large one costs in proportion to the records that a turn has reached."""
+        if self.run.looping:
+            raise RuntimeError("search.state and search.records must come before search.steps")
+        return holding(self.run.state.records(size, size_of(kind), False), kind)
+
+    @inline
+    def scratch_records(self, kind: type[T], size: int) -> Records[T]:
+        """A table of records that is never saved, and keeps its contents from one run on the example to the next."""
+        return holding(self.run.scratch.records(size, size_of(kind), not self.first_run), kind)
+
+    @inline
     def steps(self, limit: int = NEVER) -> Steps:
-        """Count from 0 as the task's main loop. All that one turn leaves for the next must be in `array`s."""
+        """Count from 0 as the task's main loop. All that one turn leaves for the next must be in the engine's state."""
         if self.run.looping:
             raise RuntimeError("a task has one search.steps loop")
         self.run.looping, self.loop.limit = True, limit
+        self.run.state.pager.pin()
         return self.loop
 
     @inline

@@ -8,7 +8,7 @@ from l2s_cli.features.hashing import mix
 from l2s_cli.native import inline, kernel
 from l2s_cli.reductions.cost_sensitive import learn
 from l2s_cli.reductions.margin import contest
-from l2s_cli.search.arrays import NO_CHECKPOINT
+from l2s_cli.search.checkpoints import NO_CHECKPOINT
 from l2s_cli.search.engine import LONG_ROLLOUTS, MOST_WORK, Engine, TaskBug, TooLong, execute, is_sampled
 from l2s_cli.search.run import DECODE, NEVER, NOT_REPEATED, NOT_RESUMED, PEEK, REHEARSE, ROLL_IN, ROLL_OUT, Decision
 from l2s_cli.search.searched_reference import search_for_reference

@@ -5,7 +5,8 @@ from l2s_cli.features.hashing import mix, uniform
 from l2s_cli.features.numbering import Numbering
 from l2s_cli.native import Float32, Int32, Struct, Vector, inline, kernel
 from l2s_cli.reductions.problems import Problem
-from l2s_cli.search.arrays import NO_CHECKPOINT, Arrays, Checkpoints
+from l2s_cli.search.checkpoints import NO_CHECKPOINT, Checkpoints
+from l2s_cli.search.state import Memory
 from l2s_cli.search.policy import CURRENT, Policy
 from l2s_cli.search.question import Question
 
@@ -108,8 +109,8 @@ class Run(Struct):
     decisions: Vector[Decision]
     problems: Vector[Problem]
     checkpoints: Checkpoints
-    state: Arrays
-    scratch: Arrays
+    state: Memory
+    scratch: Memory
     memo: Numbering
     answers: Vector[int]
     scores: Vector[Scored]
@@ -145,7 +146,8 @@ class Run(Struct):
     looked_back: int  # If it halted for want of an action before `laid_from`, how far back that was.
 
     def __init__(self, **values: object) -> None:
-        parts = {"state": Arrays(), "scratch": Arrays(), "checkpoints": Checkpoints(), "memo": Numbering()}
+        state = Memory()
+        parts = {"state": state, "scratch": Memory(), "checkpoints": Checkpoints(state=state), "memo": Numbering()}
         super().__init__(question=Question(), **parts, **values)
 
     @inline
@@ -160,6 +162,7 @@ class Run(Struct):
     def rewind(self) -> None:
         self.time, self.step, self.checkpoint, self.loss, self.losses = 0, 0, NO_CHECKPOINT, 0.0, 0
         self.looping, self.halted, self.state.used, self.scratch.used = False, False, 0, 0
+        self.state.pager.begin_run(self.saves_checkpoints or self.resume != NO_CHECKPOINT)
         self.question.clear()
 
     @inline

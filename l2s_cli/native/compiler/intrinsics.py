@@ -8,7 +8,7 @@ from numba.cpython import unicode
 
 from l2s_cli.native import primitives
 from l2s_cli.native.compiler.calls import Typed, call, implements, resolve
-from l2s_cli.native.compiler.memory import BYTE, WORD, element_address, make_array, type_of
+from l2s_cli.native.compiler.memory import BYTE, WORD, Pointer, element_address, make_array, type_of
 from l2s_cli.native.entries import RETURNED, Entry
 from l2s_cli.native.primitives import WINDOW
 
@@ -155,7 +155,26 @@ def _array_at(memory: Any, at: Any, size: Any, like: Any) -> Typed:
 
 @implements(primitives.size_of)
 def _size_of(like: Any) -> Typed:
+    if isinstance(like, types.TypeRef):
+        size = primitives.record_bytes(like.instance_type.struct)
+        return types.int64, lambda *_: WORD(size)
     return types.int64, lambda context, *_: WORD(context.get_abi_sizeof(context.get_data_type(like)))
+
+
+@implements(primitives.holding)
+def _holding(table: Pointer, kind: Any) -> Typed:
+    return Pointer(table.struct, kind.instance_type.struct), lambda context, builder, signature, values: values[0]
+
+
+@implements(primitives.record_at)
+def _record_at(memory: Any, index: Any, table: Pointer) -> Typed:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        at = builder.mul(values[1], WORD(primitives.record_bytes(table.element)))
+        return element_address(context, builder, signature, [values[0], at], checked=False)
+
+    if index != types.int64:
+        raise errors.TypingError("the index of a record is a whole number")
+    return Pointer(table.element), emit
 
 
 @implements(primitives.copy_bytes)

@@ -14,6 +14,7 @@ from llvmlite import ir
 from numba.core import cgutils, errors, imputils, types, typing
 from numba.core.datamodel import models, register_default
 from numba.core.typing import templates
+from numba.core.typing.typeof import typeof_impl
 from numba.np.numpy_support import from_dtype
 
 from l2s_cli.native.compiler.calls import Callee, Typed, call, implements, resolve
@@ -58,6 +59,13 @@ class Walker(types.SimpleIteratorType):  # type: ignore[misc]
 
 
 register_default(Pointer)(models.OpaqueModel)
+_typeof_other_class = typeof_impl.dispatch(type)
+
+
+@typeof_impl.register(type)  # type: ignore[untyped-decorator]
+def _typeof_class(value: type, context: Any) -> Any:
+    """A `Struct` class can be passed to a function, which is then compiled for that class."""
+    return types.TypeRef(Pointer(value)) if is_struct(value) else _typeof_other_class(value, context)
 
 
 @register_default(Walker)
@@ -105,7 +113,8 @@ def _store(context: Any, builder: Any, address: Any, kind: Any, tag: str, value:
 def _field(builder: Any, pointer: Pointer, value: Any, name: str) -> tuple[Any, Any, str]:
     """A field's address, kind and tag."""
     address = builder.gep(value, [WORD(getattr(pointer.struct._layout, name).offset)], inbounds=True)
-    return address, pointer.struct._kinds[name], f"{pointer}.{name}"
+    owner = pointer if pointer.struct is Vector else pointer.struct.__name__  # Others can be seen with no element.
+    return address, pointer.struct._kinds[name], f"{owner}.{name}"
 
 
 @templates.infer_getattr
