@@ -21,6 +21,7 @@ from l2s_cli.sdk.lookup import Lookup
 from l2s_cli.search.interface import Search
 from l2s_cli.search.plain_answers import ExampleMetric, sentences
 from l2s_cli.search.sentence import Sentence, Token
+from l2s_cli.search.state import Records
 from l2s_cli.search.task import Task, task
 
 __all__ = [
@@ -40,6 +41,7 @@ __all__ = [
     "Metric",
     "Option",
     "OptionError",
+    "Records",
     "Saved",
     "Search",
     "Section",

@@ -15,11 +15,11 @@ from l2s_cli.formats.numbers import LARGEST
 from l2s_cli.native import Struct, Vector, inline, kernel
 from l2s_cli.native.primitives import code_point, fold, holding, members, size_of
 from l2s_cli.search.checkpoints import NO_CHECKPOINT, restore_state, save_state
-from l2s_cli.search.state import Records, T
 from l2s_cli.search.decide import NO_ACTION, decide
 from l2s_cli.search.question import NO_TOKEN
 from l2s_cli.search.run import NEVER, Restart, Run
 from l2s_cli.search.sentence import Token
+from l2s_cli.search.state import Records, T
 
 _ALL = -1
 

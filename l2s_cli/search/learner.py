@@ -1,7 +1,7 @@
 """Search as a learner: it joins a task, a policy and a schedule, and words a task's failures."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -82,14 +82,16 @@ class SearchLearner(TaskLearner):
         elif self.kbest > 1:
             raise OptionError("--search_kbest has no effect on training; give it to predict")
         else:
-            self.schedule.check_training(self.task.hamming)
+            self.schedule.check_training(self.task.exact_costs)
         if state:
             trained = state.get("task_name", self.name)
             if trained != self.name and not type(self.task).__module__.startswith("l2s_cli.tasks."):
                 raise OptionError(f"--search_task cannot change: the model was trained with {trained}, not {self.name}")
         self.start_task(state, training)
         self.training = training
-        self.learners = Learners(self.settings, self.method, self.task.actions(), training)
+        actions = self.task.actions()
+        counts = list(actions.values() if isinstance(actions, Mapping) else actions)
+        self.learners = Learners(self.settings, self.method, counts, training)
         if state:
             self.learners.restore(state["learners"])
             self.engine.lessons, self.passes = int(state["lessons"]), int(state["passes"])
@@ -120,7 +122,7 @@ class SearchLearner(TaskLearner):
             *self.learners.current,
             *(learner for member in self.learners.members for learner in member),
         ]
-        policy, self.engine.run.hamming = self.engine.run.policy, self.task.hamming
+        policy, self.engine.run.hamming = self.engine.run.policy, self.task.exact_costs
         policy.set(learners=len(self.learners.current), widest=max(one.weights.width for one in learners))
         policy.slots.resize(len(learners))
         for slot, learner in zip(policy.slots, learners):

@@ -6,9 +6,9 @@ from l2s_cli.features.numbering import Numbering
 from l2s_cli.native import Float32, Int32, Struct, Vector, inline, kernel
 from l2s_cli.reductions.problems import Problem
 from l2s_cli.search.checkpoints import NO_CHECKPOINT, Checkpoints
-from l2s_cli.search.state import Memory
 from l2s_cli.search.policy import CURRENT, Policy
 from l2s_cli.search.question import Question
+from l2s_cli.search.state import Memory
 
 # What a run does with the decisions after those that it replays.
 DECODE = 0  # Take them, and keep nothing.

@@ -13,6 +13,7 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, errors, imputils, types, typing
 from numba.core.datamodel import models, register_default
+from numba.core.typeconv import Conversion
 from numba.core.typing import templates
 from numba.core.typing.typeof import typeof_impl
 from numba.np.numpy_support import from_dtype
@@ -43,6 +44,10 @@ class Pointer(types.IterableType):  # type: ignore[misc]
     def dtype(self) -> Any:
         return _stored_type(self.element)
 
+    def can_convert_to(self, context: Any, other: Any) -> Any:
+        """A generic struct can be passed to a function that does not care what it holds."""
+        return Conversion.safe if other == Pointer(self.struct) else None
+
     def method(self, name: str) -> Any:
         if not hasattr(self.struct, name):
             raise errors.TypingError(f"{self} has no {name}")
@@ -59,6 +64,7 @@ class Walker(types.SimpleIteratorType):  # type: ignore[misc]
 
 
 register_default(Pointer)(models.OpaqueModel)
+imputils.lower_cast(Pointer, Pointer)(lambda context, builder, given, wanted, value: value)
 _typeof_other_class = typeof_impl.dispatch(type)
 
 
