@@ -1,11 +1,12 @@
 """Work on other threads, with the results in order. Kernels release the GIL, so they run side by side."""
 
-import os
 import queue
 import threading
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from typing import Generic, TypeVar
+
+from l2s_cli.system import cores
 
 _LATELY = 0.03  # Seconds.
 T = TypeVar("T")
@@ -13,12 +14,8 @@ R = TypeVar("R")
 W = TypeVar("W")
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-class Strain:
-    """Watches the thread that made it, to tell when sharing its work would pay."""
+class LoadMonitor:
+    """Measures how busy the thread that made it is, to tell when sharing its work would pay."""
 
     def __init__(self) -> None:
         self._since = self._clocks()
@@ -37,7 +34,7 @@ class Strain:
         return own > 0.85 * elapsed and everyone < (cores() - 0.4) * elapsed
 
 
-def ahead(items: Iterator[T], steps: int = 2) -> Generator[T, None, None]:
+def prefetched(items: Iterator[T], steps: int = 2) -> Generator[T, None, None]:
     """The same items, made on another thread a few steps before they are wanted."""
     waiting: queue.Queue[list[T] | BaseException] = queue.Queue(steps)
     abandoned = threading.Event()
@@ -64,8 +61,8 @@ def ahead(items: Iterator[T], steps: int = 2) -> Generator[T, None, None]:
             waiting.get()
 
 
-class Crew(Generic[W]):
-    """A thread for each of some workers that can all do the same job, each with scratch space of its own."""
+class WorkerPool(Generic[W]):
+    """A thread pool whose workers can all do the same job, each with scratch space of its own."""
 
     def __init__(self, workers: Sequence[W]) -> None:
         self.size = len(workers)
@@ -91,7 +88,7 @@ class Crew(Generic[W]):
 
         pool = ThreadPoolExecutor(self.size)
         try:
-            for future in ahead((pool.submit(self._do, job, item) for item in items), max(self.size - 1, 1)):
+            for future in prefetched((pool.submit(self._do, job, item) for item in items), max(self.size - 1, 1)):
                 yield future.result()
         finally:
             hurry()

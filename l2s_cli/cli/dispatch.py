@@ -11,6 +11,7 @@ import click
 from l2s_cli.cli import commands
 from l2s_cli.cli.interrupts import Interrupted
 from l2s_cli.errors import L2sError
+from l2s_cli.system import BROKEN_PIPE_STATUS
 
 _OVERVIEW = """Learn linear, multiclass and structured predictors from a stream of examples.
 
@@ -67,7 +68,7 @@ def run(arguments: list[str]) -> int:
     except MemoryError as error:
         return _fail("out of memory; lower -b, or use fewer classes or interactions, or shorter examples", error)
     except (BrokenPipeError, SystemExit):  # Click turns the one into the other.
-        return 128 + signal.SIGPIPE
+        return BROKEN_PIPE_STATUS
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), error)
     return status or 0

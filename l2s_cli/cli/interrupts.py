@@ -1,4 +1,4 @@
-"""Ctrl-C and SIGTERM: stop between two examples, even while compiled code has the main thread."""
+"""Ctrl-C, SIGTERM and SIGHUP: stop between two examples, even while compiled code has the main thread."""
 
 import contextlib
 import os
@@ -8,6 +8,8 @@ import time
 from collections.abc import Iterator
 from types import FrameType
 from typing import TYPE_CHECKING
+
+from l2s_cli.system import STOP_SIGNALS, signal_numbers
 
 if TYPE_CHECKING:
     from l2s_cli.features.batch import Batch
@@ -28,22 +30,20 @@ class Interrupts:
         self.batch: Batch | None = None
         self.received = 0
         self.has_run = False
-        heard, told = os.pipe()
-        os.set_blocking(told, False)
-        signal.set_wakeup_fd(told)
-        for number in (signal.SIGINT, signal.SIGTERM):
+        arrivals = signal_numbers()
+        for number in STOP_SIGNALS:
             if signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, self._handle)
-        threading.Thread(target=self._listen, args=[heard], daemon=True).start()
+        threading.Thread(target=self._listen, args=[arrivals], daemon=True).start()
 
-    def _listen(self, heard: int) -> None:
-        while number := os.read(heard, 1):
+    def _listen(self, arrivals: Iterator[int]) -> None:
+        for number in arrivals:
             if batch := self.batch:
                 batch.interrupted = True
                 time.sleep(_GRACE if self.has_run or batch.done else _BRIEF)
                 if self.batch is batch:  # A task's endless loop never looks at the flag.
                     os.write(2, b"l2s: interrupted in the middle of an example; nothing was saved\n")
-                    os._exit(128 + number[0])
+                    os._exit(128 + number)
 
     def _handle(self, number: int, frame: FrameType | None) -> None:
         self.received = number

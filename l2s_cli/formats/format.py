@@ -16,7 +16,8 @@ from l2s_cli.formats.printing import printable
 from l2s_cli.formats.source import Source
 from l2s_cli.native import Byte, Vector
 from l2s_cli.options import Options
-from l2s_cli.threads import Crew, Strain, cores
+from l2s_cli.system import cores
+from l2s_cli.threads import LoadMonitor, WorkerPool
 
 LARGEST_EXAMPLE = 256 << 20
 MOST_LINES = 2_000_000
@@ -109,13 +110,13 @@ class LineFormat(Format):
             block.clear()
             return block, 0
 
-        strain = None
+        monitor = None
         for text in chunks:
             yield maker.make(text), 0
-            strain = strain or Strain()  # After the first chunk, which also loads the code.
-            if strain.wants_help() and (twin := self.twin()):
+            monitor = monitor or LoadMonitor()  # After the first chunk, which also loads the code.
+            if monitor.wants_help() and (twin := self.twin()):
                 twins = [twin, *filter(None, (self.twin() for _ in range(min(cores(), _MOST_READERS) - 1)))]
-                yield from Crew(twins).map(attempt, chunks)
+                yield from WorkerPool(twins).map(attempt, chunks)
 
     def parse_until_error(self, cursor: Cursor, block: Block) -> DataError | None:
         try:

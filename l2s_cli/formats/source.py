@@ -1,26 +1,20 @@
 """A file, a pipe or some text, read as pieces of UTF-8 with LF line ends."""
 
 import codecs
-import contextlib
 import io
 import os
 import re
-import select
 import stat
 import sys
-import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from l2s_cli.errors import DataError
-
-if TYPE_CHECKING:
-    import socket
+from l2s_cli.system import InputPoller, enlarge_pipe
 
 PIECE = 1 << 20
 TRICKLE = 1 << 13  # A pipe that holds less than this has a writer who may be waiting for the answer.
 _PARSED_PIECE = 6 << 20  # Large enough that Python's share of the time is small.
-_MOMENT = 50e-6  # Seconds.
 STDIN = ("-", "/dev/stdin")
 # How each compressed format starts. Zstandard may open with a skippable frame, as pzstd's output does.
 _CODECS = {b"\x1f\x8b": "gz", b"BZh": "bz2", b"\xfd7zXZ": "xz", b"\x28\xb5\x2f\xfd": "zst"}
@@ -63,20 +57,6 @@ def _without_marks(pieces: Iterator[bytes]) -> Iterator[bytes]:
             yield piece
     if last := waiting.removeprefix(codecs.BOM_UTF8):
         yield last
-
-
-class Lingerer:
-    """A client that has just been answered often asks again at once, and waking from sleep would double its wait."""
-
-    def __init__(self, stream: "io.BufferedReader | socket.socket") -> None:
-        self._poll = select.poll()
-        self._poll.register(stream, select.POLLIN)
-
-    def linger(self) -> None:
-        """Stay awake until there is input, but only for a moment, and giving way to any other work."""
-        deadline = time.perf_counter() + _MOMENT
-        while not self._poll.poll(0) and time.perf_counter() < deadline:
-            os.sched_yield()
 
 
 class Source:
@@ -147,17 +127,14 @@ class Source:
 
     def _arrivals(self, pipe: io.BufferedReader) -> Iterator[bytes]:
         """All that is waiting in a pipe, each time something is."""
-        import fcntl
-
-        with contextlib.suppress(OSError, AttributeError):  # A larger pipe lets the writer run further ahead.
-            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, PIECE)
-        lingerer = Lingerer(pipe)
+        enlarge_pipe(pipe, PIECE)
+        poller = InputPoller(pipe)
         while piece := pipe.read1(TRICKLE):
-            while TRICKLE <= len(piece) < self.piece and select.select([pipe], [], [], 0)[0]:
+            while TRICKLE <= len(piece) < self.piece and poller.has_input():
                 if not (more := pipe.read1(self.piece)):
                     yield piece
                     return
                 piece += more
             yield piece
             if len(piece) < TRICKLE:
-                lingerer.linger()
+                poller.spin()

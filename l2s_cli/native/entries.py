@@ -1,33 +1,35 @@
-"""Entries: the compiled functions that Python calls, each built and cached on its own.
+"""Entries: the compiled functions that Python calls, each compiled on its own.
 
 An entry's annotations give its signature: structs, vectors, `int`, `float` and `bool`. Compiled code
-reaches another entry by symbol, so a task compiles without compiling the engine again. An exception that
+reaches another entry by name, so a task compiles without compiling the engine again. An exception that
 compiled code raises with constant arguments is raised again in Python. Calls release the GIL.
 """
 
 import ctypes
 import functools
-import importlib
 import inspect
 import pickle
-import sys
 import threading
+import weakref
+import zlib
 from collections.abc import Callable
 from typing import Any, Generic, ParamSpec, TypeVar
 
-from l2s_cli.native import cache
-from l2s_cli.native.fingerprint import fingerprint
-from l2s_cli.native.marks import kernel
+from l2s_cli import system
+from l2s_cli.native import shipped
+from l2s_cli.native.marks import checks_bounds, kernel
 from l2s_cli.native.structs import Vector, VectorOf, is_struct, kind_of
 
 P = ParamSpec("P")
 R = TypeVar("R")
+Rewrite = Callable[[Any], Any]  # From a function to one that means the same and that numba can compile.
 
 ENLARGE_SYMBOL = "l2s_enlarge"
 RETURNED = (0, -2)  # Numba's statuses for a value and for None.
 _RAISED = 1
 _lock = threading.RLock()
-_addresses: dict[str, int] = {}
+system.around_fork(_lock.acquire, _lock.release)
+DECLARED: "weakref.WeakSet[Entry[..., Any]]" = weakref.WeakSet()  # Every entry that this process has made.
 
 
 class CompileError(Exception):
@@ -64,39 +66,22 @@ def _enlarge(vector: Vector[Any], capacity: int) -> bool:
     return True
 
 
-def target_machine() -> Any:
-    import llvmlite.binding as llvm
-
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    target = llvm.Target.from_triple(llvm.get_process_triple())
-    features = llvm.get_host_cpu_features().flatten()
-    return target.create_target_machine(llvm.get_host_cpu_name(), features, opt=3, jit=True)
+# The addresses of the Python functions that compiled code calls by name.
+CALLBACKS = {ENLARGE_SYMBOL: ctypes.cast(_enlarge, ctypes.c_void_p).value or 0}
 
 
-@functools.cache
-def _linker() -> Any:
-    import llvmlite.binding as llvm
-
-    llvm.add_symbol(ENLARGE_SYMBOL, ctypes.cast(_enlarge, ctypes.c_void_p).value)
-    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
-
-
-@functools.cache
-def _announce() -> None:
-    print("l2s: compiling for this machine; later runs start at once", file=sys.stderr, flush=True)
-
-
-def _link(symbol: str, compiled: cache.Compiled) -> int:
-    import llvmlite.binding as llvm
-
-    for module, name in compiled.imports:
-        getattr(importlib.import_module(module), name).load()
-    if compiled.needs_numba:
-        importlib.import_module("l2s_cli.native.compiler.build").start_runtime()
-    _linker().add_object_file(llvm.ObjectFileRef.from_data(compiled.code))
-    _linker().finalize_object()
-    return int(_linker().get_function_address(symbol))
+def _identity(value: Any) -> Any:
+    """What tells a function, a type or a constant from others, in terms that hold under every version of Python."""
+    if isinstance(value, Entry):
+        return value.name
+    if inspect.isfunction(value):
+        closed_over = [_identity(cell.cell_contents) for cell in value.__closure__ or ()]
+        return value.__globals__.get("__name__"), value.__code__.co_qualname, closed_over
+    if is_struct(value):
+        return value.__module__, value.__qualname__, list(value._kinds)
+    if isinstance(value, tuple | list):
+        return [_identity(item) for item in value]
+    return value.__name__ if isinstance(value, type) else value
 
 
 def _is_pointer(kind: Any) -> bool:
@@ -104,10 +89,16 @@ def _is_pointer(kind: Any) -> bool:
 
 
 class Entry(Generic[P, R]):
-    def __init__(self, function: Callable[P, R], arguments: list[Any] | None = None) -> None:
-        """`arguments` stands in for the annotations of a function that has none; its result is dropped."""
-        self.py_func = function
+    def __init__(
+        self, function: Callable[P, R], arguments: list[Any] | None = None, rewrite: Rewrite | None = None
+    ) -> None:
+        """`arguments` stands in for the annotations of a function that has none; its result is dropped.
+
+        `rewrite` is applied to each unmarked function that the entry reaches, before it is compiled.
+        """
+        self.py_func, self.rewrite = function, rewrite
         self.result = None
+        self._address: int | None = None
         if arguments is None:
             annotations = inspect.get_annotations(function)
             self.result = kind_of(annotations.pop("return"))
@@ -115,26 +106,29 @@ class Entry(Generic[P, R]):
         self.arguments = [kind_of(argument) for argument in arguments]
         self._numbers = [(at, kind) for at, kind in enumerate(self.arguments) if not _is_pointer(kind)]
         self.__doc__, self.__module__ = function.__doc__, function.__module__
+        DECLARED.add(self)
 
     @functools.cached_property
-    def symbol(self) -> str:
-        return f"l2s_{fingerprint(self.py_func, [*self.arguments, self.result])}"
+    def name(self) -> str:
+        """What other compiled code calls it by. It depends on the signature, and not on the body."""
+        identity = repr(_identity([self.py_func, self.arguments, self.result]))
+        return f"l2s_{zlib.crc32(identity.encode()):08x}_{self.py_func.__name__}"
+
+    def compiled_form(self, function: Any) -> Any:
+        """The function that is compiled in place of one that this entry reaches."""
+        is_marked = hasattr(function, "is_kernel") or hasattr(function, "is_primitive")
+        return function if is_marked or self.rewrite is None else self.rewrite(function)
 
     def load(self) -> int:
-        """The address of the machine code, which is compiled first unless the cache has it."""
-        with _lock:
-            if self.symbol not in _addresses:
-                _addresses[self.symbol] = _link(self.symbol, cache.read(self.symbol) or self._compile())
-            return _addresses[self.symbol]
+        """The address of the machine code, which is compiled first unless the package or the cache has it."""
+        if self._address is None:
+            with _lock:
+                self._address = None if checks_bounds() else shipped.address(self.name)
+                if self._address is None:
+                    from l2s_cli.native import on_demand
 
-    def _compile(self) -> cache.Compiled:
-        _announce()
-        from l2s_cli.native.compiler.build import build
-
-        compiled = build(self)
-        if compiled.relocatable:
-            cache.write(self.symbol, compiled)
-        return compiled
+                    self._address = on_demand.load(self)
+        return self._address
 
     @functools.cached_property
     def _native(self) -> Any:
@@ -160,3 +154,24 @@ class Entry(Generic[P, R]):
 def entry(function: Callable[P, R]) -> Entry[P, R]:
     """Make a module-level kernel callable from Python."""
     return Entry(kernel(function))
+
+
+class Indirect(Entry[P, R]):
+    """A signature with no code: a call goes to the entry whose address is the first argument."""
+
+    def __init__(self, function: Callable[P, R]) -> None:
+        super().__init__(function)
+        DECLARED.remove(self)
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        address, *others = args
+        callee: Entry[..., R] = next(known for known in DECLARED if known._address == address)
+        return callee(*others, **kwargs)
+
+
+def indirect(function: Callable[P, R]) -> Entry[P, R]:
+    """Declare a call by address, so that a job compiles only the alternative that it has chosen.
+
+    The function's first parameter is what `Entry.load` gave. The rest must be annotated as that entry's are.
+    """
+    return Indirect(function)

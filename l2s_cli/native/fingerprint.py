@@ -1,23 +1,25 @@
 """A digest of everything that decides a function's machine code.
 
-Numba freezes the globals that a function reads, so the digest follows them: helpers, constants, arrays,
-struct layouts, and those methods of the structs whose names some function reached has used.
+Numba freezes the globals that a function reads, so the digest follows them: helpers, constants, arrays, struct
+layouts, and those fields and methods whose names some function reached has used. Of another entry, which is
+compiled apart, only the name counts.
 """
 
 import functools
 import hashlib
 import importlib.util
 import marshal
-import os
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any, get_origin
+from typing import Any, NamedTuple, get_origin
 
 import numpy as np
 
+from l2s_cli.native.entries import Entry
+from l2s_cli.native.marks import checks_bounds
 from l2s_cli.native.structs import Vector, VectorOf, is_struct, kind_of
+from l2s_cli.native.target import processor
 
 _IMPLICIT_METHODS = {"following", "__len__", "__getitem__", "__setitem__"}
 _STABLE = 0  # The version of marshal whose output does not depend on which objects happen to be shared.
@@ -25,21 +27,22 @@ _PLAIN = (int, float, str, bytes, type(None))
 _LIBRARIES = {"numpy", "numba", *sys.stdlib_module_names}
 
 
-def checks_bounds() -> bool:
-    return bool(os.environ.get("L2S_BOUNDS_CHECK"))
+class Fingerprint(NamedTuple):
+    symbol: str
+    callees: dict[str, Entry[..., Any]]  # By name, the other entries that the code may call.
+    places: list[tuple[str, int, bytes]]  # Where the lines of its functions stand, which does not affect the code.
 
 
 @functools.cache
 def _toolchain() -> bytes:
     """Our compiler's source and the versions of what it stands on, read without importing numba."""
-    import llvmlite.binding as llvm
-
-    files = sorted(Path(__file__).parent.rglob("*.py"))
+    native = Path(__file__).parent
+    files = [*sorted(native.glob("compiler/*.py")), native / "lanes.py", native / "primitives.py", native / "target.py"]
     for package in ("numba", "llvmlite"):
         spec = importlib.util.find_spec(package)
         assert spec is not None
         files.append(Path(str(spec.origin)).with_name("_version.py"))
-    host = (sys.version, np.__version__, llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten())
+    host = sys.platform, importlib.util.MAGIC_NUMBER, np.__version__.split(".")[:2], processor()
     return hashlib.sha256(b"".join(map(Path.read_bytes, files)) + repr(host).encode()).digest()
 
 
@@ -53,7 +56,7 @@ def _describe(code: CodeType) -> tuple[bytes, tuple[str, ...]]:
             digest, more = _describe(constant)
             constant, names = digest, names + more
         facts.append(sorted(map(repr, constant)) if isinstance(constant, frozenset) else constant)
-    return hashlib.sha256(marshal.dumps(facts, _STABLE)).digest(), names
+    return hashlib.sha256(repr(facts).encode()).digest(), names
 
 
 @functools.cache
@@ -64,7 +67,10 @@ def _structs_in(function: FunctionType) -> list[Any]:
 
 
 class _Walk:
-    def __init__(self) -> None:
+    def __init__(self, entry: Entry[..., Any]) -> None:
+        self.entry = entry
+        self.callees: dict[str, Entry[..., Any]] = {}
+        self.places: list[tuple[str, int, bytes]] = []
         self.facts: list[Any] = []
         self.seen: dict[int, int] = {}
         self.names = set(_IMPLICIT_METHODS)
@@ -93,17 +99,17 @@ class _Walk:
         if str(home).partition(".")[0] in _LIBRARIES and not isinstance(value, property):
             self.facts.append(str(home))
         elif isinstance(value, FunctionType):
-            self.function(value)
+            self.function(self.entry.compiled_form(value))
         elif isinstance(value, property):
             self.value(value.fget)
         elif isinstance(value, ModuleType):
             self.unreached += vars(value).items()
         elif is_struct(value):
-            self.facts.append(tuple(value._kinds))
-            self.value(list(value._kinds.values()))
-            for base in value.__mro__[:-1]:
-                self.unreached += [item for item in vars(base).items() if item[0] not in value._kinds]
-        elif hasattr(value, "py_func"):  # An entry, or a function that the user gave to numba.
+            self.struct(value)
+        elif isinstance(value, Entry):
+            self.facts += value.name, type(value).__name__
+            self.callees[value.name] = value
+        elif hasattr(value, "py_func"):  # A function that the user gave to numba.
             self.value(value.py_func)
         elif isinstance(value, type):  # A named tuple or an enumeration.
             self.value(getattr(value, "_fields", None))
@@ -111,12 +117,20 @@ class _Walk:
         else:
             self.value(getattr(value, "_value_", None))
 
+    def struct(self, struct: Any) -> None:
+        self.facts += [(name, kind.__name__) for name, kind in struct._layout._fields_]
+        self.unreached += struct._kinds.items()
+        for base in struct.__mro__[:-1]:
+            self.unreached += [item for item in vars(base).items() if item[0] not in struct._kinds]
+
     def function(self, function: FunctionType) -> None:
         self.facts.append(tuple(vars(function)))  # Its marks.
         if hasattr(function, "is_primitive"):
             return
-        digest, names = _describe(function.__code__)
+        code = function.__code__
+        digest, names = _describe(code)
         self.facts.append(digest)
+        self.places.append((code.co_filename, code.co_firstlineno, code.co_linetable))
         self.names.update(names)
         scope = function.__globals__
         self.value([scope[name] for name in names if name in scope] + _structs_in(function))
@@ -130,8 +144,9 @@ class _Walk:
             self.value(named)
 
 
-def fingerprint(function: Callable[..., Any], arguments: list[Any]) -> str:
-    walk = _Walk()
-    walk.value((function, arguments, Vector, checks_bounds()))
+def fingerprint(entry: Entry[..., Any]) -> Fingerprint:
+    walk = _Walk(entry)
+    walk.value((entry.py_func, entry.arguments, entry.result, Vector, checks_bounds()))
     walk.attributes()
-    return hashlib.sha256(_toolchain() + marshal.dumps(walk.facts, _STABLE)).hexdigest()[:32]
+    digest = hashlib.sha256(_toolchain() + marshal.dumps(walk.facts, _STABLE)).hexdigest()
+    return Fingerprint(f"l2s_{digest[:32]}", walk.callees, walk.places)

@@ -4,10 +4,15 @@ Any function that compiled code calls is compiled with it. An unmarked one is ta
 indexing is bounds-checked and its division by zero raises, as in the interpreter.
 """
 
+import os
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+
+def checks_bounds() -> bool:
+    return bool(os.environ.get("L2S_BOUNDS_CHECK"))
 
 
 def kernel(function: F) -> F:

@@ -8,16 +8,17 @@ from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import Block
 from l2s_cli.formats.format import OnError
 from l2s_cli.reductions.learner import Learner
-from l2s_cli.threads import Crew, cores
+from l2s_cli.system import cores
+from l2s_cli.threads import WorkerPool
 
 
-def crew_around(learner: Learner, threads: int | None) -> Crew[Learner] | None:
+def crew_around(learner: Learner, threads: int | None) -> WorkerPool[Learner] | None:
     twins = [learner.twin() for _ in range((threads or cores()) - 1)]
-    return Crew([learner, *filter(None, twins)]) if twins and twins[0] else None
+    return WorkerPool([learner, *filter(None, twins)]) if twins and twins[0] else None
 
 
 def predict_together(
-    crew: Crew[Learner], blocks: Iterable[Block], prepare: Callable[[Batch], Batch], on_error: OnError
+    crew: WorkerPool[Learner], blocks: Iterable[Block], prepare: Callable[[Batch], Batch], on_error: OnError
 ) -> Iterator[Batch]:
     """The batches in order, each once it has run."""
     under_way: collections.deque[Batch] = collections.deque()

@@ -12,7 +12,7 @@ from l2s_cli.formats.format import Format, OnError, stop_at
 from l2s_cli.formats.source import Source
 from l2s_cli.native import Vector
 from l2s_cli.native.primitives import WINDOW
-from l2s_cli.threads import ahead
+from l2s_cli.threads import prefetched
 
 MEMORY_BUDGET = 1 << 30
 _MOST_SHARED = 1 << 22  # A longer vector, of one giant example, keeps its own memory.
@@ -75,7 +75,7 @@ class BlockStore:
     def __iter__(self) -> Iterator[Block]:
         yield from self.held
         if self.file:
-            yield from ahead(self._read_back(self.file))
+            yield from prefetched(self._read_back(self.file))
 
 
 class Dataset:
@@ -106,4 +106,4 @@ class Dataset:
         self.stored = self.store is not None
 
     def __iter__(self) -> Iterator[Block]:
-        return iter(self.store) if self.store and self.stored else ahead(self._parse())
+        return iter(self.store) if self.store and self.stored else prefetched(self._parse())

@@ -21,7 +21,7 @@ from l2s_cli.reductions.learner import Learner
 from l2s_cli.runtime.crew import crew_around, predict_together
 from l2s_cli.runtime.model import Contents, Model
 from l2s_cli.runtime.tally import Tally, count
-from l2s_cli.threads import Crew
+from l2s_cli.threads import WorkerPool
 
 _WORTH_SHARING = 256  # Prediction stays on one thread until a block has this many lines.
 WINDOW = 32_768  # Shuffling mixes this many examples at a time, so the order depends on no buffer's size.
@@ -159,7 +159,7 @@ class Passes:
             yield self._run(self._prepare(Batch.of(block)))
 
     @functools.cached_property
-    def _crew(self) -> Crew[Learner] | None:
+    def _crew(self) -> WorkerPool[Learner] | None:
         return crew_around(self.model.learner, self.threads)
 
     def _is_held_out(self, place: NDArray[Any]) -> NDArray[Any]:

@@ -10,7 +10,7 @@ from l2s_cli.formats.format import LineFormat
 from l2s_cli.formats.source import TRICKLE, Source
 from l2s_cli.runtime.passes import Passes
 from l2s_cli.runtime.responder import Responder
-from l2s_cli.threads import ahead
+from l2s_cli.threads import prefetched
 
 
 def after_trickle(passes: Passes, format: LineFormat, source: Source) -> Iterator[Block]:
@@ -21,7 +21,7 @@ def after_trickle(passes: Passes, format: LineFormat, source: Source) -> Iterato
     for text in chunks:
         if len(text) >= TRICKLE:
             blocks = format.blocks(source, itertools.chain([text], chunks), cursor, passes.on_error)
-            yield from (block for block in ahead(blocks) if len(block.examples))
+            yield from (block for block in prefetched(blocks) if len(block.examples))
             return
         for answered in responder.answer(text, cursor.line):
             if isinstance(answered, DataError):

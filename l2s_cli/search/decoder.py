@@ -4,10 +4,8 @@ Compiled code cannot say where it failed, so an example on which it does is run 
 """
 
 import inspect
-import marshal
 import re
 import sys
-import zlib
 from collections.abc import Callable, Mapping
 
 from l2s_cli.errors import DataError, TaskError
@@ -17,7 +15,7 @@ from l2s_cli.features.interactions import TOO_MANY
 from l2s_cli.formats.cursor import BadLine
 from l2s_cli.formats.format import OnError
 from l2s_cli.formats.printing import printable
-from l2s_cli.native import Entry, Struct, cache
+from l2s_cli.native import Entry, Struct
 from l2s_cli.native.callback import Callback
 from l2s_cli.native.entries import CompileError
 from l2s_cli.search.engine import DecoderFailed, Engine, TaskBug, TooLong
@@ -73,18 +71,11 @@ class Decoder:
         )
 
     def _compiled(self) -> int:
-        """The address of the fastest form that there is. A refusal is cached too, since finding it out is slow."""
-        entry = Entry(self.function, [type(argument) for argument in self.arguments])
-        code = self.function.__code__  # The reason names a line, so it holds only while the lines stay put.
-        verdict = f"{entry.symbol}_{zlib.crc32(marshal.dumps((self.place, code.co_linetable), 0)):x}"
-        if refusal := cache.read(verdict):
-            reason = refusal.code.decode(errors="replace")
-        else:
-            try:
-                return entry.load()
-            except CompileError as error:
-                reason = _briefly(error)
-                cache.write(verdict, cache.Compiled(reason.encode(errors="replace"), [], needs_numba=False))
+        """The address of the fastest form that there is."""
+        try:
+            return Entry(self.function, [type(argument) for argument in self.arguments]).load()
+        except CompileError as error:
+            reason = _briefly(error)
         print(f"l2s: {self.name} runs in the interpreter, which is slower: {reason}", file=sys.stderr)
         return self._interpreter.code
 

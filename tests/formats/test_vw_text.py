@@ -83,7 +83,7 @@ def compiled(text, multiline, options):
 
 
 def read_with(readers, monkeypatch):
-    monkeypatch.setattr(threads.Strain, "wants_help", lambda _: readers > 1)
+    monkeypatch.setattr(threads.LoadMonitor, "wants_help", lambda _: readers > 1)
     monkeypatch.setattr(format, "cores", lambda: readers)
 
 

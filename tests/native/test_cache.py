@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -40,9 +41,9 @@ def finish(process):
     return out.strip(), "compiling" in errors
 
 
-def test_two_first_runs_at_once_leave_a_cache_that_needs_no_numba(start, tmp_path):
-    assert {finish(process)[0].split()[0] for process in [start(), start()]} == {"12"}
-    assert len(list((tmp_path / "cache").iterdir())) == 1
+def test_two_first_runs_at_once_compile_once_and_leave_a_cache_that_needs_no_numba(start, tmp_path):
+    assert sorted(finish(process)[0] for process in [start(), start()]) == ["12 False", "12 True"]
+    assert len(list((tmp_path / "cache").glob("*.o"))) == 1
     assert finish(start()) == ("12 False", False)
 
 
@@ -54,7 +55,7 @@ def test_an_edited_helper_or_constant_is_compiled_again(start):
 
 def test_a_damaged_cache_is_mended(start, tmp_path):
     finish(start())
-    (stored,) = (tmp_path / "cache").iterdir()
+    (stored,) = (tmp_path / "cache").glob("*.o")
     stored.write_bytes(stored.read_bytes()[:-100])
     assert finish(start()) == ("12 True", True)
     assert finish(start()) == ("12 False", False)
@@ -62,7 +63,22 @@ def test_a_damaged_cache_is_mended(start, tmp_path):
 
 def test_a_cache_that_cannot_be_written_costs_only_time(start, tmp_path):
     (tmp_path / "file").touch()
-    assert finish(start(cache="file/cache")) == ("12 True", True)
+    out, errors = start(cache="file/cache").communicate()
+    assert out == "12 True\n"
+    assert "cannot be written" in errors
+    assert "later runs" not in errors
+
+
+def test_compiling_deletes_only_our_own_objects_that_have_long_been_unused(start, tmp_path):
+    finish(start(step=1))
+    (used,) = (tmp_path / "cache").glob("*.o")
+    unused, foreign = used.with_name(f"l2s_{'0' * 32}.o"), used.with_name("l2s_notes.o")
+    for path in (used, unused, foreign):
+        path.touch()
+        os.utime(path, (time.time() - 40 * 24 * 3600,) * 2)
+    finish(start(step=1))
+    finish(start(step=2))
+    assert [used.exists(), unused.exists(), foreign.exists()] == [True, False, True]
 
 
 @pytest.mark.parametrize("job", ["--oaa 4 data/topics.train.vw", "--search_task sequence data/tagging.train.vw"])

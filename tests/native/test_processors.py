@@ -10,8 +10,12 @@ from tests.conftest import ROOT
 
 WITH_NO_EXTENSIONS = """
 import llvmlite.binding as llvm
-from llvmlite.binding.targets import FeatureMap
-llvm.get_host_cpu_name, llvm.get_host_cpu_features = lambda: "generic", FeatureMap
+from l2s_cli import system
+
+def unknown():
+    raise RuntimeError("failed to get host cpu features")
+
+system.processor_flags, llvm.get_host_cpu_features = frozenset, unknown
 
 import runpy
 runpy.run_module("l2s_cli", run_name="__main__")

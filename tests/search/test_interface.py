@@ -97,7 +97,7 @@ def test_the_memo_tells_learners_and_tokens_apart():
 
 def test_a_refusal_to_compile_is_remembered(monkeypatch):
     train(words(1), search_task=interpreted)
-    monkeypatch.setattr("l2s_cli.native.entries.Entry._compile", None)
+    monkeypatch.setattr("l2s_cli.native.on_demand._compile", None)
     assert not train(words(1), search_task=interpreted).learner.decoder.is_compiled
 
 

@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from l2s_cli.errors import DataError, L2sError
 from l2s_cli.formats.cursor import Cursor
 from l2s_cli.formats.format import LineFormat
-from l2s_cli.formats.source import Lingerer, Source
+from l2s_cli.formats.source import Source
 from l2s_cli.native import Byte, Vector
 from l2s_cli.runtime.model import Model
 from l2s_cli.runtime.responder import Responder
+from l2s_cli.system import InputPoller
 
 LARGEST_EXAMPLE = 16 << 20
 _TURN = 1 << 16  # A client has the model for this many bytes of examples at a time.
@@ -27,10 +28,10 @@ class _Arrivals(Source):
         self.connection = connection
 
     def _bytes(self) -> Iterator[bytes]:
-        lingerer = Lingerer(self.connection)
+        poller = InputPoller(self.connection)
         while piece := self.connection.recv(_TURN):
             yield piece
-            lingerer.linger()
+            poller.spin()
 
 
 class Clients:

@@ -17,11 +17,11 @@ from l2s_cli.cli.serving.clients import Clients
 from l2s_cli.errors import OptionError
 from l2s_cli.formats.format import LineFormat
 from l2s_cli.runtime.atomic import write_atomically
+from l2s_cli.system import fork_session
 
 
 def _leave_the_terminal() -> None:
     """Errors still reach a terminal or a log file. A pipe is let go, or its reader would wait for our end."""
-    os.setsid()
     with Path(os.devnull).open("r+b") as nothing:
         for stream in (0, 1, 2):
             if stream < 2 or not (os.isatty(stream) or stat.S_ISREG(os.fstat(stream).st_mode)):
@@ -43,7 +43,7 @@ class Daemon:
     def run(self) -> None:
         with self._listen() as listener:
             if not self.foreground:
-                if child := os.fork():
+                if child := fork_session():
                     self._announce(listener, child)
                     return
                 _leave_the_terminal()

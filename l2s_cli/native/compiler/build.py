@@ -1,11 +1,14 @@
 """From an entry to object code: lower, link, optimise for this processor, emit."""
 
+import contextlib
+import gc
 import re
 import warnings
+from collections.abc import Iterator
 from typing import Any
 
 import llvmlite.binding as llvm
-from numba.core import errors
+from numba.core import config, errors
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
@@ -14,15 +17,32 @@ import l2s_cli.native.compiler.simd  # noqa: F401 (registers the primitives)
 from l2s_cli.native.cache import Compiled
 from l2s_cli.native.compiler.calls import Lowered, Unit
 from l2s_cli.native.compiler.memory import type_of
-from l2s_cli.native.entries import CompileError, Entry, target_machine
+from l2s_cli.native.entries import CompileError, Entry
+from l2s_cli.native.target import target_machine
 
 _RUNTIME = ("NRT_", "numba_", "_numba_", "Py", "_Py")
 _FREE = "NRT_MemInfo_call_dtor"
 
 
+@contextlib.contextmanager
+def _compiling() -> Iterator[None]:
+    """Hold numba's lock, collect no garbage, and overrule its debugging switches, which are meant for other code."""
+    with global_compiler_lock:
+        config.reload_config()
+        switches, was_collecting = (config.DISABLE_JIT, config.BOUNDSCHECK), gc.isenabled()
+        config.DISABLE_JIT, config.BOUNDSCHECK = False, None
+        gc.disable()
+        try:
+            yield
+        finally:
+            config.DISABLE_JIT, config.BOUNDSCHECK = switches
+            if was_collecting:
+                gc.enable()
+
+
 def start_runtime() -> None:
     """Make numba's helper symbols and its allocator available to loaded code."""
-    with global_compiler_lock:
+    with _compiling():
         cpu_target.typing_context.refresh()
         cpu_target.target_context.refresh()
         rtsys.initialize(cpu_target.target_context)
@@ -30,7 +50,7 @@ def start_runtime() -> None:
 
 def _lower(entry: Entry[..., Any], allocates: bool) -> tuple[Any, Lowered]:
     result = type_of(entry.result) if entry.result else None
-    with Unit(allocates).active() as unit, warnings.catch_warnings():
+    with Unit(entry, allocates).active() as unit, warnings.catch_warnings():
         warnings.simplefilter("ignore", errors.NumbaWarning)
         return unit.lower(entry.py_func, tuple(map(type_of, entry.arguments)), result)
 
@@ -79,22 +99,20 @@ def _link(parts: list[Lowered], name: str, symbol: str) -> Any:
     return module
 
 
-def build(entry: Entry[..., Any]) -> Compiled:
-    start_runtime()
-    with global_compiler_lock:
+def build(entry: Entry[..., Any], symbol: str, for_library: bool = False) -> Compiled:
+    with _compiling():
+        start_runtime()
         compiled, lowered = _lower_somehow(entry)
         parts = _reachable(lowered)
-        module = _link(parts, compiled.fndesc.mangled_name, entry.symbol)
+        module = _link(parts, compiled.fndesc.mangled_name, symbol)
         relocatable = not any(value.name.startswith("numba.dynamic") for value in module.global_variables)
-        machine = target_machine()
+        machine = target_machine(for_library)
         passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=3))
         passes.getModulePassManager().run(module, passes)
         undefined = [v.name for v in (*module.functions, *module.global_variables) if v.is_declaration]
-        if "numba_gil_ensure" in undefined and "PySys_FormatStdout" in undefined:
-            raise CompileError("it calls print")
-        called = {(e.py_func.__module__, e.py_func.__name__) for part in parts for e in part.entries}
+        called = {callee.name for part in parts for callee in part.entries}
         runtime = [name for name in undefined if name.startswith(_RUNTIME)]
         if runtime == [_FREE]:  # Numba's own helpers count references, but here nothing is ever allocated.
             module.link_in(llvm.parse_assembly(f"define void @{runtime.pop()}(ptr %memory) {{ ret void }}"))
             module.get_function(_FREE).linkage = "internal"
-        return Compiled(machine.emit_object(module), sorted(map(list, called)), bool(runtime), relocatable)
+        return Compiled(machine.emit_object(module), sorted(called), bool(runtime), relocatable)

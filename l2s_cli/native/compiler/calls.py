@@ -19,8 +19,9 @@ from numba.core.imputils import lower_constant
 from numba.core.registry import cpu_target
 from numba.core.typing.typeof import typeof, typeof_impl
 
+from l2s_cli.native.compiler.passes import KernelCompiler, TaskCompiler
 from l2s_cli.native.entries import Entry
-from l2s_cli.native.fingerprint import checks_bounds
+from l2s_cli.native.marks import checks_bounds
 
 # An emitter writes the instructions of one call: (context, builder, signature, values) -> value.
 Emitter = Callable[[Any, Any, Any, Any], Any]
@@ -87,6 +88,7 @@ _kernel_targets: dict[Any, Target] = {}
 class Unit:
     """The compilation of one entry."""
 
+    entry: Entry[..., Any]
     allocates: bool
     targets: dict[Any, Target] = field(default_factory=dict)
     underway: set[Any] = field(default_factory=set)
@@ -114,7 +116,8 @@ class Unit:
         try:
             lowered = Lowered(function.__name__)
             contexts = cpu_target.typing_context, cpu_target.target_context
-            return compiler.compile_extra(*contexts, function, arguments, result, flags, {}, lowered), lowered
+            pipeline = (KernelCompiler if trusted else TaskCompiler)(*contexts, lowered, arguments, result, flags, {})
+            return pipeline.compile_extra(self.entry.compiled_form(function)), lowered
         finally:
             self.underway.remove(function)
 

@@ -9,7 +9,7 @@ from numba.cpython import unicode
 from l2s_cli.native import primitives
 from l2s_cli.native.compiler.calls import Typed, call, implements, resolve
 from l2s_cli.native.compiler.memory import BYTE, WORD, Pointer, element_address, make_array, type_of
-from l2s_cli.native.entries import RETURNED, Entry
+from l2s_cli.native.entries import RETURNED, Entry, Indirect
 from l2s_cli.native.primitives import WINDOW
 
 INT32 = ir.IntType(32)
@@ -27,11 +27,15 @@ def splat(builder: Any, value: Any, count: int) -> Any:
 @implements(Entry)
 def _call_entry(callee: Entry[..., Any]) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        context.active_code_library.entries.append(callee)
-        convention, result = context.call_conv, signature.return_type
-        declared = convention.get_function_type(result, signature.args)
-        function = cgutils.get_or_insert_function(builder.module, declared, callee.symbol)
-        status, value = convention.call_function(builder, function, result, signature.args, values)
+        convention, result, kinds = context.call_conv, signature.return_type, signature.args
+        if isinstance(callee, Indirect):
+            address, values, kinds = values[0], values[1:], kinds[1:]
+            function = builder.inttoptr(address, convention.get_function_type(result, kinds).as_pointer())
+        else:
+            context.active_code_library.entries.append(callee)
+            declared = convention.get_function_type(result, kinds)
+            function = cgutils.get_or_insert_function(builder.module, declared, callee.name)
+        status, value = convention.call_function(builder, function, result, kinds, values)
         with cgutils.if_unlikely(builder, status.is_error):
             convention.return_status_propagate(builder, status)
         return value
