@@ -1,5 +1,6 @@
 """A format whose every line is one example, which a Python function cuts into tokens."""
 
+import unicodedata
 import zlib
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -40,6 +41,11 @@ def _end_token(block: Block, hashes: Vector[int]) -> None:
     block.end_line(line, line.word_stop)
 
 
+def _hash(namespace: str, name: str) -> int:
+    """The same whether or not the name's accents are composed."""
+    return zlib.crc32((namespace + unicodedata.normalize("NFC", name)).encode())
+
+
 def _is_token(given: object) -> bool:
     """A string would pass for its letters, and a dictionary for its keys."""
     if not (isinstance(given, tuple | list) and 2 <= len(given) <= 3):
@@ -70,8 +76,7 @@ class PlainFormat(LineFormat):
                     at = len(block.text)
                     append_text(block.text, f"{word}{'' if label is None else label}\n")
                     _add_token(block, cursor.line, at, at + len(word.encode()), self.labels, cursor)
-                    names = [f"w{word}", *(f"f{feature}" for feature in features)]
-                    self.hashes.assign([zlib.crc32(name.encode()) for name in names])
+                    self.hashes.assign([_hash("w", word), *(_hash("f", str(feature)) for feature in features)])
                     _end_token(block, self.hashes)
                 block.end_example(start, len(block.text))
             cursor.set(at=stop + 1, line=cursor.line + 1)

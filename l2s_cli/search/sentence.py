@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from l2s_cli.errors import DataError
 from l2s_cli.features.block import MISSING, Block, Example, Line
 from l2s_cli.features.characters import INVALID, character_at
-from l2s_cli.features.hashing import key_of_bytes
+from l2s_cli.features.hashing import MASK, key, key_of_bytes
 from l2s_cli.formats.cursor import Cursor
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.numbers import read_number
@@ -22,7 +22,8 @@ class Text(Struct):
     """Makes strings of an example's UTF-8 without allocating: each has its own place in `decoded`."""
 
     block: Block
-    origin: int
+    origin: int  # Where the example starts in the block's text, and where it ends.
+    end: int
     decoded: Vector[Byte]
     cursor: Cursor  # Marks the number being read, in case it is a bad one.
 
@@ -128,6 +129,38 @@ class Token(Struct):
             return MISSING
         return self.strings.block.costs[self.line().first_cost + place].action
 
+    @property
+    @inline
+    def head(self) -> int:
+        """In a tree, the number of its gold head from 1, with 0 for the root; or MISSING."""
+        return self.line().head
+
+    @inline
+    def annotation(self, name: str, place: int = 0) -> int:
+        """A number that the reader attached under a name, or one of several; MISSING if there is none."""
+        first, stop = self._annotations(key(name) & MASK)
+        return self.strings.block.annotations[first + place].value if 0 <= place < stop - first else MISSING
+
+    @inline
+    def annotation_count(self, name: str) -> int:
+        first, stop = self._annotations(key(name) & MASK)
+        return stop - first
+
+    @kernel
+    def _annotations(self, name: int) -> tuple[int, int]:
+        """The range of those with one name, which stand together."""
+        annotations, first, end = (
+            self.strings.block.annotations,
+            self.line().first_annotation,
+            self.line().stop_annotation,
+        )
+        while first < end and annotations[first].name != name:
+            first += 1
+        stop = first
+        while stop < end and annotations[stop].name == name:
+            stop += 1
+        return first, stop
+
     @interpreted
     def reject(self, cause: str) -> None:
         """Stop, or skip the example under --skip_bad_lines, because this token's data is wrong."""
@@ -169,7 +202,7 @@ class Sentence(Struct):
 
     def source_text(self) -> str:
         """The example as the input has it, comments included. Python only."""
-        return self.strings.block.text_of(self.strings.origin, self.strings.origin + len(self.strings.decoded) // 4)
+        return self.strings.block.text_of(self.strings.origin, self.strings.end)
 
     def _lines(self) -> NDArray[Any]:
         first = self.tokens[0].line_index
@@ -191,8 +224,11 @@ class Sentence(Struct):
 
     @kernel
     def load(self, block: Block, example: Example) -> None:
-        self.strings.block, self.strings.origin = block, example.text_start
-        self.strings.decoded.resize(4 * (example.text_stop - example.text_start))
+        self.strings.block, self.strings.origin, self.strings.end = block, example.text_start, example.text_stop
+        # A reader may put the tokens' words after the example's own text.
+        self.strings.decoded.resize(
+            4 * (max(example.text_stop, block.lines[example.stop - 1].stop) - example.text_start)
+        )
         self.loads += 1
         self.tokens.resize(example.stop - example.first)
         for index in range(len(self.tokens)):

@@ -54,10 +54,6 @@ class Task:
         if "hamming" in vars(cls):  # Hamming loss is the commonest case of exact costs.
             cls.exact_costs = vars(cls)["hamming"]
 
-    @property
-    def hamming(self) -> bool:
-        return self.exact_costs
-
     @classmethod
     def defaults_for(cls, settings: Settings) -> Mapping[str, Any]:
         """Its `defaults`, where they depend on other options. It must change nothing."""
