@@ -65,6 +65,8 @@ class Batch(Struct):
     offsets: Vector[Float32]  # Added to the scores of actions 1…K, by a learner that has `labels_of_actions`.
     outputs: Vector[int]
     scores: Vector[Score]
+    feature_keys_wanted: int  # Under search, so many of the features that the task itself gives go in `feature_keys`.
+    feature_keys: Vector[int]
 
     def __init__(self, parts: Sequence[tuple[Block, int, int]]) -> None:
         """Visit a range of examples of each block."""

@@ -259,7 +259,13 @@ def decode_in_beam(engine: Engine, beam: Beam, seed: int) -> None:
     while len(answers) and answers[len(answers) - 1].place == engine.place:  # Left by an attempt that failed.
         answers.size -= 1
     for rank in range(len(beam.live) - 1 if beam.ranks else 0, -1, -1):
-        _report(engine, beam, beam.live[rank], seed, rank == 0 and run.batch.keeps_scores)
+        _report(
+            engine,
+            beam,
+            beam.live[rank],
+            seed,
+            rank == 0 and (run.batch.keeps_scores or run.batch.feature_keys_wanted > 0),
+        )
         if beam.ranks:
             answer = answers.add()
             answer.place, answer.score = engine.place, 0.0 - beam.nodes[beam.live[rank]].total

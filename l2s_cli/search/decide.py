@@ -101,6 +101,9 @@ def _pose_and_choose(run: Run, member: int, by_reference: bool) -> int:
             choice = run.policy.problems.choices[at]
             run.batch.add_score(run.visit, run.time, choice.action, 0.0 - choice.estimate)
             run.batch.scores[len(run.batch.scores) - 1].taken = choice.action == action
+    if run.reports and len(run.batch.feature_keys) < run.batch.feature_keys_wanted:
+        for at in range(len(run.question.features)):
+            run.batch.feature_keys.push(run.question.features.index[at])
     if run.mode == REHEARSE:
         _drop(run, problem)
     return action
