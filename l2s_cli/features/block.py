@@ -81,6 +81,8 @@ class Block(Struct):
     index: Vector[UInt32]
     value: Vector[Float32]
     scratch: Vector[UInt32]  # For the reader.
+    original: Vector[Byte]  # The text as it was written, if `text` has had its accents composed; otherwise empty.
+    original_at: Vector[Int32]  # Then, for each place in `text` where a column starts or stops, that place there.
 
     def __init__(self, source: str = "<input>") -> None:
         super().__init__()

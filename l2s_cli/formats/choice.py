@@ -1,19 +1,70 @@
-"""Which format a task's tokens come in."""
+"""The formats that a task's tokens may come in, and the choice among them.
 
+A new format is one entry in `FORMATS`. Each imports its reader only when it is chosen, which keeps start-up short.
+"""
+
+from collections.abc import Callable
 from pathlib import PurePath
+from typing import NamedTuple
 
 from l2s_cli.errors import OptionError
-from l2s_cli.formats import conllu, vw_labels
-from l2s_cli.formats.conll import Conll
 from l2s_cli.formats.format import Format
 from l2s_cli.formats.labels import Labels
-from l2s_cli.formats.templates import Templated
-from l2s_cli.formats.vw_text import VwText
 from l2s_cli.options import Option, Options, Saved, Section, Settings
 
-FORMATS = ("vw", "conll", "conllu")
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
-_PREDICTABLE = ("lemma", "upos", "xpos", "feats", "deprel", "misc")
+_UPOS = "upos"
+
+
+class Registration(NamedTuple):
+    extensions: tuple[str, ...]
+    # Makes a reader of tokens with labels and features. The flag says that the labels are span tags.
+    tokens: Callable[[Settings, Labels, bool], Format]
+    also_reads: tuple[str, ...] = ()  # The other formats that a model trained on this one takes.
+    label_column: str | None = None  # Its default.
+
+
+def _vw_tokens(settings: Settings, labels: Labels, spans: bool) -> Format:
+    from l2s_cli.formats import vw_labels
+    from l2s_cli.formats.vw_text import VwText
+
+    return VwText(settings, vw_labels.CLASS, labels, multiline=True)
+
+
+def _conll_tokens(settings: Settings, labels: Labels, spans: bool) -> Format:
+    from l2s_cli.formats.conll import Conll
+    from l2s_cli.formats.templates import Templated
+
+    options = FormatOptions(settings)
+    columns = options.label_column.split(",") if options.label_column else []
+    if settings.stored.get("format", "conll") != "conll":
+        rows = Conll.of_words(labels, len(set(columns)) or 1)
+    elif all(column.isdecimal() and int(column) > 0 for column in columns):
+        word = None if options.word_column is None else options.word_column - 1
+        rows = Conll(labels, sorted({int(column) - 1 for column in columns}), word)
+    else:
+        raise OptionError("--label_column takes numbers from 1 for CoNLL columns; for names, give --format conllu")
+    return Templated(settings, rows, [FormatOptions.label_column, FormatOptions.word_column])
+
+
+def _conllu_tokens(settings: Settings, labels: Labels, spans: bool) -> Format:
+    from l2s_cli.formats import conllu
+    from l2s_cli.formats.templates import Templated
+
+    columns = FormatOptions(settings).get("label_column", _UPOS).lower().split(",")
+    predictable = ("lemma", "upos", "xpos", "feats", "deprel", "misc")
+    if not set(columns) <= set(predictable):
+        raise OptionError(f"--label_column for CoNLL-U is one or more of {', '.join(predictable)}")
+    labels.parts = len(set(columns))
+    rows = conllu.Conllu(labels, [*{conllu.NAMES.index(column) for column in columns}])
+    return Templated(settings, rows, [FormatOptions.label_column])
+
+
+FORMATS = {
+    "vw": Registration((".vw",), _vw_tokens),
+    "conll": Registration((".conll", ".csv"), _conll_tokens),  # The reader tells a spreadsheet's user how to save it.
+    "conllu": Registration((".conllu", ".conllup"), _conllu_tokens, also_reads=("conll",), label_column=_UPOS),
+}
 
 
 class FormatOptions(Section):
@@ -21,7 +72,7 @@ class FormatOptions(Section):
     format = Option[str | None](
         None,
         "A task's input format. By default the file's extension, then the model's format, then vw.",
-        choices=FORMATS,
+        choices=list(FORMATS),
         saved=Saved.FIRST,
     )
     label_column = Option[str | None](
@@ -30,62 +81,46 @@ class FormatOptions(Section):
         metavar="C,…",
         saved=Saved.FIXED,
     )
+    word_column = Option[int | None](
+        None,
+        "The word's column in CoNLL, from 1. By default the first that is neither a label nor a numbering.",
+        kind=int,
+        metavar="C",
+        low=1,
+        saved=Saved.FIXED,
+    )
 
 
 def _by_extension(name: str) -> str | None:
     path = PurePath(name.lower())
-    extension = (path.with_suffix("") if path.suffix in _COMPRESSED else path).suffix[1:]
-    return extension if extension in FORMATS else None
+    extension = (path.with_suffix("") if path.suffix in _COMPRESSED else path).suffix
+    return next((name for name, format in FORMATS.items() if extension in format.extensions), None)
 
 
 def chosen_format(settings: Settings) -> str:
-    """One of FORMATS. A new model keeps it, for input whose name says nothing."""
+    """The name of the input's format: as --format says, or the files' extension, or the model."""
     found = sorted(filter(None, set(map(_by_extension, settings.files))))
     options, trained = FormatOptions(settings), settings.stored.get("format")
     given = options.format if options.given("format") else None
     if len(found) > 1 and not given:
         raise OptionError(f"the files are in different formats, {' and '.join(found)}; give those of one at a time")
     name = given or (found[0] if found else trained or "vw")
-    if trained not in (None, name) and (trained, name) != ("conllu", "conll"):
+    if trained not in (None, name) and name not in FORMATS[trained].also_reads:
         raise OptionError(f"the model was trained on {trained}, so it cannot read {name}; mend the input or --format")
     return name
 
 
+def token_format(settings: Settings, labels: Labels, spans: bool = False) -> Format:
+    """The input's format, with a label and features for each token. `spans` says that the labels are span tags."""
+    return FORMATS[chosen_format(settings)].tokens(settings, labels, spans)
+
+
 def options_of(format: Format, settings: Settings) -> Options:
-    """The options that a task's format obeys, with those that chose it."""
-    options = list(format.options)
-    if format.name and settings.given.get("format", format.name) == format.name:
-        options.append(FormatOptions.format)
-    if isinstance(format, Templated):
-        options.append(FormatOptions.label_column)
-    return options
+    """The options that a task's format obeys, with the one that chose it."""
+    was_chosen = format.name and settings.given.get("format", format.name) == format.name
+    return [*format.options, FormatOptions.format] if was_chosen else format.options
 
 
 def defaults_of(format: Format) -> dict[str, str | None]:
     """What the choice of a format has settled, so that the model keeps it."""
-    return {"format": format.name, "label_column": "upos" if format.name == "conllu" else None}
-
-
-def _numbered(columns: list[str]) -> list[int]:
-    if not all(column.isdecimal() and int(column) > 1 for column in columns):
-        raise OptionError("--label_column takes numbers from 2 for CoNLL columns; for names, give --format conllu")
-    return [*{int(column) - 1 for column in columns}]
-
-
-def _named(columns: list[str]) -> list[int]:
-    if not set(columns) <= set(_PREDICTABLE):
-        raise OptionError(f"--label_column for CoNLL-U is one or more of {', '.join(_PREDICTABLE)}")
-    return [*{conllu.NAMES.index(column) for column in columns}]
-
-
-def token_format(settings: Settings, labels: Labels) -> Format:
-    """A format with a label and features for each token."""
-    name, trained = chosen_format(settings), settings.stored.get("format")
-    if name == "vw":
-        return VwText(settings, vw_labels.CLASS, labels, multiline=True)
-    if "conllu" in (name, trained):
-        columns = _named(str(FormatOptions(settings).get("label_column", "upos")).lower().split(","))
-        rows = conllu.Conllu(labels, columns) if name == "conllu" else Conll.of_words(labels, len(columns))
-        return Templated(settings, rows, reads_all_columns=False)
-    given = FormatOptions(settings).label_column
-    return Templated(settings, Conll(labels, _numbered(given.split(",") if given else [])), reads_all_columns=True)
+    return {"format": format.name, "label_column": FORMATS[format.name].label_column if format.name else None}

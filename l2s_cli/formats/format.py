@@ -55,6 +55,10 @@ class Format(abc.ABC):
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         """Append a search task's outputs, taking each for a label."""
 
+    def used_columns(self) -> dict[str, int]:
+        """The fields of a line that features come from, by the names that messages give them."""
+        return {}
+
     def state(self) -> dict[str, Any]:
         """What the model must keep for later input to be read alike: JSON values and arrays."""
         return {}
@@ -68,6 +72,9 @@ class LineFormat(Format):
 
     multiline = True
     divisible = True  # A file can be cut between any two examples, and its parts read apart.
+
+    def prepare(self, cursor: Cursor, block: Block) -> None:
+        """Look over a block's text once, before any of it is parsed. May raise `DataError`."""
 
     @abc.abstractmethod
     def parse(self, cursor: Cursor, block: Block) -> None:
@@ -88,6 +95,7 @@ class LineFormat(Format):
                 if lines:
                     block.lines.array()["number"] += cursor.line
                 cursor.set(at=len(block.text) if lines else 0, line=cursor.line + lines)
+                self.prepare(cursor, block)
                 while not lines and (error := self.parse_until_error(cursor, block)) is not None:
                     try:
                         on_error(error)

@@ -2,23 +2,27 @@
 
 import math
 import os
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from l2s_cli.errors import OptionError
+from l2s_cli.features.hash_map import HashMap
 from l2s_cli.features.hashing import key_of_bytes
-from l2s_cli.features.numbering import Numbering
 from l2s_cli.formats.cursor import NEWLINE, BadLine, Cursor
 from l2s_cli.formats.numbers import read_number
 from l2s_cli.formats.printing import put_integer, put_text
-from l2s_cli.native import Byte, Struct, Vector, kernel
+from l2s_cli.native import Byte, Struct, Vector, inline, kernel
+from l2s_cli.native.callback import Callback
 from l2s_cli.options import Option, Options, Saved, Section, Settings
 
 MOST_CLASSES = 1_000_000
 TOO_MANY = f"'{{text}}' takes the classes past {MOST_CLASSES:,}, which is the limit"
 UNDECIDED = -1
+_FORMS = ("NFC", "NFD")
+_NAMES_SHOWN = 12
 
 
 class LabelOptions(Section):
@@ -31,27 +35,42 @@ class LabelOptions(Section):
     )
 
 
+def _bytes_of(name: str) -> Vector[Byte]:
+    text = Vector[int](Byte)
+    text.assign(np.frombuffer(os.fsencode(name), np.uint8))
+    return text
+
+
 class Labels(Struct):
-    """Numbers run from 1 to K or from 0 to K−1, whichever the data shows first; class 0 is then action K."""
+    """The classes of a model. A name is the same class whether its accents are composed or not.
+
+    Numbers run from 1 to K or from 0 to K−1, whichever the data shows first; class 0 is then action K.
+    """
 
     count: int
     base: int
     named: bool
+    collected: bool  # The names come from the data, so more data may add to them.
     collecting: bool  # An unknown name becomes the next class.
     lenient: bool  # An unknown name is a class that no prediction matches, as test data may well have.
-    numbering: Numbering
-    spelling: Vector[Byte]
+    restored: int  # How many classes the saved model had.
+    parts: int  # How many columns a name joins.
+    keys: HashMap  # The hash of each way to spell a name.
+    actions: Vector[int]  # By a key's number; 0 for a key that has none.
+    spelling: Vector[Byte]  # The names as first seen, end to end.
     ends: Vector[int]
+    new_name: Vector[Byte]  # A name beyond ASCII, on its way to `add_new_name`.
+    add_new_name: Callback
     # The unknown names met while lenient. Apart from the others, which a writer may be reading meanwhile.
-    unseen: Numbering
+    unseen: HashMap
     unseen_spelling: Vector[Byte]  # A line each.
 
     def __init__(self, count: int = 0, names: Sequence[str] = (), base: int = UNDECIDED) -> None:
         """With neither a count nor names, names are collected from the data."""
-        super().__init__(
-            count=count, base=base, named=bool(names) or not count, numbering=Numbering(), unseen=Numbering()
-        )
-        self.collecting = not count and not names
+        super().__init__(count=count, base=base, named=bool(names) or not count, parts=1)
+        self.set(keys=HashMap(), actions=[0], unseen=HashMap())
+        self.add_new_name = Callback(lambda: self.add(os.fsdecode(self.new_name.tobytes())))
+        self.collected = self.collecting = not count and not names
         for name in names:
             self.add(name)
 
@@ -71,9 +90,16 @@ class Labels(Struct):
 
     def add(self, name: str) -> int:
         """A name's action, made if need be. Python only."""
-        text = Vector[int](Byte)
-        text.assign(np.frombuffer(os.fsencode(name), np.uint8))
-        return self.numbering.find(key_of_bytes(text, 0, len(text))) or self._enter(text, 0, len(text))
+        spellings = list(map(_bytes_of, dict.fromkeys([name, *(unicodedata.normalize(form, name) for form in _FORMS)])))
+        found = (self.find(text, 0, len(text)) for text in spellings)
+        action = next(filter(None, found), 0) or self._enter(spellings[0], 0, len(spellings[0]))
+        for text in spellings:
+            self._spell(key_of_bytes(text, 0, len(text)), action)
+        return action
+
+    def parts_of(self, name: str) -> list[str]:
+        """What a name puts in each of its columns. Spaces part them, or tabs if one holds a space. Python only."""
+        return name.split("\t" if "\t" in name else " ", self.parts - 1)
 
     def names(self) -> list[str]:
         """How each action is written, from action 1 on. Python only."""
@@ -92,27 +118,57 @@ class Labels(Struct):
 
     def describe(self) -> str:
         if self.named:
-            return ", ".join(self.names()[:12]) + ", …" * (self.count > 12)
+            names = self.names()
+            return ", ".join(names if len(names) <= _NAMES_SHOWN else [*names[:_NAMES_SHOWN], "…"])
         return f"0 to {self.count - 1}" if self.base == 0 else f"1 to {self.count}"
 
     def state(self) -> dict[str, Any]:
         return {"names": self.names()} if self.named else {"base": self.base}
 
     def restore(self, state: dict[str, Any]) -> None:
-        self.collecting = False
+        """Take back what `state` gave. Names that are collected may still grow, so that a resumed model learns more."""
         if state.get("base", UNDECIDED) != UNDECIDED:
             if self.base not in (UNDECIDED, state["base"]):
                 raise OptionError(f"--indexing cannot change: the model's classes start at {state['base']}")
             self.base = state["base"]
-        for name in state.get("names", ()):
-            self.add(name)
+        names = state.get("names", ())
+        self.restored = len(names) or self.count
+        for text in map(_bytes_of, names[self.count :]):  # Not by `add`: format 1 may have a class for each spelling.
+            self._enter(text, 0, len(text))
+        for name in names:
+            if not name.isascii():
+                self.add(name)
+
+    @inline
+    def find(self, text: Vector[Byte], start: int, stop: int) -> int:
+        """The action that a name stands for, or 0."""
+        return self.actions[self.keys.find(key_of_bytes(text, start, stop))]
+
+    @kernel
+    def _spell(self, key: int, action: int) -> None:
+        if not self.keys.find(key):
+            self.keys.add(key)
+            self.actions.push(action)
 
     @kernel
     def _enter(self, text: Vector[Byte], start: int, stop: int) -> int:
         put_text(self.spelling, text, start, stop)
         self.ends.push(len(self.spelling))
-        self.count = self.numbering.add(key_of_bytes(text, start, stop))
+        self.count += 1
+        self._spell(key_of_bytes(text, start, stop), self.count)
         return self.count
+
+    @kernel
+    def _collect(self, text: Vector[Byte], start: int, stop: int) -> int:
+        if self.count == MOST_CLASSES:
+            raise BadLine(TOO_MANY)
+        for at in range(start, stop):
+            if text[at] >= 0x80:
+                self.new_name.size = 0
+                put_text(self.new_name, text, start, stop)
+                self.add_new_name.call()
+                return self.find(text, start, stop)
+        return self._enter(text, start, stop)
 
     @kernel
     def _number_unseen(self, text: Vector[Byte], start: int, stop: int) -> int:
@@ -128,15 +184,17 @@ class Labels(Struct):
         """The action that this text stands for; beyond K for an unknown name when `lenient`."""
         cursor.mark(start, stop)
         if self.named:
-            action = self.numbering.find(key_of_bytes(text, start, stop))
+            action = self.find(text, start, stop)
             if action:
                 return action
             if self.collecting:
-                if self.count == MOST_CLASSES:
-                    raise BadLine(TOO_MANY)
-                return self._enter(text, start, stop)
+                return self._collect(text, start, stop)
             if self.lenient:
                 return self.count + self._number_unseen(text, start, stop)
+            if self.collected:
+                raise BadLine(
+                    "'{text}' is a new class, which a model learns only from data that it can read twice; give a file"
+                )
             raise BadLine("'{text}' is not one of the classes, which are {labels}")
         number = read_number(cursor, text, start, stop)
         if math.isnan(number):

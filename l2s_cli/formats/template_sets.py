@@ -39,9 +39,12 @@ SPANS = "spans"  # Names or chunks, as the first words of training show.
 WORDS_SEEN = 1000
 
 
-def for_spans(labels: Sequence[str]) -> str:
-    """Chunks cover most words and follow the syntax. Names are sparse, and so many templates would overfit them."""
-    outside = sum(label == "1" or "O" in label.split(" ") for label in labels)
+def for_spans(labels: Sequence[list[str]]) -> str:
+    """The set that suits these labels, each given as its parts.
+
+    Chunks cover most words and follow the syntax. Names are sparse, and so many templates would overfit them.
+    """
+    outside = sum(parts == ["1"] or "O" in parts for parts in labels)
     return "chunks" if 2 * outside < len(labels) else "names"
 
 

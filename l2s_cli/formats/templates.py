@@ -1,8 +1,11 @@
 """Feature templates for formats of columns, such as `suffix3@-1+shape`, and the format that applies them."""
 
 import itertools
+import os
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,13 +20,16 @@ from l2s_cli.features.extractor import COLUMN, FIRST, HERE, LAST, LIST, TRAIT, E
 from l2s_cli.features.hashing import key
 from l2s_cli.features.word_lists import WordLists, add_list
 from l2s_cli.formats import template_sets
+from l2s_cli.formats.accents import composed
 from l2s_cli.formats.cursor import Cursor
 from l2s_cli.formats.format import LARGEST_EXAMPLE
+from l2s_cli.formats.printing import printable
 from l2s_cli.formats.rows import RowFormat
 from l2s_cli.formats.source import Source
+from l2s_cli.formats.template_options import TemplateOptions
 from l2s_cli.formats.vector_file import read_vectors
 from l2s_cli.native import Byte, Vector
-from l2s_cli.options import File, Option, Saved, Section, Settings
+from l2s_cli.options import Options, Settings
 
 # A template that starts with `label+` goes in the second namespace, which taggers cross with the last label.
 PLAIN_NAMESPACE, CROSSED_NAMESPACE = "t", "x"
@@ -31,46 +37,13 @@ FARTHEST = 100
 _LINES_A_WORD = 5  # Ample room for empty lines and comments.
 _LABEL = "label+"
 _PART = re.compile(r"(\w+)(?:@(?=.)(first|last)?([-+]?[0-9]{1,9})?(?:\.\.([-+]?[0-9]{1,9}))?)?")
+_CRFPP_MACRO = re.compile(r"%x\[\s*([-+]?\d{1,9}),\s*(\d{1,9})\]")
 _ANCHORS = {None: HERE, "first": FIRST, "last": LAST}
 _AFFIXES = range(1, lexicon.LONGEST_AFFIX + 1)
 _TRAITS = {name.lower(): getattr(lexicon, name) for name in ("WORD", "LOWER", "SHAPE", "PATTERN", "CASE", "LENGTH")}
 _TRAIT_NAMES = ", ".join([*_TRAITS, *(f"{affix}1 to {affix}{_AFFIXES[-1]}" for affix in ("prefix", "suffix"))])
 _TRAITS |= {f"prefix{length}": lexicon.PREFIX + length for length in _AFFIXES}
 _TRAITS |= {f"suffix{length}": lexicon.SUFFIX + length for length in _AFFIXES}
-
-
-class TemplateOptions(Section):
-    title = "Columns"
-    base_templates = Option(
-        "words",
-        "The built-in templates to start from.",
-        choices=[*template_sets.SETS, template_sets.SPANS],
-        saved=Saved.FIXED,
-    )
-    template = Option[tuple[str, ...]](
-        (), "Add templates, such as suffix3@-1+shape or col2@-2,col2@2.", metavar="T,…", saved=Saved.FIXED
-    )
-    word_list = Option[tuple[str, ...]](
-        (),
-        "Mark the words and phrases that a file lists, one a line.",
-        metavar="NAME=FILE",
-        saved=Saved.FIXED,
-        file=File.READ,
-        path="[^=]*=(.+)",
-    )
-    word_vectors = Option[str | None](
-        None, "Add features from word vectors, in word2vec or GloVe text.", file=File.READ, saved=Saved.FIXED
-    )
-    vector_dimensions = Option(
-        64,
-        "Keep this many of their principal components.",
-        low=1,
-        saved=Saved.FIXED,
-        only=lambda options: options.word_vectors,
-    )
-    feature_columns = Option[str | None](
-        None, "The columns that the built-in templates read beside the word, or none.", metavar="C,…", saved=Saved.FIXED
-    )
 
 
 class _Part(NamedTuple):
@@ -121,13 +94,35 @@ def _extractor(templates: Sequence[str], columns: Mapping[str, int], lists: Mapp
     return extractor.set(attributes=list(used), parts=all_parts, templates=made, reach=reach)
 
 
+def _listed(given: Sequence[str]) -> list[str]:
+    """The templates that --template gives. CRF++'s, or a file of them, get an error that shows how ours differ."""
+    for one in given:
+        if one not in _TRAITS and os.path.isfile(one):  # noqa: PTH113 (Path raises for a name that is too long)
+            lines = Path(one).read_text(errors="replace").splitlines()
+            for number, line in enumerate(lines, 1):
+                if _CRFPP_MACRO.search(line):
+                    raise DataError.at(one, number, _crfpp_advice(line))
+            raise OptionError(f"--template takes the templates themselves, and {one} is a file; give what it holds")
+        if _CRFPP_MACRO.search(one):
+            raise OptionError(_crfpp_advice(one))
+    return " ".join(given).replace(",", " ").split()
+
+
+def _crfpp_advice(template: str) -> str:
+    cells = [(int(row), int(column)) for row, column in _CRFPP_MACRO.findall(template)]
+    ours = "+".join(f"{f'col{column + 1}' if column else 'word'}@{row}" for row, column in cells)
+    return (
+        f"'{printable(template.strip())}' is a CRF++ template; write it as --template {ours}, or use the built-in ones"
+    )
+
+
 def _read_lists(given: Iterable[str]) -> dict[str, NDArray[np.uint8]]:
     lists: dict[str, NDArray[np.uint8]] = {}
     for name, _, path in (one.partition("=") for one in given):
         if not (path and name.isidentifier()) or name in (*_TRAITS, *lists, "label"):
             raise OptionError(f"--word_list takes a new name and a file, as in cities=cities.txt, not '{name}'")
         try:
-            lines = b"".join(Source(path).pieces()).decode().split("\n")
+            lines = composed(b"".join(Source(path).pieces())).decode().split("\n")
         except UnicodeDecodeError:
             raise DataError(f"{path}: a word list must be UTF-8; convert it") from None
         lists[name] = np.frombuffer("".join(f"{line.strip()}\n" for line in lines).encode(), np.uint8)
@@ -137,36 +132,40 @@ def _read_lists(given: Iterable[str]) -> dict[str, NDArray[np.uint8]]:
 class Templated(RowFormat):
     """A format of columns whose words get features. The model keeps the templates and word lists themselves."""
 
-    options = (TemplateOptions,)
-
-    def __init__(self, settings: Settings, rows: RowFormat, reads_all_columns: bool) -> None:
-        self.name = rows.name or "conll"
+    def __init__(self, settings: Settings, rows: RowFormat, options: Options = ()) -> None:
+        """`options` are those by which the rows were laid out."""
+        self.options = [TemplateOptions, *options]
+        self.name = rows.name
         self.rows, self.labels, self.aside, self.unlabelled_hint = rows, rows.labels, rows.aside, rows.unlabelled_hint
-        options, self.reads_all_columns = TemplateOptions(settings), reads_all_columns
-        self.base, self.chosen_columns = options.base_templates, options.feature_columns
-        self.added = " ".join(options.template).replace(",", " ").split()
-        self.lists = {} if settings.loaded else _read_lists(options.word_list)
+        chosen = TemplateOptions(settings)
+        self.base, self.chosen_columns = chosen.base_templates, chosen.feature_columns
+        self.added = _listed(chosen.template)
+        self.lists = {} if settings.loaded else _read_lists(chosen.word_list)
         self.vectors: dict[str, Any] | None = None
-        if options.word_vectors is not None and not settings.loaded:
-            words, values, _ = read_vectors(Source(options.word_vectors))
-            self.vectors = table_of(words, values, options.vector_dimensions)
+        if chosen.word_vectors is not None and not settings.loaded:
+            words, values, _ = read_vectors(Source(chosen.word_vectors))
+            self.vectors = table_of(
+                [unicodedata.normalize("NFC", word) for word in words], values, chosen.vector_dimensions
+            )
         self.embeddings = Embeddings.of(self.vectors) if self.vectors else None
         self.templates: list[str] = []
         self.extractor: Extractor | None = None  # Made once the data has shown its columns.
 
+    def _chosen_columns(self) -> list[str]:
+        if self.chosen_columns is None:
+            return self.rows.feature_columns()
+        names = [] if self.chosen_columns == "none" else self.chosen_columns.lower().split(",")
+        return [f"col{name}" if name.isdecimal() else name for name in names]
+
     def _first_templates(self, block: Block) -> list[str]:
-        base, classes = self.base, self.labels.names()
+        base, classes = self.base, list(map(self.labels.parts_of, self.labels.names()))
         if base == template_sets.SPANS:
             actions = block.lines.array()["action"][: template_sets.WORDS_SEEN].tolist()
             base = template_sets.for_spans([classes[action - 1] for action in actions if 0 < action <= len(classes)])
-        columns = list(self.rows.input_columns()) if self.reads_all_columns else []
-        if self.chosen_columns is not None:
-            names = [] if self.chosen_columns == "none" else self.chosen_columns.lower().split(",")
-            columns = [f"col{name}" if name.isdecimal() else name for name in names]
         if taken := self.lists.keys() & self.rows.input_columns().keys():
             raise OptionError(f"--word_list {min(taken)} has the name of a column; choose another")
         listed = [template for name in self.lists for template in template_sets.for_word_list(name)]
-        if templates := template_sets.built_in(base, columns) + listed + self.added:
+        if templates := template_sets.built_in(base, self._chosen_columns()) + listed + self.added:
             return templates
         raise OptionError("--base_templates none leaves no features; add some with --template")
 
@@ -176,6 +175,7 @@ class Templated(RowFormat):
 
     def restore(self, state: dict[str, Any]) -> None:
         self.rows.restore(state)
+        self.composes = self.rows.composes
         self.templates = list(map(str, state["templates"]))
         self.lists = {one["name"]: one["entries"] for one in state["lists"]}
         self.vectors = state.get("vectors")
@@ -191,18 +191,40 @@ class Templated(RowFormat):
                     break
         return itertools.chain([first] if first else [], chunks)
 
+    def prepare(self, cursor: Cursor, block: Block) -> None:
+        self.rows.prepare(cursor, block)
+
     def parse(self, cursor: Cursor, block: Block) -> None:
         first = len(block.examples)
         try:
             self.rows.parse(cursor, block)
         finally:  # The examples before a bad one are used too.
-            if len(block.examples) > first:
-                if self.extractor is None:
-                    self.templates = self.templates or self._first_templates(block)
-                    self.extractor = _extractor(self.templates, self.rows.input_columns(), self.lists)
-                extract(self.extractor, block, first)
-                if self.embeddings is not None:
-                    embed(self.embeddings, block, first)
+            self.add_features(block, first)
+
+    def add_features(self, block: Block, first: int) -> None:
+        """Give features to the words of a block's examples, from one of them on. Their fields must be filled."""
+        if len(block.examples) > first:
+            if self.extractor is None:
+                self.templates = self.templates or self._first_templates(block)
+                self.extractor = _extractor(self.templates, self.rows.input_columns(), self.lists)
+            extract(self.extractor, block, first)
+            if self.embeddings is not None:
+                embed(self.embeddings, block, first)
+
+    def _read_columns(self) -> dict[str, int]:
+        templates = self.templates or [*self._chosen_columns(), *self.added]
+        named = set(re.findall(r"[\w:]+", " ".join(templates)))
+        return {name: field for name, field in self.rows.input_columns().items() if name in named}
+
+    def used_columns(self) -> dict[str, int]:
+        titles = {re.sub(r"^COL(?=\d)", "column ", name.upper()): field for name, field in self._read_columns().items()}
+        return {"the words": self.rows.word_field()} | titles if self.templates else {}
+
+    def places(self, count: int) -> list[int]:
+        """The fields that a token's values fill, the word's first. A new model takes tokens to have `count` values."""
+        word = self.rows.word_field(count)
+        offered = self.rows.input_columns()
+        return [word, *sorted({*self._read_columns().values(), *map(offered.__getitem__, self.rows.feature_columns())})]
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         self.rows.write(batch, out)

@@ -4,7 +4,7 @@ from l2s_cli.chains.options import ChainOptions
 from l2s_cli.features.vectors import FeatureOptions
 from l2s_cli.formats.choice import FormatOptions
 from l2s_cli.formats.labels import LabelOptions
-from l2s_cli.formats.templates import TemplateOptions
+from l2s_cli.formats.template_options import TemplateOptions
 from l2s_cli.formats.vw_text import TextOptions
 from l2s_cli.options import Section
 from l2s_cli.reductions.scorer import ImportanceOptions, LinkOptions

@@ -70,6 +70,9 @@ class Responder:
         if self.learns:
             self._desk.serial = self.model.examples
         _clear(self._desk, size, 0, line)
+        self.format.prepare(self.cursor, self.block)
+        if self.block.original.size:  # Its text was replaced, and so may have moved.
+            self._room = memoryview(b"")
 
     def read_one(self, text: bytes) -> tuple[Batch, Visit]:
         """The batch and its visit, not yet run, of text that holds one example and ends in a newline."""
@@ -86,7 +89,11 @@ class Responder:
 
     def answer(self, text: bytearray, line: int) -> Iterator[Batch | DataError]:
         """Run the whole examples of some text that starts at this line. A bad one gives an error in its place."""
-        self._load(text, line)
+        try:
+            self._load(text, line)
+        except DataError as refusal:
+            yield refusal
+            return
         while True:
             error = self.format.parse_until_error(self.cursor, self.block)
             yield from self._run()
@@ -94,7 +101,7 @@ class Responder:
                 return
             yield error
             self.format.skip(self.cursor, self.block)
-            _clear(self._desk, len(text), self.cursor.at, self.cursor.line)
+            _clear(self._desk, len(self.block.text), self.cursor.at, self.cursor.line)
 
     def _run(self) -> Iterator[Batch | DataError]:
         batch, first, count = self.batch, 0, self.block.examples.size

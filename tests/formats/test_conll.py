@@ -100,7 +100,7 @@ def test_bad_rows_are_named(text, message):
         tagger(text)
 
 
-@pytest.mark.parametrize("column", ["1", "4", "upos"])
+@pytest.mark.parametrize("column", ["0", "4", "upos", "1,2,3"])
 def test_a_label_column_that_cannot_be_is_refused(column):
     with pytest.raises(OptionError, match="--label_column"):
         tagger(CHUNKS, label_column=column)

@@ -8,7 +8,7 @@ from l2s_cli.errors import OptionError
 from l2s_cli.formats.choice import FormatOptions
 from l2s_cli.formats.conversion import write_as_vw
 from l2s_cli.formats.labels import LabelOptions
-from l2s_cli.formats.templates import TemplateOptions
+from l2s_cli.formats.template_options import TemplateOptions
 from l2s_cli.native import Byte, Vector
 from l2s_cli.options import declared_in
 from l2s_cli.runtime.choose_learner import LearnerOptions
