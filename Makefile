@@ -6,7 +6,11 @@ BIN := .venv/bin
 L2S := $(BIN)/l2s
 DEMO := build/demo
 
-.PHONY: demo test lint bench fuzz corpora
+# These call the kernels in the tests' own process.
+KERNELS := tests/chains tests/features tests/formats tests/inference tests/metrics tests/reductions tests/scorers \
+	tests/search tests/tasks tests/test_saved_models.py
+
+.PHONY: demo test test-bounds wheel lint bench fuzz corpora
 .NOTPARALLEL:
 
 demo: .venv/installed
@@ -23,6 +27,12 @@ demo: .venv/installed
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest $(ARGS)
+
+test-bounds: .venv/installed-dev
+	L2S_BOUNDS_CHECK=1 $(BIN)/python -m pytest $(KERNELS) $(ARGS)
+
+wheel: | $(BIN)/pip
+	$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist .
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -7,6 +7,32 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
+# Between them, these touch the compiler, the readers, the learners, the model file and the installed package.
+QUICK = (
+    "native/test_*.py",
+    "formats/test_source.py",
+    "runtime/test_passes.py",
+    "search/test_interface.py",
+    "tests/test_install.py",
+    "tests/test_saved_models.py",
+    "tests/test_system.py",
+)
+
+
+def _is_quick(path):
+    return any(path.match(pattern) for pattern in QUICK)
+
+
+def pytest_ignore_collect(collection_path, config):
+    """`-m quick` does not even import the other tests, since their peers may not be installed."""
+    if config.option.markexpr == "quick" and collection_path.is_file() and not _is_quick(collection_path):
+        return True
+    return None
+
+
+def pytest_itemcollected(item):
+    if _is_quick(item.path):
+        item.add_marker("quick")
 
 
 @pytest.fixture(autouse=True)
