@@ -15,10 +15,8 @@ from l2s_cli.features.batch import Batch
 from l2s_cli.features.hashing import mix, uniform
 from l2s_cli.native import Struct, Vector, entry, kernel
 from l2s_cli.reductions.expected_cost import descend_expected_cost
-from l2s_cli.search.engine import Engine, TaskBug, execute
-from l2s_cli.search.rollouts import NO_LOSS, decode
+from l2s_cli.search.engine import NO_LOSS, Engine, TaskBug, begin_visit, decode, end_visit, execute
 from l2s_cli.search.run import DECODE, NOT_REPEATED, ROLL_IN
-from l2s_cli.search.visits import begin_visit, end_visit
 
 _MEMORY = 200  # The baseline follows about this many trials.
 
@@ -45,79 +43,77 @@ class Trials(Struct):
 
 
 @kernel
-def _roll_in(engine: Engine, forced: int, seed: int) -> None:
-    engine.run.forget()
-    engine.run.plan(ROLL_IN, engine.learned, seed)
-    engine.run.forced = forced
-    execute(engine)
+def _roll_in(engine: Engine, forced: int) -> None:
+    engine.run.forget_problems()
+    execute(engine, ROLL_IN, engine.learned, engine.run.episode.seed, forced=forced)
 
 
 @kernel
 def _draw_time(engine: Engine) -> int:
     """One of the decisions that have a choice to make, each as likely; −1 if there is none."""
-    run, drawn, seen = engine.run, -1, 0
-    for time in range(len(run.problems)):
-        if run.problems[time].stop_choice - run.problems[time].first_choice > 1:
+    problems, drawn, seen = engine.run.trajectory.problems, -1, 0
+    for time in range(len(problems)):
+        if problems[time].stop_choice - problems[time].first_choice > 1:
             seen += 1
-            drawn = time if uniform(mix(mix(run.example_key, 4), time)) * seen < 1 else drawn
+            if uniform(mix(mix(engine.run.episode.key, 4), time)) * seen < 1:
+                drawn = time
     return drawn
 
 
 @kernel
-def _show(engine: Engine, bandit: Bandit, trials: Trials, trial: Trial, seed: int) -> None:
-    run, time = engine.run, -1
-    if uniform(mix(run.example_key, 5)) < bandit.epsilon:
-        _roll_in(engine, 0, seed)
+def _show(engine: Engine, bandit: Bandit, trials: Trials, trial: Trial) -> None:
+    run, path, time = engine.run, engine.run.trajectory.path, -1
+    if uniform(mix(run.episode.key, 5)) < bandit.epsilon:
+        _roll_in(engine, 0)
         time, trial.decisions = _draw_time(engine), run.time
     if time >= 0:
-        run.path[time].action = run.policy.problems.any_choice(
-            run.problems[time], uniform(mix(run.example_key, 6))
-        ).action
+        draw = uniform(mix(run.episode.key, 6))
+        path[time].action = run.policy.problems.any_choice(run.trajectory.problems[time], draw).action
     trial.first, trial.stop = len(trials.actions), len(trials.actions) + time + 1
     for earlier in range(time + 1):
-        trials.actions.push(run.path[earlier].action)
-    run.plan(DECODE, engine.learned, seed)
-    run.reports, run.forced = True, time + 1
-    execute(engine)
+        trials.actions.push(path[earlier].action)
+    execute(engine, DECODE, engine.learned, run.episode.seed, forced=time + 1, reports=True)
 
 
 @kernel
-def _learn(engine: Engine, bandit: Bandit, trials: Trials, trial: Trial, seed: int) -> None:
-    run, length = engine.run, trial.stop - trial.first
-    run.path.resize(max(len(run.path), length))
+def _learn(engine: Engine, bandit: Bandit, trials: Trials, trial: Trial) -> None:
+    run, trajectory, length = engine.run, engine.run.trajectory, trial.stop - trial.first
+    trajectory.path.resize(max(len(trajectory.path), length))
     for time in range(length):
-        run.path[time].action = trials.actions[trial.first + time]
-    _roll_in(engine, length, seed)
+        trajectory.path[time].action = trials.actions[trial.first + time]
+    _roll_in(engine, length)
     if run.time < length:
         raise TaskBug(NOT_REPEATED)
-    problems, problem = run.policy.problems, run.problems[length - 1]
+    problems, problem = run.policy.problems, trajectory.problems[length - 1]
     choices = problem.stop_choice - problem.first_choice
     surprise = trial.loss - bandit.usual_loss * trial.decisions
     for at in range(problem.first_choice, problem.stop_choice):
-        drawn = problems.choices[at].action == run.path[length - 1].action
+        drawn = problems.choices[at].action == trajectory.path[length - 1].action
         problems.choices[at].cost = choices * surprise if drawn else 0.0
-    learner = run.policy.learner(run.decisions[length - 1].learner)
-    problems.estimate(learner.weights, problem, True)
+    classifier = run.policy.classifier(trajectory.decisions[length - 1].learner)
+    classifier.estimate(problems, problem)
     bandit.trials += 1
     bandit.spread += (surprise**2 - bandit.spread) / min(bandit.trials, _MEMORY)
     if bandit.spread > 0:
-        descend_expected_cost(learner, problems, problem, 1 / (choices * math.sqrt(bandit.spread)))
+        descend_expected_cost(classifier, problems, problem, 1 / (choices * math.sqrt(bandit.spread)))
     bandit.usual_loss += surprise / trial.decisions / min(bandit.trials, _MEMORY)
-    run.visit.problems = 1
+    run.episode.visit.problems = 1
+    run.policy.end_example(1)
 
 
 @entry
 def play(engine: Engine, bandit: Bandit, batch: Batch, trials: Trials, shows: bool, learns: bool) -> None:
     """Show a structure for each example, or learn from the losses of those shown; or, to simulate, do both."""
     for visit in batch:
-        seed, trial = begin_visit(engine, batch, visit), trials.trials[engine.place]
+        begin_visit(engine, batch, visit)
+        trial = trials.trials[engine.run.episode.place]
         if shows and learns and not (visit.learn and visit.labelled):
-            decode(engine, seed)
+            decode(engine)
         elif shows:
-            _show(engine, bandit, trials, trial, seed)
+            _show(engine, bandit, trials, trial)
             trial.loss = visit.loss
             if learns and engine.run.losses == 0:
                 raise TaskBug(NO_LOSS)
         if learns and trial.stop > trial.first:
-            _learn(engine, bandit, trials, trial, seed)
-        end_visit(engine, visit, visit.problems > 0)
+            _learn(engine, bandit, trials, trial)
+        end_visit(engine, visit)

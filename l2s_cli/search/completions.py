@@ -1,7 +1,7 @@
 """The few complete paths of least loss that a search has found."""
 
 from l2s_cli.native import Struct, Vector, kernel
-from l2s_cli.search.run import Step
+from l2s_cli.search.trajectory import Step
 
 
 class Completion(Struct):
@@ -18,6 +18,13 @@ class Completions(Struct):
     @kernel
     def clear(self) -> None:
         self.ranked.size = self.steps.size = 0
+
+    @kernel
+    def longest(self) -> int:
+        length = 0
+        for completion in self.ranked:
+            length = max(length, completion.stop - completion.first)
+        return length
 
     @kernel
     def offer(self, path: Vector[Step], length: int, loss: float) -> None:

@@ -54,8 +54,8 @@ class Decoder:
             engine.search.set(learner_names=[key(name) for name in learners])
         self._said_disagreement = False
         self._interpreter = Callback(interpreter(self.function, engine.search, self.sentence, *self.arguments[2:]))
-        self._judging = Callback(self._judge)
-        engine.judge = self._judging.code if self.final_loss else 0
+        self._final_loss = Callback(self._add_final_loss)
+        engine.final_loss = self._final_loss.code if self.final_loss else 0
         engine.decoder = engine.usual_decoder = self._compiled()
 
     @property
@@ -63,12 +63,11 @@ class Decoder:
         """Whether running it needs no Python."""
         return self.engine.usual_decoder != self._interpreter.code and not self.final_loss
 
-    def _judge(self) -> None:
+    def _add_final_loss(self) -> None:
         assert self.final_loss
         run = self.engine.run
-        self.engine.search.loss(
-            float(self.final_loss(self.sentence.current(), run.batch.outputs.array()[run.first_output :].tolist()))
-        )
+        outputs = run.episode.batch.outputs.array()[run.first_output :].tolist()
+        self.engine.search.loss(float(self.final_loss(self.sentence.current(), outputs)))
 
     def _compiled(self) -> int:
         """The address of the fastest form that there is."""
@@ -81,18 +80,18 @@ class Decoder:
 
     def drive(self, kernel: Callable[[], None], batch: Batch, on_error: OnError) -> None:
         """Call a kernel that visits the batch's remaining examples, until none is left."""
-        engine, retrying = self.engine, False
+        engine, episode, retrying = self.engine, self.engine.run.episode, False
         while True:
-            start, read_scores = batch.done, engine.run.reads_scores
+            start, read_scores = batch.done, engine.run.setup.reads_scores
             engine.decoder = self._interpreter.code if retrying else engine.usual_decoder
             failure = self._attempt(kernel, batch)
             if retrying and batch.done > start:
                 self._say_disagreement(batch, start)
             if failure is None or batch.interrupted:
                 return
-            batch.outputs.size, batch.scores.size = engine.earlier_outputs, engine.earlier_scores
+            batch.outputs.size, batch.scores.size = episode.earlier_outputs, episode.earlier_scores
             unexplained = isinstance(failure, DecoderFailed)
-            retrying = unexplained and engine.run.reads_scores == read_scores
+            retrying = unexplained and engine.run.setup.reads_scores == read_scores
             if not unexplained:
                 visit = batch[batch.done]
                 on_error(self._bad_data(failure, visit))
@@ -101,11 +100,11 @@ class Decoder:
 
     def _attempt(self, kernel: Callable[[], None], batch: Batch) -> BaseException | None:
         """What stopped the kernel, as far as is known."""
-        self._interpreter.failure = self._judging.failure = None
+        self._interpreter.failure = self._final_loss.failure = None
         try:
             kernel()
         except DecoderFailed as failed:
-            causes = (self._interpreter.failure, self._judging.failure)
+            causes = (self._interpreter.failure, self._final_loss.failure)
             return next((cause for cause in causes if not isinstance(cause, Halt | Restart | None)), failed)
         except TooLong as error:
             return error

@@ -1,21 +1,16 @@
-"""The record that the search algorithms work on, and the one place where a decoder is run."""
+"""The engine runs a decoder over an example. Every search algorithm is a loop around its `execute`."""
 
+from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.hashing import mix, uniform
-from l2s_cli.native import Struct, Vector, kernel
+from l2s_cli.native import Struct, entry, inline, kernel
 from l2s_cli.native.primitives import attempt
-from l2s_cli.search.completions import Completions
+from l2s_cli.search.checkpoints import NO_CHECKPOINT
 from l2s_cli.search.interface import Search
-from l2s_cli.search.run import NOT_REPEATED, PEEK, ROLL_OUT, Mixture, Run
+from l2s_cli.search.mixture import Mixture
+from l2s_cli.search.run import DECODE, NEVER, NOT_REPEATED, PEEK, ROLL_OUT, Run
 
 MOST_WORK = 20_000_000_000  # Decisions in the roll-outs or the beam of one example: some minutes.
-LONG_ROLLOUTS = (
-    f"this example's roll-outs would make more than {MOST_WORK:,} decisions, which is the limit; "
-    "split it, or give --search_subsample_time or --search_rollout_num_steps"
-)
-LONG_REPLAYS = (
-    f"a beam would replay more than {MOST_WORK:,} decisions on this example, which is the limit; "
-    "split it, or mark the task's loop with search.steps"
-)
+NO_LOSS = "the task declares no loss and no costs, so nothing can be learned; call search.loss"
 
 
 class DecoderFailed(Exception):
@@ -27,7 +22,7 @@ class TaskBug(Exception):
 
 
 class TooLong(Exception):
-    """Searching the example would take too long."""
+    """Searching the example would take too long. The message says what would help."""
 
 
 class Engine(Struct):
@@ -35,63 +30,121 @@ class Engine(Struct):
     run: Run
     decoder: int  # The address of its code, for this example.
     usual_decoder: int  # And for the next.
-    judge: int  # The address of code that adds a loss computed from the outputs, or 0.
-    task_data: int  # The address of its third argument.
+    final_loss: int  # The address of code that adds a loss computed from the outputs, or 0.
+    task_data: int  # The address of the decoder's third argument.
     seed: int
     learned: Mixture  # The policy as it predicts.
-    rolling_in: Mixture
-    rolling_out: Mixture
-    lessons: int  # The decisions learned from so far.
-    rolls_out: bool
-    reference: Mixture
-    unaided: Mixture  # The policy as it rolls in and out, without the reference.
-    completions: Completions  # For finding a reference by search, unless their width is 0.
-    next_completions: Completions
-    trusts_exact: bool  # Exact costs stand in for roll-outs.
-    rollout_losses: int
-    subsample: float
-    outcomes: Vector[float]
-    place: int  # The example's, in the batch's input order.
-    # How long the batch's vectors were before this example, so that it can be visited afresh.
-    earlier_outputs: int
-    earlier_scores: int
+
+
+@entry
+def begin_visit(engine: Engine, batch: Batch, visit: Visit) -> None:
+    """Load an example, and forget the last."""
+    run, episode, block, example = engine.run, engine.run.episode, visit.block, visit.lines()
+    episode.batch, episode.visit, episode.runs = batch, visit, 0
+    episode.place = batch.order[batch.done] if len(batch.order) else batch.done
+    episode.learning, episode.scored = visit.learn, visit.learn or batch.scored
+    episode.key, episode.seed = mix(engine.seed, visit.serial), engine.seed
+    episode.earlier_outputs, episode.earlier_scores = len(batch.outputs), len(batch.scores)
+    episode.memo.signatures.clear()
+    episode.memo.actions.size = run.trajectory.scores.size = run.trajectory.guide.size = 0
+    run.policy.sentence.load(block, example)
+    run.policy.begin_example()
+    run.policy.set_learning(visit.learn)
+    run.forget_problems()
+    run.checkpoints.clear()
+    visit.weight, visit.unlabelled_lines = 1.0, 0
+    visit.first_score = visit.stop_score = visit.decisions = visit.memo_hits = visit.problems = 0
+    for at in range(example.first, example.stop):
+        line = block.lines[at]
+        visit.unlabelled_lines += not line.labelled
+        if line.stop_span > line.first_span:
+            episode.seed = mix(episode.seed, block.index[block.spans[line.first_span].first])
+    visit.labelled = visit.unlabelled_lines < example.stop - example.first
+
+
+@inline
+def end_visit(engine: Engine, visit: Visit) -> None:
+    visit.features, engine.decoder = engine.run.policy.features_used, engine.usual_decoder
 
 
 @kernel
-def is_sampled(engine: Engine, time: int, count: int) -> bool:
+def is_sampled(engine: Engine, subsample: float, time: int, count: int) -> bool:
     """Whether --search_subsample_time keeps this one of so many decisions."""
-    chance = engine.subsample if engine.subsample < 1 else engine.subsample / count
-    return engine.subsample == 0 or uniform(mix(~engine.run.example_key, time)) < chance
+    chance = subsample if subsample < 1 else subsample / count
+    return subsample == 0 or uniform(mix(~engine.run.episode.key, time)) < chance
 
 
-@kernel
+@inline
 def _call(engine: Engine, function: int) -> None:
     run = engine.run
-    if run.batch.interrupted:
+    if run.episode.batch.interrupted:
         raise DecoderFailed
     if not attempt(function, engine.search, run.policy.sentence, engine.task_data) and not run.halted:
         raise DecoderFailed
 
 
-@kernel
-def execute(engine: Engine) -> None:
-    """Run the decoder as `engine.run` is planned."""
-    run, scores = engine.run, len(engine.run.scores)
+@inline
+def _has_final_loss(engine: Engine) -> bool:
+    return engine.final_loss != 0 and engine.run.episode.visit.labelled and engine.run.plan.mode != PEEK
+
+
+@entry
+def _follow_plan(engine: Engine) -> None:
+    run, plan, episode = engine.run, engine.run.plan, engine.run.episode
+    scores = len(run.trajectory.scores)
     run.rewind()
-    judged = engine.judge != 0 and run.visit.labelled and run.mode != PEEK
-    run.outputs, run.first_output = run.reports or judged, len(run.batch.outputs)
     _call(engine, engine.decoder)
-    if run.time < run.replayed and not run.halted:
+    if run.time < plan.replayed and not run.halted:
         raise TaskBug(NOT_REPEATED)
-    if judged and not run.halted:
-        _call(engine, engine.judge)
+    if _has_final_loss(engine) and not run.halted:
+        _call(engine, engine.final_loss)
     if not abs(run.loss) < 1e30:
         raise TaskBug("the task's loss is not a finite number")
-    run.runs += 1
-    if run.mode == ROLL_OUT:
-        run.scores.size = scores
-    if run.reports:
-        run.visit.first_output, run.visit.stop_output = run.first_output, len(run.batch.outputs)
-        run.visit.loss = run.loss
+    episode.runs += 1
+    if plan.mode == ROLL_OUT:
+        run.trajectory.scores.size = scores
+    if plan.reports:
+        episode.visit.first_output, episode.visit.stop_output = run.first_output, len(episode.batch.outputs)
+        episode.visit.loss = run.loss
     else:
-        run.batch.outputs.size = run.first_output
+        episode.batch.outputs.size = run.first_output
+
+
+@inline
+def execute(
+    engine: Engine,
+    mode: int,
+    mixture: Mixture,
+    seed: int,
+    *,
+    replayed: int = 0,
+    forced: int = 0,
+    first_known: int = 0,
+    resume: int = NO_CHECKPOINT,
+    horizon: int = NEVER,
+    wants_references: bool = False,
+    saves_checkpoints: bool = False,
+    reports: bool = False,
+) -> None:
+    """Run the decoder once. `Plan` explains the arguments."""
+    plan = engine.run.plan
+    plan.mode, plan.mixture, plan.seed = mode, mixture, seed
+    plan.replayed, plan.forced, plan.first_known = replayed, forced, first_known
+    plan.resume, plan.horizon = resume, horizon
+    plan.wants_references, plan.saves_checkpoints = wants_references, saves_checkpoints
+    plan.reports, plan.keeps_outputs = reports, reports or _has_final_loss(engine)
+    _follow_plan(engine)
+
+
+@inline
+def decode(engine: Engine, mode: int = DECODE) -> None:
+    """Predict with the learned policy, for the visit's outputs and loss."""
+    execute(engine, mode, engine.learned, engine.run.episode.seed, reports=True)
+
+
+@entry
+def predict_greedily(engine: Engine, batch: Batch) -> None:
+    for visit in batch:
+        begin_visit(engine, batch, visit)
+        decode(engine)
+        end_visit(engine, visit)

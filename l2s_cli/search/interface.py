@@ -67,18 +67,18 @@ class Steps(Struct):
     def following(self, position: int) -> int:
         run = self.run
         run.step = position + 1
-        if run.saves_checkpoints or position < 0:
+        if run.plan.saves_checkpoints or position < 0:
             _at_top(run, position < 0, run.step < self.limit)
         return run.step if run.step < self.limit else -1
 
 
 @kernel
 def _at_top(run: Run, entering: bool, continuing: bool) -> None:
-    if entering and run.resume != NO_CHECKPOINT:
-        restore_state(run.checkpoints, run.resume)
-        saved, run.checkpoint = run.checkpoints.saved[run.resume], run.resume
+    if entering and run.plan.resume != NO_CHECKPOINT:
+        restore_state(run.checkpoints, run.plan.resume)
+        saved, run.checkpoint = run.checkpoints.saved[run.plan.resume], run.plan.resume
         run.step, run.time, run.loss, run.losses = saved.step, saved.time, saved.loss, saved.losses
-    elif run.saves_checkpoints and continuing and run.checkpoints.has_room():
+    elif run.plan.saves_checkpoints and continuing and run.checkpoints.has_room():
         run.checkpoint = save_state(run.checkpoints)
         saved = run.checkpoints.saved[run.checkpoint]
         saved.step, saved.time, saved.loss, saved.losses = run.step, run.time, run.loss, run.losses
@@ -125,7 +125,7 @@ class Search(Struct):
         """
         run, index = self.run, NO_TOKEN if token is None else token.index
         number = 0 if learner is None else self._learner_number(learner)
-        if run.time < run.replayed:
+        if run.time < run.plan.replayed:
             return run.replay(index, number)
         if allowed is not None:
             _list(run.question.allowed, allowed)
@@ -135,17 +135,17 @@ class Search(Struct):
             _list(run.question.offsets, offsets)
         if groups is not None:
             _list(run.question.groups, groups)
-        if costs is not None and run.wants_references:
+        if costs is not None and run.plan.wants_references:
             _list(run.question.costs, costs)
         if condition is not None:
             for time in members(condition):
                 run.question.history.push(self.action_at(time))
         last = NO_ACTION
         for action in members(reference):
-            if last != NO_ACTION and last != MISSING and run.wants_references:
+            if last != NO_ACTION and last != MISSING and run.plan.wants_references:
                 run.question.references.push(last)
             last = action
-        return decide(run, index, number, last, run.history_length if condition is None else 0)
+        return decide(run, index, number, last, run.setup.history_length if condition is None else 0)
 
     @inline
     def loss(self, amount: float) -> None:
@@ -153,15 +153,15 @@ class Search(Struct):
         run = self.run
         run.loss += amount
         run.losses += 1
-        if run.losses >= run.horizon:
+        if run.losses >= run.plan.horizon:
             run.halt()
 
     @inline
     def output(self, value: int) -> None:
         """Append a whole number to the answer."""
         run = self.run
-        if run.outputs:
-            run.batch.outputs.push(value)
+        if run.plan.keeps_outputs:
+            run.episode.batch.outputs.push(value)
 
     @inline
     def feature(self, *name: object) -> None:
@@ -199,15 +199,15 @@ class Search(Struct):
     def score(self, action: int) -> float:
         """The score that an action had in the last decision, higher for better; −inf if it was not on offer."""
         run = self.run
-        if not run.reads_scores:  # Few tasks ask, so scores are kept only from the first time that one does.
-            run.reads_scores = True
+        if not run.setup.reads_scores:  # Few tasks ask, so scores are kept only from the first time that one does.
+            run.setup.reads_scores = True
             raise Restart
         if run.time == 0:
             raise IndexError("there is no score before the first decision")
-        step = run.path[run.time - 1]
+        step = run.trajectory.path[run.time - 1]
         for at in range(step.first_score, step.stop_score):
-            if run.scores[at].action == action:
-                return float(run.scores[at].score)
+            if run.trajectory.scores[at].action == action:
+                return float(run.trajectory.scores[at].score)
         return -math.inf
 
     @inline
@@ -215,10 +215,7 @@ class Search(Struct):
         """The action of an earlier decision; 0 before the first."""
         if time >= self.run.time:
             raise IndexError("that decision has not been made yet")
-        if 0 <= time < self.run.laid_from:
-            self.run.looked_back = self.run.time - time
-            self.run.halt()
-        return self.run.path[time].action if time >= 0 else 0
+        return self.run.earlier_action(time) if time >= 0 else 0
 
     @property
     @inline
@@ -230,31 +227,31 @@ class Search(Struct):
     @inline
     def needs_features(self) -> bool:
         """False while the next decision is only replayed, so that its features, candidates and limits go unused."""
-        return self.run.time >= self.run.replayed
+        return self.run.time >= self.run.plan.replayed
 
     @property
     @inline
     def needs_reference(self) -> bool:
         """Whether the next decision's reference or costs will be used."""
-        return self.run.wants_references and self.needs_features
+        return self.run.plan.wants_references and self.needs_features
 
     @property
     @inline
     def learning(self) -> bool:
         """Whether the example is being trained on: the same in every run on it."""
-        return self.run.learning
+        return self.run.episode.learning
 
     @property
     @inline
     def scored(self) -> bool:
         """Whether the answer will be judged, in training or evaluation, rather than only written."""
-        return self.run.scored
+        return self.run.episode.scored
 
     @property
     @inline
     def first_run(self) -> bool:
         """Whether this is the decoder's first run on the example: the time to fill `scratch` arrays."""
-        return self.run.runs == 0
+        return self.run.episode.runs == 0
 
     @kernel
     def actions(self, learner: int | str = 0) -> int:
@@ -266,12 +263,12 @@ class Search(Struct):
         """An array of state, of the type of `fill`, which the engine copies at the top of `steps`."""
         if self.run.looping:
             raise RuntimeError("search.array must come before search.steps")
-        return self.run.state.array(size, fill, False)
+        return self.run.checkpoints.state.array(size, fill, False)
 
     @kernel
     def scratch(self, size: int, fill: Any = 0) -> NDArray[Any]:
         """An array that is never copied, and keeps its contents from one run on the example to the next."""
-        return self.run.scratch.array(size, fill, not self.first_run)
+        return self.run.episode.scratch.array(size, fill, not self.first_run)
 
     @inline
     def table(self, rows: int, columns: int, fill: Any = 0) -> NDArray[Any]:
@@ -292,12 +289,12 @@ class Search(Struct):
         """A table of such records. Saving a large one costs in proportion to the records that a turn has reached."""
         if self.run.looping:
             raise RuntimeError("search.state and search.records must come before search.steps")
-        return holding(self.run.state.records(size, size_of(kind), False), kind)
+        return holding(self.run.checkpoints.state.records(size, size_of(kind), False), kind)
 
     @inline
     def scratch_records(self, kind: type[T], size: int) -> Records[T]:
         """A table of records that is never saved, and keeps its contents from one run on the example to the next."""
-        return holding(self.run.scratch.records(size, size_of(kind), not self.first_run), kind)
+        return holding(self.run.episode.scratch.records(size, size_of(kind), not self.first_run), kind)
 
     @inline
     def steps(self, limit: int = NEVER) -> Steps:
@@ -305,10 +302,10 @@ class Search(Struct):
         if self.run.looping:
             raise RuntimeError("a task has one search.steps loop")
         self.run.looping, self.loop.limit = True, limit
-        self.run.state.pager.pin()
+        self.run.checkpoints.state.pager.pin()
         return self.loop
 
     @inline
     def random(self, *name: object) -> float:
         """A number in [0, 1) that depends on the seed, the example, the pass and the name: the same on replay."""
-        return uniform(mix(self.run.example_key, key_of_parts(name)))
+        return uniform(mix(self.run.episode.key, key_of_parts(name)))

@@ -11,12 +11,20 @@ from typing import Any
 
 from l2s_cli.native import Struct
 from l2s_cli.search.interface import Search
+from l2s_cli.search.run import Run
 from l2s_cli.search.sentence import Sentence, Token
+
+_PARTS = ("episode", "trajectory", "plan", "question")
+
+
+class _Run(Run):
+    def __init__(self, run: Run) -> None:
+        vars(self).update(vars(run), **{name: getattr(run, name) for name in _PARTS})
 
 
 class _Search(Search):
     def __init__(self, search: Search) -> None:
-        vars(self).update(vars(search), run=search.run)
+        vars(self).update(vars(search), run=_Run(search.run))
         self.pending: list[int] = []
 
     def output(self, value: int) -> None:
@@ -61,21 +69,23 @@ class PlainSentence(Sentence):
 
 
 # These fields become plain attributes.
-for _class, _name in ((_Search, "run"), (_Token, "index"), (_Token, "label")):
-    setattr(_class, _name, None)
+for _class, _names in ((_Run, _PARTS), (_Search, ["run"]), (_Token, ["index", "label"])):
+    for _name in _names:
+        setattr(_class, _name, None)
 
 
 def interpreter(
     decoder: Callable[..., Any], search: Search, sentence: PlainSentence, *data: Struct
 ) -> Callable[[], None]:
     """A function that makes one run of the decoder."""
-    run, quick_search = search.run, _Search(search)
+    quick_search = _Search(search)
+    run = quick_search.run
 
     def interpret() -> None:
         quick_search.pending.clear()
         decoder(quick_search, sentence.current(), *data)
-        if run.outputs:
-            outputs, first = run.batch.outputs, run.first_output
+        if run.plan.keeps_outputs:
+            outputs, first = run.episode.batch.outputs, run.first_output
             outputs.resize(first + len(quick_search.pending))
             outputs.array()[first:] = quick_search.pending
 

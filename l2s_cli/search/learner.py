@@ -9,6 +9,7 @@ from l2s_cli.errors import DataError, OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.vectors import Recipe
 from l2s_cli.formats.format import OnError, stop_at
+from l2s_cli.formats.text import append_text
 from l2s_cli.native import Byte, Vector
 from l2s_cli.options import Options, Settings
 from l2s_cli.reductions.learner import State
@@ -17,22 +18,22 @@ from l2s_cli.scorers.linear.regressor import UpdateOptions
 from l2s_cli.scorers.linear.weights import Weights
 from l2s_cli.search import ranking
 from l2s_cli.search.bandit import Bandit, Trials, play
-from l2s_cli.search.beam import Beam
+from l2s_cli.search.beam import Beam, predict_in_beam
+from l2s_cli.search.beam_training import BeamTrainer, train_in_beam
 from l2s_cli.search.decoder import Decoder
-from l2s_cli.search.engine import Engine
+from l2s_cli.search.engine import Engine, predict_greedily
 from l2s_cli.search.interface import Search
 from l2s_cli.search.learners import RATES, Learners
 from l2s_cli.search.options import REDUCTIONS, SearchOptions
 from l2s_cli.search.policy import Policy
 from l2s_cli.search.pools import Pools
 from l2s_cli.search.ranking import Ranked
-from l2s_cli.search.run import Run
+from l2s_cli.search.run import Run, Setup
 from l2s_cli.search.schedule import Schedule
 from l2s_cli.search.sentence import Sentence
 from l2s_cli.search.task import Task
 from l2s_cli.search.task_learner import TaskLearner
-from l2s_cli.search.text import append_text
-from l2s_cli.search.visits import search_greedily, search_in_beam
+from l2s_cli.search.training import train_greedily
 
 
 def _no_trials(batch: Batch) -> Trials:
@@ -52,9 +53,11 @@ class SearchLearner(TaskLearner):
         self.kbest = options.search_kbest
         if options.given("search_beam") and options.search_beam < self.kbest:
             raise OptionError("--search_kbest cannot be more than --search_beam")
-        self.beam = Beam(width=max(options.search_beam, self.kbest), ranks=self.kbest > 1)
+        self.width = max(options.search_beam, self.kbest)
+        self.beam = Beam(self.width, ranks=self.kbest > 1, sums_scores=False)
         self.bandit = Bandit(epsilon=options.search_bandit)
         self.engine = self._new_engine(seed)
+        self.trainer = self.schedule.trainer(members=0, decisions_learned=0)
         self.passes = 0
 
     def options(self) -> Options:
@@ -73,7 +76,7 @@ class SearchLearner(TaskLearner):
             problems=Problems(),
             pools=Pools(),
         )
-        run = Run(policy=policy, history_length=options.search_history_length, memoizes=not options.search_no_caching)
+        run = Run(Setup(history_length=options.search_history_length, memoizes=not options.search_no_caching), policy)
         return Engine(search=Search(run), run=run, seed=seed)
 
     def start(self, state: State | None, training: bool) -> None:
@@ -94,11 +97,11 @@ class SearchLearner(TaskLearner):
         self.learners = Learners(self.settings, self.method, counts, training)
         if state:
             self.learners.restore(state["learners"])
-            self.engine.lessons, self.passes = int(state["lessons"]), int(state["passes"])
+            self.trainer.decisions_learned, self.passes = int(state["lessons"]), int(state["passes"])
             self.beam.sums_scores = state["sums_scores"]
             self.bandit.set(**state.get("bandit", {}))
         if training:
-            self.beam.trains = self.beam.sums_scores = self.schedule.trains_in_beam(self.learners.averaged)
+            self.beam.sums_scores = self.schedule.trains_in_beam(self.learners.averaged)
         elif self.schedule.keeps_members and (self.passes % self.schedule.passes_per_policy or not self.passes):
             self.learners.finish_member()  # Training ended before this policy's last pass.
         self._arrange_policy()
@@ -108,13 +111,13 @@ class SearchLearner(TaskLearner):
         return self.task.labels_of_actions()
 
     def twin(self) -> "SearchLearner | None":
-        if self.kbest > 1 or not self.decoder.is_compiled or (task := self.task.twin()) is None:
+        if self.kbest > 1 or not self.decoder.is_compiled or self.task.data is not None:
             return None
         twin = copy.copy(self)
-        twin.task, twin.engine = task, self._new_engine(self.engine.seed)
-        twin.beam = Beam(width=self.beam.width, sums_scores=self.beam.sums_scores)
+        twin.engine = self._new_engine(self.engine.seed)
+        twin.beam = Beam(self.width, ranks=False, sums_scores=self.beam.sums_scores)
         twin._arrange_policy()
-        twin.decoder = Decoder(task, twin.engine)
+        twin.decoder = Decoder(self.task, twin.engine)
         return twin
 
     def _arrange_policy(self) -> None:
@@ -122,21 +125,32 @@ class SearchLearner(TaskLearner):
             *self.learners.current,
             *(learner for member in self.learners.members for learner in member),
         ]
-        policy, self.engine.run.hamming = self.engine.run.policy, self.task.exact_costs
+        policy, self.engine.run.setup.exact_costs = self.engine.run.policy, self.task.exact_costs
         policy.set(learners=len(self.learners.current), widest=max(one.weights.width for one in learners))
         policy.slots.resize(len(learners))
         for slot, learner in zip(policy.slots, learners):
             slot.learner = learner
-        self.schedule.apply(self.engine, len(self.learners.members), predicts_by_members=not self.training)
+        members = len(self.learners.members)
+        self.engine.learned = self.schedule.mixture("learn", 0 if self.training else members)
+        self.trainer = self.schedule.trainer(members, self.trainer.decisions_learned)
 
     def run(self, batch: Batch, on_error: OnError) -> None:
+        self.beam.answers.size = 0
         if self.training and self.bandit.epsilon:
             self._play(batch, _no_trials(batch), on_error, shows=True, learns=True)
-        elif self.beam.width > 1:
-            self.beam.answers.size = 0
-            self.decoder.drive(lambda: search_in_beam(self.engine, self.beam, batch), batch, on_error)
         else:
-            self.decoder.drive(lambda: search_greedily(self.engine, batch), batch, on_error)
+            self.decoder.drive(lambda: self._visit(batch), batch, on_error)
+
+    def _visit(self, batch: Batch) -> None:
+        """Each way has an entry of its own, so that a job loads no code but what it uses."""
+        if self.training and self.width > 1:
+            train_in_beam(self.engine, BeamTrainer(self.beam, self.trainer), batch)
+        elif self.training:
+            train_greedily(self.engine, self.trainer, batch)
+        elif self.width > 1:
+            predict_in_beam(self.engine, self.beam, batch)
+        else:
+            predict_greedily(self.engine, batch)
 
     def _play(self, batch: Batch, trials: Trials, on_error: OnError, *, shows: bool, learns: bool) -> None:
         if not (self.training and self.bandit.epsilon):
@@ -185,7 +199,7 @@ class SearchLearner(TaskLearner):
         return self.task_state() | {
             "task_name": self.name,
             "learners": self.learners.unpacked_state(),
-            "lessons": self.engine.lessons,
+            "lessons": self.trainer.decisions_learned,
             "passes": self.passes,
             "bandit": {name: getattr(self.bandit, name) for name in ("trials", "usual_loss", "spread")},
             "sums_scores": self.beam.sums_scores,
@@ -202,4 +216,4 @@ class SearchLearner(TaskLearner):
         append_text(out, "".join(lines))
 
     def mixing(self) -> tuple[int, float]:
-        return len(self.learners.members), 1 - self.engine.rolling_in.reference
+        return len(self.learners.members), 1 - self.trainer.rolling_in.reference

@@ -1,165 +1,116 @@
-"""Training by roll-in and roll-out: the loop that SEARN, DAgger, AggreVaTe and LOLS share.
+"""Roll-outs: to find what an action costs, take it, finish the structure, and read the loss.
 
-Roll in once, keeping each decision as a problem. For each, try every action and finish the structure with the
-roll-out policy: an action costs its final loss less the best action's. Then learn from all the problems.
+An action's cost is its final loss less the best action's.
 """
 
 from l2s_cli.features.hashing import mix
-from l2s_cli.native import inline, kernel
-from l2s_cli.reductions.cost_sensitive import learn
-from l2s_cli.reductions.margin import contest
+from l2s_cli.native import Struct, Vector, entry, indirect, inline, kernel
 from l2s_cli.search.checkpoints import NO_CHECKPOINT
-from l2s_cli.search.engine import LONG_ROLLOUTS, MOST_WORK, Engine, TaskBug, TooLong, execute, is_sampled
-from l2s_cli.search.run import DECODE, NEVER, NOT_REPEATED, NOT_RESUMED, PEEK, REHEARSE, ROLL_IN, ROLL_OUT, Decision
-from l2s_cli.search.searched_reference import search_for_reference
+from l2s_cli.search.engine import MOST_WORK, Engine, TaskBug, TooLong, execute
+from l2s_cli.search.mixture import Mixture
+from l2s_cli.search.on_demand import OnDemand
+from l2s_cli.search.run import NEVER, NOT_REPEATED, NOT_RESUMED, PEEK, ROLL_OUT
 
-NO_LOSS = "the task declares no loss and no costs, so nothing can be learned; call search.loss"
-NO_REFERENCE = "the task gives no reference, and nothing is rolled out; leave out --search_completions 0"
-
-
-@kernel
-def decode(engine: Engine, seed: int, mode: int = DECODE) -> None:
-    """Predict with the learned policy, for the visit's outputs and loss."""
-    engine.run.plan(mode, engine.learned, seed)
-    engine.run.reports = True
-    execute(engine)
+_TOO_LONG = (
+    f"this example's roll-outs would make more than {MOST_WORK:,} decisions, which is the limit; "
+    "split it, or give --search_subsample_time or --search_rollout_num_steps"
+)
 
 
-@kernel
-def _replay(engine: Engine, decisions: int, loss: float, checkpoint: int) -> bool:
-    """Whether the roll-in comes out the same when replayed. Replaying it whole saves the checkpoints."""
-    run = engine.run
-    run.plan(PEEK, engine.learned, 0)
-    run.replayed, run.resume, run.saves_checkpoints = decisions, checkpoint, checkpoint == NO_CHECKPOINT
-    run.saves_checkpoints &= engine.judge == 0  # A loss computed from the outputs needs all of them.
-    execute(engine)
-    return not run.halted and (engine.judge != 0 or abs(run.loss - loss) <= 1e-9 * abs(loss))
+class Rollouts(Struct):
+    mixture: Mixture  # Who finishes the structure.
+    reference: Mixture  # Its two sides, for when one of them makes a whole roll-out.
+    learned: Mixture
+    most_losses: int  # Unless 0, a roll-out ends after so many calls of `loss`.
+    losses: Vector[float]  # Scratch: the outcome of each action of one decision.
+    finder: OnDemand
 
+    def __init__(self, **values: object) -> None:
+        super().__init__(finder=OnDemand(_find_costs), **values)
 
-@kernel
-def _prepare_rollouts(engine: Engine, rollouts: int) -> None:
-    """Save the checkpoints, and see that roll-outs will mean something and will end."""
-    run = engine.run
-    decisions, loss, losses = run.time, run.loss, max(run.losses, 1)
-    if not _replay(engine, decisions, loss, NO_CHECKPOINT):
-        raise TaskBug(NOT_REPEATED)
-    saved = len(run.checkpoints.saved)
-    if saved > 1 and not _replay(engine, decisions, loss, saved // 2):
-        raise TaskBug(NOT_RESUMED)
-    reach = decisions * engine.rollout_losses / losses if engine.rollout_losses else decisions
-    if rollouts * ((0 if saved else decisions / 2) + min(reach, decisions / 2)) > MOST_WORK:
-        raise TooLong(LONG_ROLLOUTS)
+    @inline
+    def find_costs(self, engine: Engine) -> None:
+        """After a roll-in, set the costs of the decisions that are marked `rolls_out`."""
+        _find_costs_at(self.finder.code(), engine, self)
 
 
 @inline
-def _rollout_seed(engine: Engine, time: int) -> int:
-    return mix(mix(engine.run.example_key, 7), time)
+def rollout_seed(engine: Engine, time: int) -> int:
+    """The roll-outs from one decision share their random draws, which lowers the variance."""
+    return mix(mix(engine.run.episode.key, 7), time)
 
 
 @kernel
-def _roll_out(engine: Engine, number: int, checkpoint: int) -> None:
-    """Set the costs of one decision's choices. They share their random draws, which lowers the variance."""
+def _replays_alike(engine: Engine, decisions: int, loss: float, checkpoint: int) -> bool:
+    """Whether the roll-in comes out the same when replayed. Replaying it from the start saves the checkpoints."""
+    has_final_loss = engine.final_loss != 0  # That needs all the outputs, so its runs cannot resume.
+    saves = checkpoint == NO_CHECKPOINT and not has_final_loss
+    execute(engine, PEEK, engine.learned, 0, replayed=decisions, resume=checkpoint, saves_checkpoints=saves)
+    return not engine.run.halted and (has_final_loss or abs(engine.run.loss - loss) <= 1e-9 * abs(loss))
+
+
+@kernel
+def _prepare(engine: Engine, rollouts: Rollouts) -> None:
+    """Save the checkpoints, and check that the decoder repeats itself and that the work is within the limit."""
+    run, trajectory = engine.run, engine.run.trajectory
+    decisions, loss, losses = run.time, run.loss, max(run.losses, 1)
+    if not _replays_alike(engine, decisions, loss, NO_CHECKPOINT):
+        raise TaskBug(NOT_REPEATED)
+    saved = len(run.checkpoints.saved)
+    if saved > 1 and not _replays_alike(engine, decisions, loss, saved // 2):
+        raise TaskBug(NOT_RESUMED)
+    count = 0
+    for number in range(len(trajectory.decisions)):
+        if trajectory.decisions[number].rolls_out:
+            count += trajectory.problems[number].stop_choice - trajectory.problems[number].first_choice
+    replayed, rolled_out = 0.0 if saved else decisions / 2, decisions / 2
+    if rollouts.most_losses:
+        rolled_out = min(rolled_out, decisions * rollouts.most_losses / losses)
+    if count * (replayed + rolled_out) > MOST_WORK:
+        raise TooLong(_TOO_LONG)
+
+
+@kernel
+def _roll_out(engine: Engine, rollouts: Rollouts, number: int, checkpoint: int) -> None:
+    """Set the costs of one decision's choices."""
     run, choices = engine.run, engine.run.policy.problems.choices
-    time, losses = run.decisions[number].time, run.decisions[number].losses
-    first, stop = run.problems[number].first_choice, run.problems[number].stop_choice
-    seed = _rollout_seed(engine, time)
-    mixture, engine.outcomes.size = engine.rolling_out, 0
-    if not mixture.per_state:  # Settle it here, rather than at every decision.
-        mixture = engine.reference if mixture.is_reference(seed) else engine.unaided
+    time, losses = run.trajectory.decisions[number].time, run.trajectory.decisions[number].losses
+    first, stop = run.trajectory.problems[number].first_choice, run.trajectory.problems[number].stop_choice
+    seed, mixture = rollout_seed(engine, time), rollouts.mixture
+    if not mixture.per_state:  # Draw here, rather than at every decision.
+        mixture = rollouts.reference if mixture.is_reference(seed) else rollouts.learned
+    rollouts.losses.size = 0
     for at in range(first, stop):
-        run.plan(ROLL_OUT, mixture, seed)
-        run.replayed, run.resume, run.path[time].action = time + 1, checkpoint, choices[at].action
-        run.horizon = losses + engine.rollout_losses if engine.rollout_losses else NEVER
-        run.wants_references = mixture.reference > 0
-        execute(engine)
-        engine.outcomes.push(run.loss)
-    least = engine.outcomes[0]
-    for outcome in engine.outcomes:
-        least = min(least, outcome)
+        run.trajectory.path[time].action = choices[at].action
+        execute(
+            engine,
+            ROLL_OUT,
+            mixture,
+            seed,
+            replayed=time + 1,
+            resume=checkpoint,
+            horizon=losses + rollouts.most_losses if rollouts.most_losses else NEVER,
+            wants_references=mixture.reference > 0,
+        )
+        rollouts.losses.push(run.loss)
+    least = rollouts.losses[0]
+    for loss in rollouts.losses:
+        least = min(least, loss)
     for at in range(first, stop):
-        choices[at].cost = engine.outcomes[at - first] - least
+        choices[at].cost = rollouts.losses[at - first] - least
 
 
-@kernel
-def _needs_rollouts(engine: Engine, decision: Decision, declared_loss: bool) -> bool:
-    """Exact costs are what following the reference would find."""
-    if not (declared_loss or decision.exact):
-        raise TaskBug(NO_LOSS)
-    if not engine.rolls_out:
-        if not decision.knows_best and engine.completions.width == 0:
-            raise TaskBug(NO_REFERENCE)
-        return not decision.knows_best
-    follows_reference = engine.rolling_out.is_reference(_rollout_seed(engine, decision.time))
-    return not (decision.exact and (engine.trusts_exact or follows_reference or not declared_loss))
+@entry
+def _find_costs(engine: Engine, rollouts: Rollouts) -> None:
+    _prepare(engine, rollouts)
+    checkpoints, decisions = engine.run.checkpoints, engine.run.trajectory.decisions
+    checkpoint = len(checkpoints.saved) - 1
+    for number in range(len(decisions) - 1, -1, -1):  # Backwards, since a roll-out overwrites the path after it.
+        if decisions[number].rolls_out:
+            checkpoint = checkpoints.latest(decisions[number].time, checkpoint)
+            _roll_out(engine, rollouts, number, checkpoint)
 
 
-@kernel
-def _select(engine: Engine) -> tuple[int, bool]:
-    """Give an importance of 0 to the problems not to learn from, and mark those to roll out.
-
-    Returns the number of roll-outs, and whether any is from a decision that has no reference.
-    """
-    run, rollouts, lacks_reference = engine.run, 0, False
-    for time in range(len(run.decisions)):
-        decision, problem = run.decisions[time], run.problems[time]
-        choices = problem.stop_choice - problem.first_choice
-        if decision.unlabelled or choices < 2 or not is_sampled(engine, time, len(run.decisions)):
-            problem.importance = 0.0
-        elif _needs_rollouts(engine, decision, run.losses > 0):
-            decision.rolls_out, rollouts = True, rollouts + choices
-            lacks_reference |= not decision.knows_best
-    return rollouts, lacks_reference
-
-
-@kernel
-def _find_costs(engine: Engine, rollouts: int) -> None:
-    run = engine.run
-    _prepare_rollouts(engine, rollouts)
-    checkpoint = len(run.checkpoints.saved) - 1
-    for number in range(len(run.decisions) - 1, -1, -1):  # Backwards, since a roll-out overwrites the path after it.
-        if run.decisions[number].rolls_out:
-            checkpoint = run.checkpoints.latest(run.decisions[number].time, checkpoint)
-            _roll_out(engine, number, checkpoint)
-
-
-@kernel
-def _learn_all(engine: Engine) -> None:
-    run, problems = engine.run, engine.run.policy.problems
-    for number in range(len(run.problems)):
-        problem, learner = run.problems[number], run.policy.learner(run.decisions[number].learner)
-        if problem.importance > 0 and not run.batch.interrupted:
-            run.visit.problems += 1
-            # Estimates made by an earlier member say nothing about what the current one has to learn.
-            unknown = len(engine.rolling_in.shares) > 0 or not learner.averages()
-            shortfall = 0.0 if unknown else contest(problems, problem, learner.margin())[2]
-            if learner.has_lesson(shortfall):
-                # Only a violated margin gives new features weights, which keeps softmax models small.
-                problems.estimate(learner.weights, problem, shortfall >= 0)
-                learn(learner, problems, problem)
-    engine.lessons += run.visit.problems
-
-
-@kernel
-def _roll_in(engine: Engine, reports: bool) -> tuple[int, bool]:
-    run = engine.run
-    run.plan(ROLL_IN, engine.rolling_in, run.example_key)
-    run.wants_references, run.reports = True, reports
-    execute(engine)
-    return _select(engine)
-
-
-@kernel
-def train_by_rollouts(engine: Engine, seed: int) -> None:
-    rolling_in, rolling_out = engine.rolling_in, engine.rolling_out
-    rolling_in.fade(engine.lessons)
-    rolling_out.fade(engine.lessons)
-    predicts_too = rolling_in.reference == 0 and not len(rolling_in.shares) + len(engine.learned.shares)
-    if not predicts_too:
-        decode(engine, seed, REHEARSE)
-    rollouts, lacks_reference = _roll_in(engine, predicts_too)
-    if lacks_reference and engine.completions.width > 0 and rolling_in.reference + rolling_out.reference > 0:
-        search_for_reference(engine)
-        rollouts, _ = _roll_in(engine, False)
-    if rollouts:
-        _find_costs(engine, rollouts)
-    _learn_all(engine)
+@indirect
+def _find_costs_at(address: int, engine: Engine, rollouts: Rollouts) -> None:
+    raise NotImplementedError

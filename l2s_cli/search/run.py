@@ -1,25 +1,27 @@
-"""One run of a decoder over an example: what is replayed, who decides the rest, and what is recorded."""
+"""One run of a decoder over an example, and the state that it works with, divided by how long it lasts."""
 
 from l2s_cli.features.batch import Batch, Visit
-from l2s_cli.features.hashing import mix, uniform
-from l2s_cli.features.numbering import Numbering
-from l2s_cli.native import Float32, Int32, Struct, Vector, inline, kernel
-from l2s_cli.reductions.problems import Problem
+from l2s_cli.features.hash_map import HashMap
+from l2s_cli.native import Struct, Vector, inline
 from l2s_cli.search.checkpoints import NO_CHECKPOINT, Checkpoints
-from l2s_cli.search.policy import CURRENT, Policy
+from l2s_cli.search.mixture import Mixture
+from l2s_cli.search.policy import Policy
 from l2s_cli.search.question import Question
 from l2s_cli.search.state import Memory
+from l2s_cli.search.trajectory import Trajectory
 
-# What a run does with the decisions after those that it replays.
+# The modes: what a run does with the decisions after those that it replays.
 DECODE = 0  # Take them, and keep nothing.
-ROLL_IN = 1  # Take them, and keep each as a problem to learn from.
-ROLL_OUT = 2  # Take them, remembering the answers for other roll-outs.
-PEEK = 3  # Keep the first as a problem, and halt.
-REHEARSE = 4  # Take them, and keep the scores of tokens' own features for the roll-in that follows.
+DECODE_AND_CACHE = 1  # Take them, and keep the scores of the tokens' own features for the roll-in that follows.
+ROLL_IN = 2  # Take them, and keep each as a problem to learn from.
+ROLL_OUT = 3  # Take them, and memoize the answers for other roll-outs.
+PEEK = 4  # Keep the first as a problem, and halt.
 
 NEVER = 1 << 62
 MOST_DECISIONS = 50_000_000
-NOT_RESUMED = "the task went differently when resumed; keep all that its steps loop carries over in search.array"
+NOT_RESUMED = (
+    "the task went differently when resumed; keep all that its steps loop carries over in search.array or search.state"
+)
 NOT_REPEATED = "the task's decisions changed on replay; it must depend only on its example and on predict's answers"
 
 
@@ -31,143 +33,99 @@ class Halt(Exception):
     """Unwinds a decoder whose run has gone far enough."""
 
 
-class Step(Struct):
-    action: Int32
-    token: Int32
-    learner: Int32
-    first_score: Int32  # Its range of the run's `scores`, if the task reads them.
-    stop_score: Int32
+class Setup(Struct):
+    """What holds for the whole job."""
 
-
-class Scored(Struct):
-    action: Int32
-    score: Float32
-
-
-class Decision(Struct):
-    """Where a problem arose. A run's decisions and problems are kept in step."""
-
-    time: int
-    token: int
-    learner: int
-    losses: int
-    knows_best: bool
-    exact: bool  # Its costs are the true ones, so that following the reference would only confirm them.
-    unlabelled: bool
-    rolls_out: bool
-
-
-class Mixture(Struct):
-    """Who decides: the reference with some probability, otherwise a member drawn by its share."""
-
-    reference: float
-    fading: float  # Unless 0, `reference` is `fresh` times (1 − fading) to the number of decisions learned from.
-    fresh: float
-    per_state: bool  # Draw between the reference and the policy at each decision, not once a run.
-    shares: Vector[float]  # Cumulative, for members 1, 2…. Empty when the current learner is the policy.
-
-    @inline
-    def fade(self, lessons: int) -> None:
-        if self.fading:
-            self.reference = self.fresh * (1 - self.fading) ** float(lessons)
-
-    @inline
-    def is_reference(self, seed: int) -> bool:
-        """Whether the reference makes every decision of the run that has this seed."""
-        return self.reference >= 1 or (not self.per_state and self.picks_reference(seed, 0))
-
-    @kernel
-    def member(self, seed: int, time: int) -> int:
-        if len(self.shares):
-            draw = uniform(mix(~seed, time))
-            for place in range(len(self.shares)):
-                if draw < self.shares[place]:
-                    return place + 1
-        return CURRENT
-
-    @inline
-    def picks_reference(self, seed: int, time: int) -> bool:
-        if self.reference <= 0 or self.reference >= 1:
-            return self.reference >= 1
-        return uniform(mix(seed, time if self.per_state else -1)) < self.reference
-
-
-class Run(Struct):
-    # For the whole job.
-    policy: Policy
-    question: Question
     history_length: int
-    hamming: bool
-    perturbation: float  # The chance that the reference, when it rolls in, acts at random.
+    exact_costs: bool  # Each decision costs 1 unless it is a reference, whatever comes later.
     memoizes: bool
     reads_scores: bool  # The task has called `score`, so each step of the path keeps its scores for replay.
+
+
+class Memo(Struct):
+    """The actions that roll-outs have chosen, by the signature of the question."""
+
+    signatures: HashMap
+    actions: Vector[int]
+
+
+class Episode(Struct):
+    """One visit to an example: what all the runs over it share."""
+
     batch: Batch
     visit: Visit
-
-    # For the example.
-    path: Vector[Step]
-    decisions: Vector[Decision]
-    problems: Vector[Problem]
-    checkpoints: Checkpoints
-    state: Memory
-    scratch: Memory
-    memo: Numbering
-    answers: Vector[int]
-    scores: Vector[Scored]
-    guide: Vector[Step]  # The best path found by search, which is the reference where the task gives none.
-    runs: int
+    place: int  # The example's, in the batch's input order.
     learning: bool
     scored: bool
-    example_key: int
+    key: int  # Seeds the draws of training. It differs from pass to pass.
+    seed: int  # Seeds the draws of prediction. It depends on the example alone.
+    runs: int
+    memo: Memo
+    scratch: Memory
+    # How long the batch's vectors were before this example, so that it can be visited afresh.
+    earlier_outputs: int
+    earlier_scores: int
 
-    # The plan for this run.
+    def __init__(self) -> None:
+        super().__init__(memo=Memo(signatures=HashMap()), scratch=Memory())
+
+
+class Plan(Struct):
+    """What one run is to do. `engine.execute` sets every field, and nothing else sets any."""
+
     mode: int
     mixture: Mixture
     seed: int
-    replayed: int  # So many decisions are taken from `path` unasked.
-    forced: int  # So many are taken from `path` after being posed.
+    replayed: int  # So many decisions are taken from the path unasked.
+    forced: int  # So many are taken from the path after being posed.
+    first_known: int  # The path is filled in only from this time on.
     resume: int  # The checkpoint to start from.
-    laid_from: int  # Before this time, `path` may hold another hypothesis's actions.
     horizon: int  # Halt once so many losses have been declared.
     wants_references: bool
     saves_checkpoints: bool
-    reports: bool  # Its outputs and scores are the visit's.
-    outputs: bool  # They are wanted: to report, or for a loss computed from them.
+    reports: bool  # Its outputs, scores and loss are the visit's.
+    keeps_outputs: bool  # To report them, or for a loss computed from them.
 
-    # How it stands.
-    time: int
-    step: int
-    checkpoint: int
+
+class Run(Struct):
+    """How far the decoder has come, beside the longer-lived state that its decisions need."""
+
+    setup: Setup
+    policy: Policy
+    episode: Episode
+    trajectory: Trajectory
+    checkpoints: Checkpoints
+    plan: Plan
+    question: Question
+
+    time: int  # The decisions made.
+    step: int  # The turn of the `steps` loop.
+    checkpoint: int  # The last one saved or restored.
     loss: float
     losses: int
-    first_output: int
+    first_output: int  # In the batch's outputs.
     looping: bool
     halted: bool
-    looked_back: int  # If it halted for want of an action before `laid_from`, how far back that was.
+    looked_back: int  # If it halted for want of an action before `first_known`, how many decisions ago that was.
 
-    def __init__(self, **values: object) -> None:
-        state = Memory()
-        parts = {"state": state, "scratch": Memory(), "checkpoints": Checkpoints(state=state), "memo": Numbering()}
-        super().__init__(question=Question(), **parts, **values)
-
-    @inline
-    def plan(self, mode: int, mixture: Mixture, seed: int) -> None:
-        """A run from the start that replays nothing, for the caller to amend."""
-        self.mode, self.mixture, self.seed = mode, mixture, seed
-        self.replayed, self.forced, self.resume, self.horizon = 0, 0, NO_CHECKPOINT, NEVER
-        self.wants_references, self.saves_checkpoints, self.reports = False, False, False
-        self.laid_from = self.looked_back = 0
+    def __init__(self, setup: Setup, policy: Policy) -> None:
+        super().__init__(setup=setup, policy=policy, episode=Episode(), trajectory=Trajectory())
+        self.set(checkpoints=Checkpoints(state=Memory()), plan=Plan(), question=Question())
 
     @inline
     def rewind(self) -> None:
-        self.time, self.step, self.checkpoint, self.loss, self.losses = 0, 0, NO_CHECKPOINT, 0.0, 0
-        self.looping, self.halted, self.state.used, self.scratch.used = False, False, 0, 0
-        self.state.pager.begin_run(self.saves_checkpoints or self.resume != NO_CHECKPOINT)
+        self.time = self.step = self.losses = self.looked_back = 0
+        self.loss = 0.0
+        self.checkpoint = NO_CHECKPOINT
+        self.first_output = len(self.episode.batch.outputs)
+        self.looping = self.halted = False
+        self.checkpoints.state.used = self.episode.scratch.used = 0
+        self.checkpoints.state.pager.begin_run(self.plan.saves_checkpoints or self.plan.resume != NO_CHECKPOINT)
         self.question.clear()
 
     @inline
-    def forget(self) -> None:
-        self.decisions.size = self.problems.size = 0
+    def forget_problems(self) -> None:
+        self.trajectory.decisions.size = self.trajectory.problems.size = 0
         self.policy.forget()
 
     @inline
@@ -176,8 +134,15 @@ class Run(Struct):
         raise Halt
 
     @inline
+    def earlier_action(self, time: int) -> int:
+        if time < self.plan.first_known:
+            self.looked_back = self.time - time
+            self.halt()
+        return self.trajectory.path[time].action
+
+    @inline
     def replay(self, token: int, learner: int) -> int:
-        step = self.path[self.time]
+        step = self.trajectory.path[self.time]
         if step.token != token or step.learner != learner:
             raise RuntimeError(NOT_REPEATED)
         self.time += 1
@@ -185,13 +150,14 @@ class Run(Struct):
 
     @inline
     def take(self, action: int, first_score: int) -> None:
-        """Answer the current question, whose scores are the last, from `first_score` on."""
-        if self.time >= len(self.path):
+        """Answer the current question, whose scores are the trajectory's from `first_score` on."""
+        path = self.trajectory.path
+        if self.time >= len(path):
             if self.time >= MOST_DECISIONS:
                 raise RuntimeError("the task has made 50,000,000 decisions on one example, which is the limit")
-            self.path.resize(self.time + 1)
-        step = self.path[self.time]
+            path.resize(self.time + 1)
+        step = path[self.time]
         step.action, step.token, step.learner = action, self.question.token, self.question.learner
-        step.first_score, step.stop_score = first_score, len(self.scores)
+        step.first_score, step.stop_score = first_score, len(self.trajectory.scores)
         self.time += 1
         self.question.clear()

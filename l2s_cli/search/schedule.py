@@ -4,10 +4,11 @@ from itertools import accumulate
 
 from l2s_cli.errors import OptionError
 from l2s_cli.options import Settings
-from l2s_cli.search.completions import Completions
-from l2s_cli.search.engine import Engine
+from l2s_cli.search.mixture import Mixture
 from l2s_cli.search.options import ALGORITHMS, SearchOptions
-from l2s_cli.search.run import Mixture
+from l2s_cli.search.rollouts import Rollouts
+from l2s_cli.search.searched_reference import ReferenceSearch
+from l2s_cli.search.training import Trainer
 
 _ALPHA, _BETA = 1e-3, 0.5
 # The options that steer roll-in and roll-out, each with the value, if any, that describes training in a beam too.
@@ -39,7 +40,7 @@ class Schedule:
             roll_in = "ref"
         self.roll_in, self.roll_out = options.search_rollin or roll_in, options.search_rollout or roll_out
         by_data = self.interpolation == "data"
-        self.alpha = _ALPHA * by_data if alpha is None else alpha
+        self.alpha = alpha if alpha is not None else _ALPHA if by_data else 0.0
         self.beta = beta or (1.0 if by_data else _BETA)
         self.keeps_members = self.interpolation == "policy"
         self.passes_per_policy = options.search_passes_per_policy
@@ -61,12 +62,12 @@ class Schedule:
         steering = [name for name in _ROLLING if not (self.keeps_members and name == "search_beta")]
         self._refuse([*steering, "search_bandit", "search_beam_training", "search_feature_inclusion"], "on prediction")
 
-    def check_training(self, hamming: bool) -> None:
+    def check_training(self, exact_costs: bool) -> None:
         if self.options.search_bandit:
             self._refuse(list(_ROLLING), "under --search_bandit")
             if self.keeps_members or self.options.search_beam > 1:
                 raise OptionError("--search_bandit trains one greedy policy, so neither a SEARN mixture nor a beam")
-        rolls_out = self.roll_out != "none" and not (hamming and self.trusts_exact)
+        rolls_out = self.roll_out != "none" and not (exact_costs and self.trusts_exact)
         if not rolls_out:
             self._refuse(["search_rollout_num_steps"], "where nothing is rolled out")
         if not (
@@ -79,7 +80,7 @@ class Schedule:
             self._refuse(["search_beam_training"], "without --search_beam")
         if self.roll_in == "learn":
             self._refuse(["search_perturb_oracle"], "where the reference never rolls in")
-        if hamming or self.roll_in == self.roll_out == "learn":
+        if exact_costs or self.roll_in == self.roll_out == "learn":
             self._refuse(["search_completions"], "where no reference is searched for")
 
     def trains_in_beam(self, averaged: bool) -> bool:
@@ -97,34 +98,35 @@ class Schedule:
             return True
         return possible and wanted
 
-    def apply(self, engine: Engine, members: int, predicts_by_members: bool) -> None:
-        """Set the mixtures, given how many policies SEARN has finished.
+    def mixture(self, policy: str, members: int) -> Mixture:
+        """Who decides under a policy's name, once SEARN has finished so many members.
 
-        After n of them, policy i has the share β(1−β)^(n−i) and the reference (1−β)^n. Prediction drops the
-        reference and scales the rest up.
+        After n of them, member i has the share β(1−β)^(n−i) and the reference (1−β)^n. Without the reference, the
+        shares are scaled up.
         """
         weights = [(1 - self.beta) ** (members - member) for member in range(1, members + 1)]
         shares = [*(total / sum(weights) for total in accumulate(weights[:-1])), 1.0] if members else []
-        mixed = (1 - self.beta) ** members if self.keeps_members else self.beta
+        if not policy.startswith("mix"):  # Under `none`, the roll-outs that a searched reference needs are its own.
+            return Mixture(reference=policy != "learn", shares=shares)
+        reference = (1 - self.beta) ** members if self.keeps_members else self.beta
+        per_state = policy == "mix_per_state"
+        return Mixture(
+            reference=reference, first_reference=reference, decay=self.alpha, per_state=per_state, shares=shares
+        )
 
-        def mixture(policy: str) -> Mixture:
-            if not policy.startswith("mix"):  # With no roll-out, those that a searched reference needs are its own.
-                return Mixture(reference=policy != "learn", shares=shares)
-            per_state = policy == "mix_per_state"
-            return Mixture(reference=mixed, fresh=mixed, fading=self.alpha, per_state=per_state, shares=shares)
-
-        options = self.options
-        engine.run.perturbation = options.search_perturb_oracle
-        engine.set(
-            rolling_in=mixture(self.roll_in),
-            rolling_out=mixture(self.roll_out),
-            reference=mixture("ref"),
-            unaided=mixture("learn"),
-            learned=Mixture(shares=shares if predicts_by_members else []),
-            completions=Completions(width=options.search_completions),
-            next_completions=Completions(width=options.search_completions),
+    def trainer(self, members: int, decisions_learned: int) -> Trainer:
+        options, reference = self.options, self.mixture("ref", members)
+        return Trainer(
+            rolling_in=self.mixture(self.roll_in, members).set(perturbation=options.search_perturb_oracle),
+            rollouts=Rollouts(
+                mixture=self.mixture(self.roll_out, members),
+                reference=reference,
+                learned=self.mixture("learn", members),
+                most_losses=options.search_rollout_num_steps,
+            ),
+            reference_search=ReferenceSearch(options.search_completions, options.search_subsample_time, reference),
             rolls_out=self.roll_out != "none",
             trusts_exact=self.trusts_exact,
-            rollout_losses=options.search_rollout_num_steps,
             subsample=options.search_subsample_time,
+            decisions_learned=decisions_learned,
         )

@@ -40,7 +40,7 @@ def test_resuming_equals_uninterrupted_training(options):
 
 def test_searn_mixes_every_policy_and_drops_the_reference():
     model = train(chains(10), search_task=tagger, search_algorithm="searn", search_beta=0.25, passes=3)
-    assert model.learner.engine.rolling_in.reference == pytest.approx(0.75**3)
+    assert model.learner.trainer.rolling_in.reference == pytest.approx(0.75**3)
     learner = model.for_prediction().learner
     mixture, shares = learner.engine.learned, [0.25 * 0.75**age / (1 - 0.75**3) for age in (2, 1, 0)]
     draws = [mixture.member(seed, 0) for seed in range(3000)]
@@ -50,7 +50,7 @@ def test_searn_mixes_every_policy_and_drops_the_reference():
 
 def test_alpha_fades_the_reference_from_beta():
     model = train("1 | a\n2 | b\n\n" * 11, search_task=tagger, search_alpha=0.1, search_beta=0.8)
-    assert model.learner.engine.rolling_in.reference == pytest.approx(0.8 * 0.9**20)
+    assert model.learner.trainer.rolling_in.reference == pytest.approx(0.8 * 0.9**20)
 
 
 @pytest.mark.parametrize(

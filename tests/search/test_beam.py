@@ -8,7 +8,7 @@ from l2s_cli import task
 from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.runtime.model import Model
-from l2s_cli.search.visits import search_in_beam
+from l2s_cli.search.beam import predict_in_beam
 from tests.search.toys import K, Knotted, accuracy, chains, tagger
 from tests.support import predict, source, train
 
@@ -65,7 +65,7 @@ def test_an_unbounded_beam_is_exhaustive_search(beam):
 def test_a_beam_of_one_is_greedy(beam):
     model, text = train(chains(10), search_task=tagger, search_beam=beam), chains(50, 1)
     learner, batch = started(model, text, search_beam=1)
-    search_in_beam(learner.engine, learner.beam, batch)
+    predict_in_beam(learner.engine, learner.beam, batch)
     assert batch.outputs.array().tolist() == list(map(int, predict(model, text, search_beam=1).split()))
 
 

@@ -129,7 +129,7 @@ def test_a_rejected_example_stops_the_run_or_is_skipped():
     passes.observers.append(lambda batch: outputs.extend(batch.outputs.array()))
     model.start(training=True)
     passes.run(Dataset(model.learner.format, [source(text)], False, stop_at))
-    assert (len(errors), len(outputs), model.learner.engine.lessons) == (1, 2, 2)
+    assert (len(errors), len(outputs), model.learner.trainer.decisions_learned) == (1, 2, 2)
 
 
 @task(hamming=True, labels=K)

@@ -166,7 +166,7 @@ def test_a_feature_of_no_value_does_no_harm():
 
 def test_labelled_tokens_train_beside_unlabelled_ones():
     model = train("1 | a\n| b\n2 | c\n\n" * 10, search_task=tagger)
-    assert model.learner.engine.lessons == 20
+    assert model.learner.trainer.decisions_learned == 20
     assert predict(model, "| a\n| b\n| c\n").split()[::2] == ["1", "2"]
 
 

@@ -59,14 +59,14 @@ def test_costs_are_those_of_brute_force(roll_in, roll_out):
 def test_memoization_changes_nothing(algorithm):
     options = {"search": K, "search_task": Knotted, "search_algorithm": algorithm, "search_history_length": 2}
     models = [train(chains(40), passes=3, search_no_caching=off, **options) for off in (False, True)]
-    assert [len(model.learner.engine.run.memo) > 0 for model in models] == [True, False]
+    assert [len(model.learner.engine.run.episode.memo.signatures) > 0 for model in models] == [True, False]
     assert weights(models[0]) == weights(models[1])
 
 
 def test_exact_costs_stand_in_for_reference_rollouts():
     exact = task(hamming=True, **tagger.defaults)(tagger.decoder)
     spared, rolled = train(chains(30), search_task=exact), train(chains(30), search_task=tagger, search_rollout="ref")
-    assert spared.learner.engine.run.runs == 1 < rolled.learner.engine.run.runs
+    assert spared.learner.engine.run.episode.runs == 1 < rolled.learner.engine.run.episode.runs
     assert weights(spared) == weights(rolled)
 
 
@@ -79,13 +79,13 @@ def test_a_rollout_of_one_loss_sees_only_its_own_step():
 @pytest.mark.parametrize(("setting", "expected"), [(0.25, 500), (2, 200)])
 def test_subsampling_learns_from_so_many_decisions(setting, expected):
     model = train(chains(100, shortest=20, longest=20), search_task=tagger, search_subsample_time=setting)
-    assert model.learner.engine.lessons == pytest.approx(expected, rel=0.2)
+    assert model.learner.trainer.decisions_learned == pytest.approx(expected, rel=0.2)
 
 
 def test_a_perturbed_reference_strays_that_often():
     text = chains(1, shortest=1500, longest=1500)
     model = train(text, search_task=tagger, search_rollout="none", search_perturb_oracle=0.3)
-    path = model.learner.engine.run.path.array()["action"]
+    path = model.learner.engine.run.trajectory.path.array()["action"]
     assert (path != labels_of(text)[0]).mean() == pytest.approx(0.3 * (K - 1) / K, abs=0.04)
 
 
@@ -94,7 +94,7 @@ def test_an_unbounded_search_finds_the_best_reference(seed):
     text = chains(1, seed, shortest=5, longest=5)
     [gold] = labels_of(text)
     model = train(text, search=K, search_task=Unguided, search_completions=K**5)
-    guide = model.learner.engine.run.guide.array()["action"].tolist()
+    guide = model.learner.engine.run.trajectory.guide.array()["action"].tolist()
     assert knotted_loss(guide, gold) == min(knotted_loss(tags, gold) for tags in itertools.product(ACTIONS, repeat=5))
 
 
@@ -110,4 +110,4 @@ def test_an_example_too_long_to_roll_out_is_refused_unless_bounded():
     text = "1 | a\n\n" + "1 | a\n2 | b\n" * 70_000
     with pytest.raises(DataError, match=r"text:3: .*limit.*--search_subsample_time"):
         train(text, search_task=tagger)
-    assert train(text, search_task=tagger, search_subsample_time=5).learner.engine.lessons > 1
+    assert train(text, search_task=tagger, search_subsample_time=5).learner.trainer.decisions_learned > 1

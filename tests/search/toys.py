@@ -55,7 +55,7 @@ def last_costs(model):
     """The costs of each decision of the last example trained on."""
     engine = model.learner.engine.run
     costs = engine.policy.problems.choices.array()["cost"]
-    return [costs[problem.first_choice : problem.stop_choice].tolist() for problem in engine.problems]
+    return [costs[problem.first_choice : problem.stop_choice].tolist() for problem in engine.trajectory.problems]
 
 
 @task(labels=K, search_max_quad_ngram_length=1)
