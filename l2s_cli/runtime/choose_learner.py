@@ -85,7 +85,7 @@ def _search_learner(settings: Settings, options: LearnerOptions, named: Any) -> 
     task = find_task(named)
     settings = settings.with_defaults(task.defaults)
     settings = settings.with_defaults(task.defaults_for(settings))
-    labels = Labels.from_options(settings, options.search or 0)
+    labels = Labels.from_options(settings, LearnerOptions(settings).search or 0)
     if model := ChainOptions(settings).structured:
         from l2s_cli.chains.learner import ChainLearner
 
