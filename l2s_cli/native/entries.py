@@ -114,6 +114,10 @@ class Entry(Generic[P, R]):
         identity = repr(_identity([self.py_func, self.arguments, self.result]))
         return f"l2s_{zlib.crc32(identity.encode()):08x}_{self.py_func.__name__}"
 
+    def __getstate__(self) -> dict[str, Any]:
+        """An address means nothing in another process."""
+        return {name: value for name, value in vars(self).items() if name != "_native"} | {"_address": None}
+
     def compiled_form(self, function: Any) -> Any:
         """The function that is compiled in place of one that this entry reaches."""
         is_marked = hasattr(function, "is_kernel") or hasattr(function, "is_primitive")

@@ -125,15 +125,13 @@ class Struct:
             position = self.following(position)
 
 
-def _dtype(element: Any) -> "np.dtype[Any]":
-    if not is_struct(element):
-        return np.dtype(element)  # type: ignore[no-any-return]
-    if "_dtype" not in vars(element):
-        element._dtype = np.dtype(element._layout)
-    return element._dtype  # type: ignore[no-any-return]
-
-
 _NOTHING = np.zeros(CACHE_LINE, np.uint8)
+_NOWHERE = _NOTHING.ctypes.data
+
+
+@functools.cache
+def _no_elements(element: Any) -> NDArray[Any]:
+    return _NOTHING[:0].view(np.dtype(element._layout if is_struct(element) else element))
 
 
 class Vector(Struct, Generic[T]):
@@ -151,8 +149,8 @@ class Vector(Struct, Generic[T]):
     def __init__(self, element: Any, memory: Any = None) -> None:
         self._memory, self._kept = memory or self._layout(), {}
         self._element = kind_of(element)
-        self._storage: NDArray[Any] = _NOTHING[:0].view(_dtype(self._element))
-        self._memory.data, self._memory.owner = _NOTHING.ctypes.data, id(self)
+        self._storage: NDArray[Any] = _no_elements(self._element)
+        self._memory.data, self._memory.owner = _NOWHERE, id(self)
 
     @primitive
     def __getitem__(self, index: int) -> T:

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 
+import cloudpickle
 import pytest
 
 from l2s_cli.native import Entry, Struct, Vector, entry, indirect
@@ -44,6 +45,18 @@ def test_an_entry_is_called_by_address_with_its_result_and_its_exception():
     assert len(box.items) == 3
     with pytest.raises(ValueError, match="no"):
         change_twice(refuse.load(), box)
+
+
+def test_a_pickled_entry_works_in_another_process():
+    @entry
+    def double(number: int) -> int:
+        return 2 * number
+
+    assert double(2) == 4
+    program = "import pickle, sys; print(pickle.load(sys.stdin.buffer)(21))"
+    assert (
+        subprocess.check_output([sys.executable, "-c", program], input=cloudpickle.dumps(double), cwd=ROOT) == b"42\n"
+    )
 
 
 def prints(box):
