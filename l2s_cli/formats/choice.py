@@ -48,16 +48,13 @@ def _conll_tokens(settings: Settings, labels: Labels, spans: bool) -> Format:
 
 
 def _conllu_tokens(settings: Settings, labels: Labels, spans: bool) -> Format:
-    from l2s_cli.formats import conllu
+    from l2s_cli.formats.conllu import Conllu
     from l2s_cli.formats.templates import Templated
 
-    columns = FormatOptions(settings).get("label_column", _UPOS).lower().split(",")
-    predictable = ("lemma", "upos", "xpos", "feats", "deprel", "misc")
-    if not set(columns) <= set(predictable):
-        raise OptionError(f"--label_column for CoNLL-U is one or more of {', '.join(predictable)}")
-    labels.parts = len(set(columns))
-    rows = conllu.Conllu(labels, [*{conllu.NAMES.index(column) for column in columns}])
-    return Templated(settings, rows, [FormatOptions.label_column])
+    names = FormatOptions(settings).get("label_column", _UPOS).split(",")
+    if "head" in map(str.lower, names):
+        raise OptionError("--label_column cannot be head; to predict heads, give --search_task dep_parser")
+    return Templated(settings, Conllu(labels, names, spans), [FormatOptions.label_column])
 
 
 FORMATS = {

@@ -2,16 +2,18 @@
 
 import abc
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 import numpy as np
 
-from l2s_cli.errors import DataError
-from l2s_cli.features.batch import Visit
-from l2s_cli.features.block import Block
+from l2s_cli.errors import DataError, TaskError
+from l2s_cli.features.batch import Batch, Visit
+from l2s_cli.features.block import MISSING, Block
+from l2s_cli.features.hashing import MASK, key
 from l2s_cli.formats.cursor import Cursor
 from l2s_cli.formats.format import LineFormat
+from l2s_cli.formats.rows import RowFormat
 from l2s_cli.native import Byte, Vector
 
 _OPENING = rb"#[ \t]*(?:newdoc\s|begin document)"
@@ -34,9 +36,9 @@ def _ends(text: bytes | bytearray, start: int, unsearched: int) -> Iterator[int]
 
 
 class Document:
-    """Some of a block's examples as Python reads them, for annotation that is not worth a kernel.
+    """A document as ordinary Python reads it: its text, and each word's columns and annotations.
 
-    Words are counted from its first, and places in `text` from its start.
+    Words are counted from 0 through the whole document, and places in `text` in bytes from its start.
     """
 
     def __init__(self, block: Block, first: int, stop: int) -> None:
@@ -44,6 +46,7 @@ class Document:
         self.origin, self.first_line = int(self.examples["text_start"][0]), int(self.examples["first"][0])
         self.text = block.text.array()[self.origin : self.examples["text_stop"][-1]].tobytes()
         self.lines = block.lines.array()[self.first_line : self.examples["stop"][-1]]
+        self._attached: list[tuple[int, int, int]] = []  # A word, the hash of a name, and a value.
 
     @classmethod
     def of(cls, visit: Visit) -> "Document":
@@ -57,48 +60,91 @@ class Document:
     def column(self, column: int) -> list[str]:
         return [self.text[start:stop].decode() for start, stop in self.bounds(column)]
 
+    def spelled(self, start: int, stop: int) -> str:
+        """Some whole columns or lines as the input spells them. `text` may have had its accents composed."""
+        block = self.block
+        if not len(block.original):
+            return self.text[start:stop].decode()
+        start, stop = block.original_at[self.origin + start], block.original_at[self.origin + stop]
+        return block.original.array()[start:stop].tobytes().decode()
+
     def sentences(self) -> list[int]:
         """Each word's sentence, from 0, until they are joined."""
         sizes = (self.examples["stop"] - self.examples["first"]).tolist()
         return [sentence for sentence, size in enumerate(sizes) for _ in range(size)]
+
+    def sentence_at(self, place: int) -> int:
+        """The sentence whose text, with the comments above it, holds a place. Until they are joined."""
+        return int(np.searchsorted(self.examples["text_stop"], self.origin + place, "right"))
 
     def comments(self) -> Iterator[tuple[str, str, int]]:
         """The name and value of each `# name = value`, and where the value starts."""
         for found in _COMMENT.finditer(b"\n" + self.text):
             yield found[1].decode().strip(), found[2].decode().strip(), found.start(2) - 1
 
-    def labels(self) -> list[list[int]]:
-        first = self.lines["first_cost"][0]
-        numbers = self.block.costs.array()["action"][first : self.lines["stop_cost"][-1]].tolist()
-        ranges = zip((self.lines["first_cost"] - first).tolist(), (self.lines["stop_cost"] - first).tolist())
-        return [numbers[start:stop] for start, stop in ranges]
+    def heads(self) -> list[int | None]:
+        """Each word's head among the document's words: -1 for the root, or None. Until the sentences are joined."""
+        firsts = (self.examples["first"] - self.first_line).tolist()
+        return [
+            None if head == MISSING else firsts[sentence] + head - 1 if head else -1
+            for sentence, head in zip(self.sentences(), self.lines["head"].tolist())
+        ]
+
+    def widths(self) -> list[int]:
+        """How many columns each word has."""
+        return list((self.lines["stop_field"] - self.lines["first_field"]).tolist())
+
+    def annotations(self, name: str) -> list[tuple[int, int]]:
+        """Each word and value that was attached under a name, in order. Once the sentences are joined."""
+        first, stop = self.lines["first_annotation"], self.lines["stop_annotation"]
+        words = np.repeat(np.arange(len(self.lines)), stop - first)
+        listed = self.block.annotations.array()[first[0] : stop[-1]]
+        named = listed["name"] == key(name) & MASK
+        return list(zip(words[named].tolist(), listed["value"][named].tolist()))
+
+    def line_number(self, word: int) -> int:
+        return int(self.lines["number"][word])
 
     def error(self, word: int, cause: str) -> DataError:
-        return DataError.at(self.block.source, int(self.lines["number"][word]), cause)
+        return DataError.at(self.block.source, self.line_number(word), cause)
 
-    def add_token(self, start: int, stop: int) -> None:
-        """Add a token after the words, with no columns, for something that belongs to the whole document."""
+    def error_at(self, place: int, cause: str) -> DataError:
+        """An error at a place in the text, for a line that is no word."""
+        word = int(self.lines["start"][0]) - self.origin
+        number = self.line_number(0) + self.text.count(b"\n", 0, place) - self.text.count(b"\n", 0, word)
+        return DataError.at(self.block.source, number, cause)
+
+    def add_token(self, start: int, stop: int) -> int:
+        """Add a token after the words, with no columns, for something of the whole document. Returns its index."""
         start, stop = self.origin + start, self.origin + stop
-        line = self.block.add_line(int(self.lines["number"][0]), start)
+        line = self.block.add_line(self.line_number(0), start)
         self.block.end_line(line.set(word_start=start, word_stop=stop), stop)
         self.lines = self.block.lines.array()[self.first_line :]
+        return len(self.lines) - 1
 
-    def join(self, labels: Sequence[Sequence[int]], labelled: bool) -> None:
-        """Make the block's last sentences one example, whose tokens have these numbers as `label_at(0)` and on."""
-        block, first, counts = self.block, int(self.lines["first_cost"][0]), np.fromiter(map(len, labels), int)
-        self.lines["stop_cost"], self.lines["labelled"] = first + np.cumsum(counts), labelled
-        self.lines["first_cost"] = self.lines["stop_cost"] - counts
-        block.costs.resize(first + int(counts.sum()))
-        costs = block.costs.array()[first:]
-        costs["action"], costs["cost"] = list(chain.from_iterable(labels)), 0
+    def attach(self, name: str, values: Iterable[tuple[int, int]]) -> None:
+        """Give words whole numbers, as pairs of a word and a value, for a decoder's `token.annotation(name)`."""
+        hashed = key(name) & MASK
+        self._attached += [(word, hashed, value) for word, value in values]
+
+    def join(self, labelled: bool) -> None:
+        """Make the sentences one example. It is `labelled` if it has a gold answer."""
+        block, first = self.block, len(self.block.annotations)
+        words, names, values = np.array(self._attached, np.int64).reshape(-1, 3).T
+        order, counts = np.lexsort((names, words)), np.bincount(words, minlength=len(self.lines))
+        block.annotations.resize(first + len(order))
+        added = block.annotations.array()[first:]
+        added["name"], added["value"] = names[order], values[order]
+        self.lines["stop_annotation"], self.lines["labelled"] = first + np.cumsum(counts), labelled
+        self.lines["first_annotation"] = self.lines["stop_annotation"] - counts
         block.examples.size = self.first
         block.end_example(self.origin, self.origin + len(self.text))
 
 
-class Documents(LineFormat):
+class Documents(RowFormat):
     """A document runs from `# newdoc` to the next, or from `#begin document` to `#end document`."""
 
-    divisible = False
+    divisible = composes = False
 
     @abc.abstractmethod
     def sentence_format(self, text: bytes) -> LineFormat:
@@ -106,7 +152,7 @@ class Documents(LineFormat):
 
     @abc.abstractmethod
     def annotate(self, document: Document) -> None:
-        """Read what the task needs, and `join` the sentences. May raise `DataError`."""
+        """`attach` what the task needs, and `join` the sentences. May raise `DataError`."""
 
     def parse(self, cursor: Cursor, block: Block) -> None:
         text = block.text.array().tobytes()
@@ -142,6 +188,9 @@ class Documents(LineFormat):
             return error
         return None
 
+    def write(self, batch: Batch, out: Vector[Byte]) -> None:
+        raise TaskError("a task that reads documents must define answer_text")
+
     def skip(self, cursor: Cursor, block: Block) -> None:
         text = bytearray(block.text.array()[cursor.at :].data)
         size = next(_ends(text, 0, 0), len(text))
@@ -149,8 +198,3 @@ class Documents(LineFormat):
 
     def _last_boundary(self, text: bytearray, start: int) -> int:
         return max(_ends(text, 0, start), default=0)
-
-
-def append(out: Vector[Byte], text: bytes) -> None:
-    out.resize(len(out) + len(text))
-    out.array()[len(out) - len(text) :] = np.frombuffer(text, np.uint8)

@@ -192,16 +192,18 @@ def _borrow(rewriter: Rewriter, place: int, neighbour: Neighbour, out: Block) ->
                 _copy(draft, span.first, span.stop, shift, out)
     else:
         out.add_feature(shift + (_BEFORE_START if other < 0 else _AFTER_END), 1.0)
-    for i in range(first, len(out.index) if rewriter.names.wanted else 0):
-        _name_borrowed(rewriter, out.index[i], out.index[i] - shift, neighbour.offset)
+    if rewriter.names.wanted:
+        for i in range(first, len(out.index)):
+            _name_borrowed(rewriter, out.index[i], out.index[i] - shift, neighbour.offset)
 
 
 @kernel
 def _replace_features(rewriter: Rewriter, block: Block, words: Vector[Word], first_feature: int) -> None:
     draft, first_line = rewriter.draft, block.ended_lines()
     draft.lines.size = draft.spans.size = draft.index.size = draft.value.size = 0
-    for i in range(len(words) * rewriter.names.wanted):
-        rewriter.wording.name_word(block.text, words[i], block.index[first_feature + i])
+    if rewriter.names.wanted:
+        for i in range(len(words)):
+            rewriter.wording.name_word(block.text, words[i], block.index[first_feature + i])
     for at in range(first_line, len(block.lines)):
         drafted = draft.add_line(0, 0)
         _draft_written(rewriter, block, block.lines[at])

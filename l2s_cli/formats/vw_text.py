@@ -15,8 +15,9 @@ from l2s_cli.formats.format import LineFormat
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.numbers import read_number
 from l2s_cli.formats.plain_words import read_plain_words
+from l2s_cli.formats.trees import check_tree
 from l2s_cli.formats.valued_words import read_valued_words
-from l2s_cli.formats.vw_labels import CANDIDATE, OF_CLASSES, LabelGrammar, read_label
+from l2s_cli.formats.vw_labels import ARC, CANDIDATE, OF_CLASSES, LabelGrammar, after_identifier, read_label
 from l2s_cli.formats.vw_layouts import write_sequences
 from l2s_cli.formats.vw_rewrite import RewriteOptions, Rewriter, rewrite
 from l2s_cli.formats.vw_words import Word
@@ -71,7 +72,8 @@ def _name_end(text: Vector[Byte], at: int) -> int:
 def _read_valued(grammar: Grammar, cursor: Cursor, block: Block, space: Namespace, at: int, colon: int) -> int:
     """Read a feature that has a colon, and return where it ends.
 
-    `f:2`, `f: 2` and `:2` have a value; `f:text` chains two names; `f:` and `:` are plain words.
+    `f:2`, `f: 2` and `:2` have a value; `f:` and `:` are plain words; `f:text` chains two names, and as in VW
+    has the value 1 whatever the namespace's scale.
     """
     text = block.text
     start = skip_blanks(text, colon + 1) if colon > at else colon + 1
@@ -83,15 +85,16 @@ def _read_valued(grammar: Grammar, cursor: Cursor, block: Block, space: Namespac
     index = hash_name(text, at, colon, space.seed, grammar.hash_all)
     stop = chain_stop = colon
     if not math.isnan(value):
+        value *= space.scale
         if colon == at:
             index, space.anonymous = space.seed + space.anonymous, space.anonymous + 1
     elif spaced or start == end:
-        index, value, end = murmur(text, at, colon + 1, space.seed), 1.0, colon + 1
+        index, value, end = murmur(text, at, colon + 1, space.seed), space.scale, colon + 1
         stop = chain_stop = end
     else:
         index, value, chain_stop = hash_name(text, start, end, index, grammar.hash_all), 1.0, end
-    if value * space.scale != 0:
-        block.add_feature(index, value * space.scale)
+    if value != 0:
+        block.add_feature(index, value)
         if space.notes_words:
             space.note(at, stop, chain_stop)
     return end
@@ -135,24 +138,37 @@ def _read_namespace(grammar: Grammar, cursor: Cursor, block: Block, space: Names
 
 
 @inline
+def read_line(grammar: Grammar, cursor: Cursor, block: Block, space: Namespace) -> int:
+    """Add the cursor's line, which is not blank, to the block. Returns where its newline is."""
+    text, line = block.text, block.add_line(cursor.line, cursor.at)
+    start = skip_blanks(text, cursor.at)
+    at = find(text, start, (BAR, NEWLINE, TAB))
+    if text[at] == TAB:
+        start, at = after_identifier(text, start, at), find(text, at, (BAR, NEWLINE))
+    read_label(grammar.label, cursor, block, line, start, at)
+    if line.shared and len(block.lines) > block.ended_lines() + 1:
+        raise BadLine("a shared line comes first in its example; an empty line may be missing")
+    while text[at] == BAR:
+        at = _read_namespace(grammar, cursor, block, space, line, at + 1)
+    block.end_line(line, at)
+    return at
+
+
+@inline
 def _read_example(grammar: Grammar, cursor: Cursor, block: Block, space: Namespace) -> int:
     """Read up to an example's end, and return where the next starts. The cursor stays on the last line read."""
     text = block.text
     while True:
-        at = skip_blanks(text, cursor.at)
-        if text[at] == NEWLINE:
-            return at + 1
-        line, start = block.add_line(cursor.line, cursor.at), at
-        at = find(text, at, (BAR, NEWLINE))
-        read_label(grammar.label, cursor, block, line, start, at)
-        if line.shared and len(block.lines) > block.ended_lines() + 1:
-            raise BadLine("a shared line comes first in its example; an empty line may be missing")
-        while text[at] == BAR:
-            at = _read_namespace(grammar, cursor, block, space, line, at + 1)
-        block.end_line(line, at)
-        if not grammar.multiline or at + 1 == len(text):
-            return at + 1
-        cursor.at, cursor.line = at + 1, cursor.line + 1
+        end = skip_blanks(text, cursor.at)
+        if text[end] == NEWLINE:
+            break
+        end = read_line(grammar, cursor, block, space)
+        if not grammar.multiline or end + 1 == len(text):
+            break
+        cursor.at, cursor.line = end + 1, cursor.line + 1
+    if grammar.label.kind == ARC:
+        check_tree(grammar.label.tree, cursor, block)
+    return end + 1
 
 
 @entry
@@ -209,8 +225,9 @@ class VwText(LineFormat):
         self.space, self.rewrites = Namespace(notes_words=self.rewriter.needs_words), self.rewriter.wanted
 
     def twin(self) -> "VwText | None":
-        is_plain = type(self).parse is VwText.parse and not self.rewriter.names.wanted  # Others may keep state.
-        if not is_plain or (self.grammar.label.kind in OF_CLASSES and not self.labels.are_settled()):
+        kind = self.grammar.label.kind
+        keeps_state = type(self).parse is not VwText.parse or self.rewriter.names.wanted or kind == ARC
+        if keeps_state or (kind in OF_CLASSES and not self.labels.are_settled()):
             return None
         twin = copy.copy(self)
         twin._make_scratch(Names())

@@ -17,7 +17,7 @@ class Misaligned(TaskError):
 
 
 class Answers(NamedTuple):
-    """A row for each token of the labelled examples, and a column for each of its outputs."""
+    """A row for each token, with a column for its label; or for trees, one for its head and one for its relation."""
 
     gold: Numbers  # MISSING where the token has no label.
     predicted: Numbers
@@ -46,26 +46,22 @@ def _pair_example(batch: Batch, visit: Visit, width: int, pairs: Vector[_Pair]) 
         raise Misaligned("the task's metric needs the same number of outputs for every token")
     for place in range(outputs):
         line, pair = block.lines[example.first + place // width], pairs.add()
-        listed = line.first_cost + place % width
-        if width == 1:
-            pair.gold = line.action
-        else:
-            pair.gold = block.costs[listed].action if listed < line.stop_cost else MISSING
+        pair.gold = line.head if width == 2 and place % 2 == 0 else line.action
         pair.predicted, pair.opens = batch.outputs[visit.first_output + place], place == 0
 
 
 @entry
-def _pair_batch(batch: Batch, width: int, pairs: Vector[_Pair]) -> None:
+def _pair_batch(batch: Batch, width: int, unlabelled: bool, pairs: Vector[_Pair]) -> None:
     for visit in batch.visits:
-        if visit.labelled:
+        if visit.labelled or (unlabelled and visit.stop_output > visit.first_output):
             _pair_example(batch, visit, width, pairs)
 
 
-def answers(batch: Batch, width: int = 1, only: Visit | None = None) -> Answers:
-    """With a `width` above 1, the gold answers are the several labels of each line."""
+def answers(batch: Batch, width: int = 1, only: Visit | None = None, unlabelled: bool = False) -> Answers:
+    """Those of the labelled examples, unless the `unlabelled` are wanted too. `width` is 2 for trees."""
     pairs = Vector[_Pair](_Pair)
     if only is None:
-        _pair_batch(batch, width, pairs)
+        _pair_batch(batch, width, unlabelled, pairs)
     else:
         _pair_example(batch, only, width, pairs)
     table = pairs.array().reshape(-1, width)

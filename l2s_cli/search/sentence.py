@@ -1,6 +1,6 @@
 """The example as a task sees it: a sentence of tokens, one for each line."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from numpy.typing import NDArray
 
@@ -14,6 +14,9 @@ from l2s_cli.formats.numbers import read_number
 from l2s_cli.native import Byte, Struct, Vector, inline, kernel
 from l2s_cli.native.marks import interpreted
 from l2s_cli.native.primitives import code_point, string_at
+
+if TYPE_CHECKING:
+    from l2s_cli.formats.documents import Document
 
 _REPLACEMENT = 0xFFFD
 
@@ -124,7 +127,7 @@ class Token(Struct):
 
     @kernel
     def label_at(self, place: int) -> int:
-        """One of several labels, such as a head and a relation; MISSING if there is none at that place."""
+        """One of several labels, such as an edge's nodes; MISSING if there is none at that place."""
         if not 0 <= place < self.label_count:
             return MISSING
         return self.strings.block.costs[self.line().first_cost + place].action
@@ -203,6 +206,14 @@ class Sentence(Struct):
     def source_text(self) -> str:
         """The example as the input has it, comments included. Python only."""
         return self.strings.block.text_of(self.strings.origin, self.strings.end)
+
+    def document(self) -> "Document":
+        """The example as a reader of documents saw it. Python only."""
+        from l2s_cli.formats.documents import Document
+
+        block = self.strings.block
+        example = int(block.examples.array()["first"].searchsorted(self.tokens[0].line_index))
+        return Document(block, example, example + 1)
 
     def _lines(self) -> NDArray[Any]:
         first = self.tokens[0].line_index

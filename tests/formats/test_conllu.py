@@ -50,8 +50,8 @@ def test_its_model_tags_a_column_of_words():
 
 
 def test_a_tree_gives_each_word_its_head_and_relation():
-    (block,) = Conllu(Labels(), trees=True).read(source(SENTENCE))
-    assert block.costs.array()["action"].tolist() == [0, 1, 1, 2, 4, 3, 1, 4]
+    (block,) = Conllu(Labels(), gold=("head", "deprel")).read(source(SENTENCE))
+    assert block.lines.array()[["head", "action"]].tolist() == [(0, 1), (1, 2), (4, 3), (1, 4)]
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_a_tree_gives_each_word_its_head_and_relation():
 )
 def test_bad_rows_are_named_and_can_be_skipped(old, new, message):
     errors, text = [], SENTENCE.replace(old, new) + SENTENCE
-    (block,) = Conllu(Labels(), trees=True).read(source(text), errors.append)
+    (block,) = Conllu(Labels(), gold=("head", "deprel")).read(source(text), errors.append)
     assert [type(error) for error in errors] == [DataError]
     assert re.search(message, str(errors[0]))
     assert block.lines.array()["number"].tolist() == [12, 13, 15, 16]

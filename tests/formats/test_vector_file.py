@@ -57,7 +57,7 @@ def test_a_phrase_may_end_in_a_number(place):
 
 
 @pytest.mark.parametrize("header", [b"", b"3 2\n"])
-@pytest.mark.parametrize("bad", [b"caf\xc3 5 6", b"  5 6", b"star nan 6", b"star 5"])
+@pytest.mark.parametrize("bad", [b"caf\xc3 5 6", b"  0.5 6", b"star nan 6", b"star 5"])
 def test_one_bad_entry_is_left_out_and_named(header, bad, capsys):
     vectors = read_vectors(source(header + bad + b"\nsun 1 2\nmoon 3 4\n"))
     assert (vectors.words, vectors.values.tolist()) == (["sun", "moon"], [[1, 2], [3, 4]])

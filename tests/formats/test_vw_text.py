@@ -9,6 +9,7 @@ import re
 import mmh3
 import numpy as np
 import pytest
+import vowpalwabbit
 
 from l2s_cli import threads
 from l2s_cli.formats import format, source, vw_labels
@@ -35,14 +36,16 @@ def plain_namespace(text):
     seed, anonymous = hashed(name, 0), 0
     for word in filter(None, words):
         feature, colon, rest = word.partition(":")
-        index, value = hashed(feature, seed), 1.0
+        index, value = hashed(feature, seed), float(scale or 1)
         if DECIMAL.fullmatch(rest):
-            value = float(rest)
+            value *= float(rest)
             if not feature:
                 index, anonymous = (seed + anonymous) % 2**32, anonymous + 1
+        elif rest:
+            index, value = hashed(rest, index), 1.0
         elif colon:
-            index = hashed(rest, index) if rest else mmh3.hash(word, seed, signed=False)
-        if value := value * float(scale or 1):
+            index = mmh3.hash(word, seed, signed=False)
+        if value:
             yield (name or " ").encode()[0], index, float(np.float32(value))
 
 
@@ -51,6 +54,8 @@ def plain_line(number, line):
     words, tag = area.split(), ""
     if words and (words[-1].startswith("'") or (spaces and area[-1] not in " \t")):
         tag = words.pop().removeprefix("'")
+    if "\t" in area.strip() and len(words) > (before_tab := len(area.strip().split("\t")[0].split())):
+        del words[:before_tab]
     label = [float(word) for word in words] + [0.0, 1.0, 0.0][len(words) :]
     return number, bool(words), *label, tag, [feature for space in spaces for feature in plain_namespace(space)]
 
@@ -102,8 +107,9 @@ def random_text(draws):
     def line():
         if draws.random() < 0.25:
             return draws.choice(["", "", " ", "\t "])
-        label = "".join(draws.choice(["1", "+2", "0.5"]) + gap() for _ in range(draws.randint(0, 3)))
-        label += draws.choice(["", "", "tag", "7", "'quoted" + gap()])
+        gaps = [gap(), " ", "  "][: draws.randint(0, 3)]
+        label = "".join(draws.choice(["1", "+2", "0.5"]) + after for after in gaps)
+        label += draws.choice(["", "", "tag", "7", "'quoted "])
         heads = draws.choices(["", "a", "ab", "é", "12", "b:2", "c:0"], k=draws.randint(1, 3))
         share = draws.choice([0, 0.6, 0.6])
         bodies = ("".join(gap() + word(share) for _ in range(draws.choice([0, 1, 3, 9, 40]))) for _ in heads)
@@ -182,6 +188,26 @@ def test_untidy_text_gives_the_clean_result(kind, learner):
     assert ours(f"-d data {learner} -r -").stdout == ours(f"-d clean {learner} -r -").stdout
 
 
+@pytest.mark.parametrize(
+    "line",
+    ["40\t-1 | a", "doc 7\t2 0.5 | a", "7\t2 'x | a", "2 |n:0.25 f:red g", "2 |n:0 f:red g", "2 'x"],
+)
+def test_odd_lines_are_read_as_vw_reads_them(line):
+    workspace = vowpalwabbit.Workspace("--quiet --noconstant -b 18")
+    theirs = workspace.parse(line)
+    (((_, _, label, weight, _, tag, features),),) = compiled(line, False, {})
+    assert (label, weight, tag) == (theirs.get_simplelabel_label(), theirs.get_simplelabel_weight(), theirs.get_tag())
+    assert [(index % 2**18, value) for _, index, value in features] == [
+        (index % 2**18, value) for index, value in theirs.iter_features()
+    ]
+    workspace.finish_example(theirs)
+
+
+def test_a_tab_between_costs_loses_none():
+    write("1:0\t2:1 | a\nid\t1:1 2:0 | b\n" * 2), write("1:0 2:1 | a\n1:1 2:0 | b\n" * 2, "clean")
+    assert ours("-d data --csoaa 2 -r -").stdout == ours("-d clean --csoaa 2 -r -").stdout
+
+
 def test_a_line_of_blanks_ends_an_example():
     write("1:0 | a\n2:1 | b\n \t\n1:1 | a\n2:0 | b\n")
     assert "number of examples = 2\n" in ours("-d data --csoaa_ldf m").stderr
@@ -214,6 +240,10 @@ def test_words_with_colons_keep_the_rest_of_the_line():
         ("1:inf | a", "--csoaa 2", "not a finite number"),
         ("# note", "", "not a label, and the line has no '|'"),
         ("label features", "--oaa 3", "not a label, and the line has no '|'"),
+        ("7\t1\t| a", "", "unclear which word is the label"),
+        ("3", "", "'3' has no '|'"),
+        ("1 a", "", "'1 a' has no '|'"),
+        ("1:0 2:1", "--csoaa 2", "has no '|'"),
         ("9 | a", "--oaa 3", "1 to 3"),
         ("cat | a", "--oaa 3", "1 to 3"),
         ("1\xa0| a", "", "no-break space"),

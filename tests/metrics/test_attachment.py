@@ -36,7 +36,7 @@ def test_scores_agree_with_the_official_scorer_on_subtypes_and_unseen_relations(
     lines = [[f"{head},{action[relation]}" for head, relation in arcs] for arcs in gold]
     outputs = [[number for head, relation in arcs for number in (head, action[relation])] for arcs in predicted]
     metric = Attachment(labels)
-    metric.add(answered(labels, lines, outputs, vw_labels.NUMBERS))
+    metric.add(answered(Labels(len(action)), lines, outputs, vw_labels.ARC))
 
     theirs = udeval.evaluate(treebank(gold), treebank(predicted))
     assert metric.results()["uas"] == pytest.approx(100 * theirs["UAS"].f1)

@@ -2,18 +2,12 @@
 
 from typing import Any
 
-from l2s_cli.features.batch import Batch, Visit
-from l2s_cli.formats.documents import Document
-from l2s_cli.formats.format import Format
-from l2s_cli.formats.labels import Labels
-from l2s_cli.metrics.metric import Metric
-from l2s_cli.options import Option, Saved, Section, Settings
+from l2s_cli.sdk import Format, Labels, Metric, Option, Saved, Section, Sentence, Settings
 from l2s_cli.tasks._documents import DocumentTask
-from l2s_cli.tasks._ranking import outputs_of
 from l2s_cli.tasks.coref.annotation import Annotation, gold_spans, numbered
 from l2s_cli.tasks.coref.decoder import ALL_LINKS, LATENT, PAIRWISE, PROBABILISTIC, Linker, link_mentions
 from l2s_cli.tasks.coref.mentions import Mentions
-from l2s_cli.tasks.coref.scores import Coreference
+from l2s_cli.tasks.coref.writer import Writer
 
 _MODELS = {"latent": LATENT, "probabilistic": PROBABILISTIC, "pairwise": PAIRWISE, "all_links": ALL_LINKS}
 
@@ -41,8 +35,7 @@ class coref(DocumentTask):
     """Cluster a document's mentions by linking each to an earlier one."""
 
     decoder = staticmethod(link_mentions)
-    hamming = True
-    renews_data = True
+    exact_costs = True
     options = (CorefOptions,)
 
     @classmethod
@@ -54,21 +47,23 @@ class coref(DocumentTask):
 
     def __init__(self, settings: Settings, labels: Labels) -> None:
         super().__init__(settings, labels)
-        options = CorefOptions(settings)
-        self.model, self.gamma = _MODELS[options.coref_model], 1.0
-        if self.model == PROBABILISTIC:
-            self.gamma = options.coref_gamma
-        self.constrained = not options.coref_no_constraints
+        self.writer = Writer()
 
-    def start(self, training: bool) -> None:
-        self.data = Linker(model=self.model, gamma=self.gamma, constrained=self.constrained, mentions=Mentions())
+    def make_data(self) -> Linker:
+        options = CorefOptions(self.settings)
+        model, constrained = _MODELS[options.coref_model], not options.coref_no_constraints
+        return Linker(model=model, gamma=options.coref_gamma, constrained=constrained, mentions=Mentions())
 
     def reader(self) -> Format:
         return Annotation(self.labels)
 
     def metric(self) -> Metric:
-        return Coreference()
+        from l2s_cli.tasks.coref.scores import Coreference
 
-    def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
-        gold, predicted = numbered(gold_spans(Document.of(visit))), outputs_of(batch, visit)
-        return " ".join(map(str, gold)), " ".join(map(str, predicted))
+        return Coreference(self.labels)
+
+    def answer_text(self, sentence: Sentence, outputs: list[int]) -> str:
+        return self.writer.text(sentence.document(), outputs)
+
+    def preview(self, sentence: Sentence, outputs: list[int]) -> tuple[str, str]:
+        return " ".join(map(str, numbered(gold_spans(sentence.document())))), " ".join(map(str, outputs))

@@ -1,44 +1,37 @@
 """Mentions in brackets: the last column of the CoNLL-2012 layout, or `Entity=` in CoNLL-U's MISC.
 
-A word's labels are its sentence, its speaker, and then the last word and the entity of each mention that starts
-at it, longest first. The answer has an entity for each mention, in that order.
+Each word gets the annotations `sentence` and `speaker`; and for each mention that starts at it, longest first, a
+`mention_last` and an `entity`. The answer has an entity for each mention, in that order.
 """
 
 import re
-from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from l2s_cli.errors import DataError
-from l2s_cli.features.batch import Batch
-from l2s_cli.formats.columns import Columns
-from l2s_cli.formats.conllu import MISC, Conllu
-from l2s_cli.formats.documents import Document, Documents, append
-from l2s_cli.formats.format import LineFormat
-from l2s_cli.formats.labels import Labels
-from l2s_cli.native import Byte, Vector
-from l2s_cli.tasks._ranking import outputs_of
+from l2s_cli.sdk import Labels
+from l2s_cli.sdk.documents import Columns, Document, Documents
+from l2s_cli.sdk.formats import MISC, Conllu, LineFormat
 
-SENTENCE, SPEAKER, MENTIONS = range(3)
 _WORD_COLUMN, _SPEAKER_COLUMN, _FULL_WIDTH = 3, 9, 12
-_BEGIN = re.compile(rb"\n#[ \t]*begin document")
+_BEGIN = re.compile(rb"^#[ \t]*begin document", re.MULTILINE)
 _END = re.compile(rb"\n#[ \t]*end document")
 _ON_NO_WORD = re.compile(rb"\n\d+[.-]\d+\t[^\n]*[\t|]Entity=")
-_COLUMN_BRACKET = re.compile(r"(\()?(\d+)(\))?\|?")
-_MISC_BRACKET = re.compile(r"(\()?([^()-]+)(?:-[^()]*)?(\))?")
+_COLUMN_BRACKET = re.compile(r"(?P<opens>\()?(?P<name>\d+)(?P<fields>)(?P<closes>\))?\|?")
+_MISC_BRACKET = re.compile(r"(?P<opens>\()?(?P<name>[^()-]+)(?:-(?P<fields>[^()]*))?(?P<closes>\))?")
 _NOTHING = ("-", "_", "*")
-_BY_ENTITY = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
 
 
 class Span(NamedTuple):
     first: int
     last: int
     entity: int
+    fields: str = ""  # In CoNLL-U, what follows the entity's name in the opening bracket.
 
 
-def _in_columns(text: bytes) -> bool:
-    return _BEGIN.search(b"\n" + text) is not None
+def in_columns(text: bytes) -> bool:
+    """Whether a document has the CoNLL-2012 layout."""
+    return _BEGIN.search(text) is not None
 
 
 def _entity_value(misc: str) -> str:
@@ -47,61 +40,47 @@ def _entity_value(misc: str) -> str:
     return next((item.removeprefix("Entity=") for item in misc.split("|") if item.startswith("Entity=")), "")
 
 
-def _brackets(document: Document, word: int, cell: str, pattern: re.Pattern[str]) -> Iterator[tuple[str, str, str]]:
+def _brackets(document: Document, word: int, cell: str, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
     at = 0
     while at < len(cell):
         found = pattern.match(cell, at)
-        if not found or not (found[1] or found[3]):
+        if not found or not (found["opens"] or found["closes"]):
             raise document.error(word, f"{cell[:60]!r} is not coreference; write (1 to open, 1) to close, or (1)")
-        if "[" in found[2]:
+        if "[" in found["name"]:
             raise document.error(word, f"{cell[:60]!r} is part of a mention with gaps; make it continuous")
-        yield found[1], found[2], found[3]
+        yield found
         at = found.end()
 
 
-def _read_spans(document: Document, cells: list[str], pattern: re.Pattern[str]) -> list[Span]:
+def read_spans(document: Document) -> list[Span]:
+    """The mentions that the brackets mark, by first word and then longest first."""
+    if in_columns(document.text):
+        cells, pattern = ["" if cell in _NOTHING else cell for cell in document.column(-1)], _COLUMN_BRACKET
+    else:
+        cells, pattern = list(map(_entity_value, document.column(MISC))), _MISC_BRACKET
     spans = []
     entities: dict[str, int] = {}
-    opened: dict[str, list[int]] = defaultdict(list)
-    for word, cell in enumerate(cells):
-        for opens, name, closes in _brackets(document, word, cell, pattern) if cell else ():
-            if opens:
-                opened[name].append(word)
-            if closes and not opened[name]:
+    opened: dict[str, list[tuple[int, str]]] = defaultdict(list)
+    for word, cell in ((word, cell) for word, cell in enumerate(cells) if cell):
+        for bracket in _brackets(document, word, cell, pattern):
+            name = bracket["name"]
+            if bracket["opens"]:
+                opened[name].append((word, bracket["fields"] or ""))
+            if bracket["closes"] and not opened[name]:
                 raise document.error(word, f"a mention of entity {name} closes here but was not opened; add ({name}")
-            if closes:
-                spans.append(Span(opened[name].pop(), word, entities.setdefault(name, len(entities))))
-    for word, name in sorted((words[0], name) for name, words in opened.items() if words):
+            if bracket["closes"]:
+                first, fields = opened[name].pop()
+                spans.append(Span(first, word, entities.setdefault(name, len(entities)), fields))
+    if unclosed := [(words[0][0], name) for name, words in opened.items() if words]:
+        word, name = min(unclosed)
         raise document.error(word, f"a mention of entity {name} opens here and is never closed; add {name})")
     return sorted(spans, key=lambda span: (span.first, -span.last))
 
 
-def _column_cells(document: Document) -> tuple[list[str], list[str]]:
-    """Each word's brackets and speaker. LitBank leaves the last column empty, so rows may differ by one."""
-    if not _END.search(document.text):
-        raise document.error(-1, "the document has no '#end document'; the file may be cut short")
-    narrowest = (document.lines["stop_field"] - document.lines["first_field"]).min()
-    cells = ["" if cell in _NOTHING else cell for cell in document.column(-1)]
-    return cells, document.column(_SPEAKER_COLUMN) if narrowest >= _FULL_WIDTH else [""] * len(cells)
-
-
-def _misc_cells(document: Document, sentences: list[int]) -> tuple[list[str], list[str]]:
-    if found := _ON_NO_WORD.search(document.text):
-        line = document.lines[0]
-        number = line["number"] + document.text.count(b"\n", line["start"] - document.origin, found.end())
-        cause = "Entity= stands on an empty node or a multiword token; only words can be in mentions"
-        raise DataError.at(document.block.source, number, cause)
-    stops = (document.examples["text_stop"] - document.origin).tolist()
-    speakers = {bisect(stops, at): value for name, value, at in document.comments() if name == "speaker"}
-    return list(map(_entity_value, document.column(MISC))), [speakers.get(sentence, "") for sentence in sentences]
-
-
 def gold_spans(document: Document) -> list[Span]:
-    return [
-        Span(word, last, entity)
-        for word, labels in enumerate(document.labels())
-        for last, entity in zip(labels[MENTIONS::2], labels[MENTIONS + 1 :: 2])
-    ]
+    """What `read_spans` gave when the document was read, less the fields."""
+    pairs = zip(document.annotations("mention_last"), document.annotations("entity"))
+    return [Span(first, last, entity) for (first, last), (_, entity) in pairs]
 
 
 def numbered(spans: list[Span]) -> list[int]:
@@ -110,35 +89,16 @@ def numbered(spans: list[Span]) -> list[int]:
     return [numbers.setdefault(span.entity, len(numbers) + 1) for span in spans]
 
 
-def _rewritten(document: Document, entities: list[int]) -> bytes:
-    """The document with new entities. In CoNLL-U, what described the old ones goes with them."""
-    in_columns, bounds = _in_columns(document.text), document.bounds(-1)
-    # CorefUD's names, such as e12, are unique in a whole file; numbers are so in a document.
-    named = not in_columns and re.search(rb"Entity=\([^\d]", document.text)
-    prefix = f"d{document.lines['number'][0]}e" if named else ""
-    opening, closing = defaultdict(list), defaultdict(list)
-    for (first, last, _), entity in zip(gold_spans(document), entities):
-        opening[first].append(f"({prefix}{entity}" + ")" * (first == last))
-        if first < last:
-            closing[last].append(f"{prefix}{entity})")
-    pieces, at = [], 0
-    for word in sorted(opening.keys() | closing.keys()):
-        start, stop = bounds[word]
-        brackets = opening[word] + closing[word][::-1]
-        if not in_columns:
-            if opening[word] and not opening[word][-1].endswith(")"):  # Or "(1" and "2)" would read as "(12)".
-                brackets = closing[word][::-1] + opening[word]
-            items = document.text[start:stop].decode().split("|")
-            items = ["Entity=" + "".join(brackets) if item.startswith("Entity=") else item for item in items]
-            brackets = [item for item in items if not item.startswith(_BY_ENTITY[1:])]
-        pieces += [document.text[at:start], "|".join(brackets).encode()]
-        at = stop
-    text = b"".join([*pieces, document.text[at:]])
-    lines = [line.rstrip(b" " if in_columns and line.strip() else None) for line in text.strip().split(b"\n")]
-    return re.sub(rb"\n{3,}", b"\n\n", b"\n".join(lines)) + (b"\n" if in_columns else b"\n\n")
+def _speakers(document: Document) -> list[str]:
+    """Each word's speaker; or none. LitBank leaves its last column empty, so rows may differ in width by one."""
+    if in_columns(document.text):
+        return document.column(_SPEAKER_COLUMN) if min(document.widths()) >= _FULL_WIDTH else []
+    named = {document.sentence_at(at): value for name, value, at in document.comments() if name == "speaker"}
+    return [named.get(sentence, "") for sentence in document.sentences()]
 
 
 class Annotation(Documents):
+    composes = True
     unlabelled_hint = "no document has a mention"
 
     def __init__(self, labels: Labels) -> None:
@@ -146,18 +106,20 @@ class Annotation(Documents):
         self.columns, self.conllu = Columns(labels, word=_WORD_COLUMN, comments=True), Conllu(labels)
 
     def sentence_format(self, text: bytes) -> LineFormat:
-        return self.columns if _in_columns(text) else self.conllu
+        return self.columns if in_columns(text) else self.conllu
 
     def annotate(self, document: Document) -> None:
-        sentences, in_columns = document.sentences(), _in_columns(document.text)
-        cells, speakers = _column_cells(document) if in_columns else _misc_cells(document, sentences)
-        spans = _read_spans(document, cells, _COLUMN_BRACKET if in_columns else _MISC_BRACKET)
-        numbers = dict.fromkeys(("", *_NOTHING), 0)
-        labels = [[sentence, numbers.setdefault(name, len(numbers))] for sentence, name in zip(sentences, speakers)]
-        for first, last, entity in spans:
-            labels[first] += last, entity
-        document.join(labels, labelled=bool(spans))
-
-    def write(self, batch: Batch, out: Vector[Byte]) -> None:
-        for visit in batch.visits:
-            append(out, _rewritten(Document.of(visit), outputs_of(batch, visit)))
+        if in_columns(document.text):
+            if not _END.search(document.text):
+                raise document.error(-1, "the document has no '#end document'; the file may be cut short")
+        elif found := _ON_NO_WORD.search(document.text):
+            cause = "Entity= stands on an empty node or a multiword token; only words can be in mentions"
+            raise document.error_at(found.end(), cause)
+        spans, speakers = read_spans(document), _speakers(document)
+        known = dict.fromkeys(name for name in speakers if name and name not in _NOTHING)
+        numbers = {name: number for number, name in enumerate(known, 1)}
+        document.attach("sentence", enumerate(document.sentences()))
+        document.attach("speaker", [(word, numbers[name]) for word, name in enumerate(speakers) if name in numbers])
+        document.attach("mention_last", [(span.first, span.last) for span in spans])
+        document.attach("entity", [(span.first, span.entity) for span in spans])
+        document.join(labelled=bool(spans))

@@ -1,11 +1,6 @@
 """The clusters built so far, the antecedents worth scoring, and the rules that force or forbid a link."""
 
-from typing import Any, NamedTuple
-
-from numpy.typing import NDArray
-
-from l2s_cli.native import Vector, inline, kernel
-from l2s_cli.search.interface import Search
+from l2s_cli.sdk import Int32, Records, Struct, Vector, inline, kernel
 from l2s_cli.tasks.coref import english as en
 from l2s_cli.tasks.coref.mentions import NAME, NONE, Mention, Mentions
 
@@ -14,44 +9,44 @@ _FAR = 150  # and within so many, each cluster's latest mention and latest descr
 _MATCHES = 4  # and at any distance, so many that share a head or a name.
 
 
-class Clusters(NamedTuple):
-    """`of` is by mention. The others are by cluster, which has the number of its first mention."""
+class Member(Struct):
+    """A mention's place in the clustering. A cluster is known by its first mention, which holds the other fields."""
 
-    of: NDArray[Any]
-    size: NDArray[Any]
-    latest: NDArray[Any]
-    described: NDArray[Any]  # Its latest mention that is no pronoun, or NONE.
-    named: NDArray[Any]  # Its longest name, or NONE.
-    kinds: NDArray[Any]  # A bit for each kind of mention in it.
-    genders: NDArray[Any]  # Likewise.
+    cluster: Int32  # NONE while it is being decided.
+    number: Int32  # From 1, as the answer has it.
+    size: Int32
+    latest: Int32
+    described: Int32  # Its latest mention that is no pronoun, or NONE.
+    named: Int32  # Its longest name, or NONE.
+    kinds: Int32  # A bit for each kind of mention in it.
+    genders: Int32  # A bit for each known gender.
 
 
-@kernel
-def no_clusters(search: Search, size: int) -> Clusters:
-    return Clusters(
-        search.array(size, NONE),
-        search.array(size, 0),
-        search.array(size, NONE),
-        search.array(size, NONE),
-        search.array(size, NONE),
-        search.array(size, 0),
-        search.array(size, 0),
-    )
+Clusters = Records[Member]
+
+
+@inline
+def begin(member: Member) -> None:
+    member.cluster = member.described = member.named = NONE
+
+
+@inline
+def _length(name: Mention) -> int:
+    return name.head - name.first
 
 
 @kernel
 def join(clusters: Clusters, mentions: Mentions, index: int, cluster: int) -> None:
-    mention, name = mentions[index], clusters.named[cluster]
-    clusters.of[index], clusters.latest[cluster] = cluster, index
-    clusters.size[cluster] += 1
-    clusters.kinds[cluster] |= 1 << mention.kind
-    clusters.genders[cluster] |= 1 << mention.gender >> 1
+    mention, joined = mentions[index], clusters[cluster]
+    clusters[index].cluster, joined.latest = cluster, index
+    joined.size += 1
+    joined.kinds |= 1 << mention.kind
+    if mention.gender != en.UNKNOWN:
+        joined.genders |= 1 << (mention.gender - 1)
     if mention.kind >= NAME:
-        clusters.described[cluster] = index
-    if mention.kind == NAME and (
-        name == NONE or mention.head - mention.first >= mentions[name].head - mentions[name].first
-    ):
-        clusters.named[cluster] = index
+        joined.described = index
+    if mention.kind == NAME and (joined.named == NONE or _length(mention) >= _length(mentions[joined.named])):
+        joined.named = index
 
 
 @kernel
@@ -59,7 +54,7 @@ def _crosses(clusters: Clusters, mentions: Mentions, mention: Mention, cluster: 
     """Whether a member overlaps the mention without holding it, which brackets could not write."""
     other = mention.overlapping
     while other != NONE:
-        if clusters.of[other] == cluster and mention.first <= mentions[other].last < mention.last:
+        if clusters[other].cluster == cluster and mention.first <= mentions[other].last < mention.last:
             return True
         other = mentions[other].overlapping
     return False
@@ -69,7 +64,7 @@ def _crosses(clusters: Clusters, mentions: Mentions, mention: Mention, cluster: 
 def cannot_link(clusters: Clusters, mention: Mention, cluster: int) -> bool:
     """`he` never joins a cluster that holds `she`, nor `she` one that holds `he`."""
     other = en.HIM + en.HER - mention.kind
-    return mention.kind in (en.HIM, en.HER) and clusters.kinds[cluster] >> other & 1 == 1
+    return mention.kind in (en.HIM, en.HER) and clusters[cluster].kinds >> other & 1 == 1
 
 
 @inline
@@ -92,19 +87,18 @@ def _offer(antecedents: Vector[int], other: int) -> None:
 def list_antecedents(
     clusters: Clusters, mentions: Mentions, index: int, constrained: bool, antecedents: Vector[int]
 ) -> None:
-    """A bounded number of candidates, the mention itself standing for a new cluster. Rules act by leaving some out."""
+    """List a mention's candidates, less those that a rule forbids. The mention itself stands for a new cluster."""
     mention = mentions[index]
     antecedents.size = 0
     forced = must_link(mentions, mention) if constrained else NONE
-    if forced != NONE and not _crosses(clusters, mentions, mention, clusters.of[forced]):
+    if forced != NONE and not _crosses(clusters, mentions, mention, clusters[forced].cluster):
         antecedents.push(forced)
         return
     antecedents.push(index)
     for other in range(index - 1, max(index - _FAR, 0) - 1, -1):
-        cluster = clusters.of[other]
-        is_latest = other == clusters.latest[cluster] and (mention.kind >= NAME or clusters.size[cluster] > 1)
-        is_described = other == clusters.described[cluster] and (mention.kind >= NAME or clusters.size[cluster] > 1)
-        if index - other <= _NEAR or is_latest or is_described:
+        cluster = clusters[clusters[other].cluster]
+        stands_for_it = other == cluster.latest or other == cluster.described
+        if index - other <= _NEAR or (stands_for_it and (mention.kind >= NAME or cluster.size > 1)):
             antecedents.push(other)
     for other in (mention.same_head, mention.same_start, mention.same_text):
         for _ in range(_MATCHES):
@@ -113,7 +107,7 @@ def list_antecedents(
                 other = mentions[other].same_head
     kept = 1
     for place in range(1, len(antecedents)):
-        cluster = clusters.of[antecedents[place]]
+        cluster = clusters[antecedents[place]].cluster
         if not (
             _crosses(clusters, mentions, mention, cluster) or (constrained and cannot_link(clusters, mention, cluster))
         ):

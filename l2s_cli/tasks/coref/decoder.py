@@ -6,10 +6,8 @@ cluster whose links are likeliest in sum. The weights hold w / γ, so γ shows o
 The two baselines classify each pair on its own.
 """
 
-from l2s_cli.native import Struct, Vector, inline, kernel
-from l2s_cli.search.interface import Search
-from l2s_cli.search.sentence import Sentence
-from l2s_cli.tasks.coref.clusters import Clusters, join, list_antecedents, no_clusters
+from l2s_cli.sdk import Search, Sentence, Struct, Vector, inline, kernel
+from l2s_cli.tasks.coref.clusters import Clusters, Member, begin, join, list_antecedents
 from l2s_cli.tasks.coref.features import add_link, add_new_cluster
 from l2s_cli.tasks.coref.mentions import Mentions
 
@@ -30,6 +28,10 @@ class Linker(Struct):
     scores: Vector[float]
 
 
+class Progress(Struct):
+    clusters: int  # How many there are so far.
+
+
 @inline
 def _is_right(mentions: Mentions, index: int, earlier: int) -> bool:
     return earlier < index and mentions[earlier].entity == mentions[index].entity
@@ -43,7 +45,7 @@ def _set_costs(linker: Linker, index: int) -> None:
         has_antecedent = has_antecedent or _is_right(linker.mentions, index, earlier)
     for earlier in linker.antecedents:
         if earlier == index:
-            cost = _FALSE_NEW * has_antecedent
+            cost = _FALSE_NEW if has_antecedent else 0.0
         else:
             cost = 0.0 if _is_right(linker.mentions, index, earlier) else _WRONG_LINK if has_antecedent else _FALSE_LINK
         linker.costs.push(cost / linker.gamma)
@@ -61,7 +63,7 @@ def _link_jointly(search: Search, linker: Linker, clusters: Clusters, index: int
             else:
                 add_link(search, linker.mentions, clusters, index, earlier)
             if linker.model == PROBABILISTIC:
-                linker.groups.push(clusters.of[earlier])
+                linker.groups.push(clusters[earlier].cluster)
     if search.needs_reference:
         _set_costs(linker, index)
     return search.predict(costs=linker.costs.array(), groups=linker.groups.array()) - 1
@@ -82,32 +84,30 @@ def _link_by_pairs(search: Search, linker: Linker, clusters: Clusters, index: in
         first = place
         if linker.model == ALL_LINKS:
             first = 1
-            while clusters.of[antecedents[first]] != clusters.of[antecedents[place]]:
+            while clusters[antecedents[first]].cluster != clusters[antecedents[place]].cluster:
                 first += 1
         scores[first] += search.score(_TOGETHER) - search.score(_APART)
     return antecedents[int(scores.array().argmax())]
 
 
 def link_mentions(search: Search, document: Sentence, linker: Linker) -> None:
-    """Its loss is the share of mentions that are linked wrongly, or not at all though their entity is old.
-
-    It does not mark its loop with `steps`: a copy of the clusters at each mention would take quadratic memory.
-    """
+    """Its loss is the share of mentions that are linked wrongly, or not at all though their entity is old."""
     mentions = linker.mentions
     if search.first_run:
         mentions.read(document)
-    clusters = no_clusters(search, len(mentions))
-    names, is_old = search.array(len(mentions), 0), search.array(len(mentions), False)
-    count = 0
-    for index in range(len(mentions)):
+    progress, clusters = search.state(Progress), search.records(Member, len(mentions))
+    for index in search.steps(len(mentions)):
+        begin(clusters[index])
         if linker.model >= PAIRWISE:
             earlier = _link_by_pairs(search, linker, clusters, index)
         else:
             earlier = _link_jointly(search, linker, clusters, index)
         if earlier == index:
-            names[index] = count = count + 1
-        join(clusters, mentions, index, index if earlier == index else clusters.of[earlier])
-        search.output(names[clusters.of[index]])
-        entity = mentions[index].entity
-        search.loss((is_old[entity] if earlier == index else not _is_right(mentions, index, earlier)) / len(mentions))
-        is_old[entity] = True
+            progress.clusters += 1
+            clusters[index].number = progress.clusters
+            cluster, is_wrong = index, mentions[index].is_anaphoric
+        else:
+            cluster, is_wrong = clusters[earlier].cluster, not _is_right(mentions, index, earlier)
+        join(clusters, mentions, index, cluster)
+        search.output(clusters[cluster].number)
+        search.loss(is_wrong / len(mentions))

@@ -1,8 +1,7 @@
 """The closed classes of English that stand in for a tagger and a parser. All else is learned."""
 
 from l2s_cli.features.lexicon import Lexicon
-from l2s_cli.features.numbering import Numbering
-from l2s_cli.native import Byte, Struct, Vector, entry, inline
+from l2s_cli.sdk import Byte, HashMap, Struct, Vector, entry, inline
 
 UNKNOWN = 0
 MALE, FEMALE, NEUTER = 1, 2, 3
@@ -67,12 +66,12 @@ class English(Struct):
     """Facts by a word's lower case. The first are those of every word that is not listed."""
 
     lexicon: Lexicon
-    numbering: Numbering
+    listed: HashMap
     facts: Vector[Facts]
     spelling: Vector[Byte]  # Scratch.
 
     def __init__(self) -> None:
-        super().__init__(lexicon=Lexicon(), numbering=Numbering())
+        super().__init__(lexicon=Lexicon(), listed=HashMap())
         self.facts.add()
         for pronoun, gender, number, words in _PRONOUNS:
             self._enter(words, part=PRONOUN, pronoun=pronoun, gender=gender, number=number)
@@ -91,14 +90,14 @@ class English(Struct):
 
     @inline
     def __getitem__(self, lower: int) -> Facts:
-        return self.facts[self.numbering.find(lower)]
+        return self.facts[self.listed.find(lower)]
 
 
 @entry
 def _list_word(english: English) -> int:
     """Where the facts of the word in `spelling` are."""
     lower = english.lexicon.lower(english.lexicon.look_up(english.spelling, 0, len(english.spelling)))
-    if not english.numbering.find(lower):
-        english.numbering.add(lower)
+    if not english.listed.find(lower):
+        english.listed.add(lower)
         english.facts.add()
-    return english.numbering.find(lower)
+    return english.listed.find(lower)

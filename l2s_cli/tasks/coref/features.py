@@ -1,7 +1,6 @@
 """The features of starting a cluster, and of linking a mention to an antecedent and so to its cluster."""
 
-from l2s_cli.native import inline, kernel
-from l2s_cli.search.interface import Search
+from l2s_cli.sdk import Search, inline, kernel
 from l2s_cli.tasks.coref import english as en
 from l2s_cli.tasks.coref.clusters import Clusters
 from l2s_cli.tasks.coref.mentions import NAME, NONE, Mention, Mentions
@@ -70,14 +69,14 @@ def add_new_cluster(search: Search, mentions: Mentions, index: int) -> None:
 @kernel
 def _add_speech(search: Search, mentions: Mentions, clusters: Clusters, index: int, earlier: int) -> None:
     """`I` is whoever speaks, and `you` is often whoever spoke last."""
-    mention, other, cluster = mentions[index], mentions[earlier], clusters.of[earlier]
+    mention, other, cluster = mentions[index], mentions[earlier], clusters[earlier].cluster
     kinds, turns = (mention.kind, other.kind), min(mention.turn - other.turn, 5)
     if mention.voice:
         search.feature("voice", kinds, mention.voice == other.voice)
     if not (mention.quoted or other.quoted):
         return
     speaker, other_speaker = mentions.speaker(mention), mentions.speaker(other)
-    says_this = speaker != NONE and speaker < index and clusters.of[speaker] == cluster
+    says_this = speaker != NONE and speaker < index and clusters[speaker].cluster == cluster
     said_that = other_speaker == index
     search.feature("turns", kinds, mention.quoted, other.quoted, turns)
     search.feature("speaks", kinds, says_this, said_that, mention.quoted, other.quoted)
@@ -86,25 +85,25 @@ def _add_speech(search: Search, mentions: Mentions, clusters: Clusters, index: i
     if mention.quoted:
         previous = mentions.turns[mention.turn - 1].speaker
         second = mentions.turns[max(mention.turn - 2, 0)].speaker
-        spoke_last = previous != NONE and previous < index and clusters.of[previous] == cluster
-        spoke_second = second != NONE and second < index and clusters.of[second] == cluster
+        spoke_last = previous != NONE and previous < index and clusters[previous].cluster == cluster
+        spoke_second = second != NONE and second < index and clusters[second].cluster == cluster
         search.feature("spoke", mention.kind, mention.addressed, speaker != NONE, says_this, spoke_last, spoke_second)
         if speaker > index:  # The speaker is named later, and so is in no cluster yet.
-            later, name = mentions[speaker], clusters.named[cluster]
-            alike = later.same_head != NONE and later.same_head < index and clusters.of[later.same_head] == cluster
+            later, name = mentions[speaker], clusters[cluster].named
+            alike = later.same_head != NONE and later.same_head < index and clusters[later.same_head].cluster == cluster
             search.feature("will speak", mention.kind, later.kind, alike)
-            search.feature("will speak gender", mention.kind, later.gender, clusters.genders[cluster], name != NONE)
+            search.feature("will speak gender", mention.kind, later.gender, clusters[cluster].genders, name != NONE)
     if speaker != NONE and other_speaker != NONE and turns:
         one, two = mentions[speaker], mentions[other_speaker]
         known = max(speaker, other_speaker) < index
-        same = clusters.of[speaker] == clusters.of[other_speaker] if known else one.head_word == two.head_word
+        same = clusters[speaker].cluster == clusters[other_speaker].cluster if known else one.head_word == two.head_word
         search.feature("speakers", kinds, known, same)
 
 
 @kernel
 def _add_description(search: Search, mentions: Mentions, clusters: Clusters, index: int, earlier: int) -> None:
     """Compare a name or a noun phrase with the antecedent, and with its cluster's own description and name."""
-    mention, other, cluster = mentions[index], mentions[earlier], clusters.of[earlier]
+    mention, other, cluster = mentions[index], mentions[earlier], clusters[earlier].cluster
     kind, opening, distance = mention.kind, _opening(mentions, mention), _bucket(index - earlier)
     if other.kind >= NAME:
         match = (mention.head_word == other.head_word) + (mention.phrase == other.phrase) + (mention.text == other.text)
@@ -119,15 +118,15 @@ def _add_description(search: Search, mentions: Mentions, clusters: Clusters, ind
             search.feature("match number", kind, match, opening, mention.number)
             search.feature("match modified", kind, match, mention.head < mention.last, other.head < other.last)
     search.feature("head distance", mention.head_word, min(distance, 7) // 2)
-    search.feature("head kind", mention.head_word, other.kind, clusters.genders[cluster])
+    search.feature("head kind", mention.head_word, other.kind, clusters[cluster].genders)
     search.feature("opening", kind, opening, other.kind, min(distance, 7) // 2)
-    name = clusters.named[cluster]
+    name = clusters[cluster].named
     if kind == NAME and name != NONE:
         named = mentions[name]
         shared = (_shared_words(mentions, mention, named), _shared_words(mentions, named, mention))
         title, other_title = _title(mentions, mention), _title(mentions, named)
         search.feature("name", shared, title != 0, other_title != 0, title == other_title)
-    described = clusters.described[cluster]
+    described = clusters[cluster].described
     if described != NONE:
         same_head = mention.head_word == mentions[described].head_word
         search.feature("described", kind, mentions[described].kind, same_head, name != NONE)
@@ -135,12 +134,12 @@ def _add_description(search: Search, mentions: Mentions, clusters: Clusters, ind
 
 @kernel
 def add_link(search: Search, mentions: Mentions, clusters: Clusters, index: int, earlier: int) -> None:
-    mention, other, cluster = mentions[index], mentions[earlier], clusters.of[earlier]
+    mention, other, cluster = mentions[index], mentions[earlier], clusters[earlier].cluster
     kind, kinds = mention.kind, (mention.kind, other.kind)
     broad = max(kind, NAME - 1) if kind > en.YOU else 0  # Speaker or hearer, other pronoun, name, or noun.
     distance, sentences = _bucket(index - earlier), _bucket(mention.sentence - other.sentence)
-    gap, size = mention.first - other.last, _bucket(clusters.size[cluster])
-    latest = clusters.latest[cluster]
+    gap, size = mention.first - other.last, _bucket(clusters[cluster].size)
+    latest = clusters[cluster].latest
     search.feature("kinds", kinds, mention.quoted, other.quoted)
     search.feature("distance", broad, distance)
     search.feature("kinds distance", kinds, distance)
@@ -148,8 +147,8 @@ def add_link(search: Search, mentions: Mentions, clusters: Clusters, index: int,
     search.feature("kinds sentences", kinds, min(sentences, 3))
     search.feature("gender", kind, mention.gender, other.gender, other.kind >= NAME)
     search.feature("number", kind, mention.number, other.number, max(other.kind, NAME - 1))
-    search.feature("cluster gender", kind, mention.gender, clusters.genders[cluster])
-    search.feature("cluster kinds", kind, mention.quoted, clusters.kinds[cluster])
+    search.feature("cluster gender", kind, mention.gender, clusters[cluster].genders)
+    search.feature("cluster kinds", kind, mention.quoted, clusters[cluster].kinds)
     search.feature("cluster size", kind, size)
     search.feature("cluster latest", broad, _bucket(index - latest), latest == earlier, min(size, 3))
     search.feature("antecedent head", kind, other.head_word)
@@ -161,7 +160,7 @@ def add_link(search: Search, mentions: Mentions, clusters: Clusters, index: int,
         between = (mentions.word(other.last + 1).lower * (gap > 1), mentions.word(mention.first - 1).lower * (gap > 2))
         search.feature("between", broad, max(other.kind, NAME - 1), between)
         search.feature("gap", kinds, gap)
-    if mention.overlapping != NONE and clusters.of[mention.overlapping] == cluster:
+    if mention.overlapping != NONE and clusters[mention.overlapping].cluster == cluster:
         search.feature("within", broad, mention.first <= mentions[mention.overlapping].head)
     if kind < NAME:
         search.feature(

@@ -1,12 +1,8 @@
 """What can be said of each mention from the words alone: its head, its kind, its agreement, and who is speaking."""
 
-from l2s_cli.features.hashing import mix
 from l2s_cli.features.lexicon import CAPITALISED, CAPITALS, CASE
-from l2s_cli.features.numbering import Numbering
-from l2s_cli.native import Struct, Vector, inline, kernel
-from l2s_cli.search.sentence import Sentence
+from l2s_cli.sdk import HashMap, Sentence, Struct, Vector, inline, kernel, key, mix
 from l2s_cli.tasks.coref import english as en
-from l2s_cli.tasks.coref.annotation import MENTIONS, SENTENCE, SPEAKER
 from l2s_cli.tasks.coref.english import English
 
 NONE = -1
@@ -28,14 +24,15 @@ class Word(Struct):
 
 class Turn(Struct):
     speaker: int  # The mention that says it, or NONE.
-    sureness: int
+    confidence: int
 
 
 class Mention(Struct):
     first: int
     last: int
     head: int
-    entity: int  # The gold one. Only the reference and the loss read it.
+    entity: int  # The gold one. Only the reference and the loss read it, and the next.
+    is_anaphoric: bool  # An earlier mention has its entity.
     kind: int
     gender: int
     number: int
@@ -60,11 +57,11 @@ class Mentions(Struct):
     words: Vector[Word]  # With an empty one at each end, so that every mention has neighbours.
     turns: Vector[Turn]
     mentions: Vector[Mention]
-    seen: Numbering
+    seen: HashMap
     latest: Vector[int]
 
     def __init__(self) -> None:
-        super().__init__(english=English(), seen=Numbering())
+        super().__init__(english=English(), seen=HashMap())
 
     @inline
     def __len__(self) -> int:
@@ -88,10 +85,11 @@ class Mentions(Struct):
         self.mentions.size = self.latest.size = 0
         self.seen.clear()
         for token in document:
-            for place in range(MENTIONS, token.label_count, 2):
+            for place in range(token.annotation_count("entity")):
                 mention = self.mentions.add()
-                mention.first, mention.last = token.index, token.label_at(place)
-                mention.entity, mention.voice = token.label_at(place + 1), token.label_at(SPEAKER)
+                mention.first, mention.last = token.index, token.annotation("mention_last", place)
+                mention.entity, mention.voice = token.annotation("entity", place), max(token.annotation("speaker"), 0)
+                mention.is_anaphoric = _exchange(self, key("entity", mention.entity), len(self) - 1) != NONE
                 _describe(self, mention)
                 _place(self, mention, len(self) - 1)
         _find_speakers(self)
@@ -105,7 +103,7 @@ def _read_words(mentions: Mentions, document: Sentence) -> None:
     quoted, turn, closed_in = False, 0, NONE
     for token in document:
         number, word = lexicon.word_of(token), mentions.word(token.index)
-        word.lower, word.sentence = lexicon.lower(number), token.label_at(SENTENCE)
+        word.lower, word.sentence = lexicon.lower(number), token.annotation("sentence")
         facts = mentions.english[word.lower]
         word.part, word.gender = facts.part, facts.gender
         word.capital = lexicon.trait(number, CASE) in (CAPITALISED, CAPITALS)
@@ -164,11 +162,11 @@ def _describe(mentions: Mentions, mention: Mention) -> None:
 
 
 @inline
-def _exchange(mentions: Mentions, key: int, index: int) -> int:
-    """Make a mention the latest under a key, and return the one that was."""
-    number = mentions.seen.find(key)
+def _exchange(mentions: Mentions, name: int, index: int) -> int:
+    """Make a mention the latest under a name, and return the one that was."""
+    number = mentions.seen.find(name)
     if not number:
-        number = mentions.seen.add(key)
+        number = mentions.seen.add(name)
         mentions.latest.push(NONE)
     before, mentions.latest[number - 1] = mentions.latest[number - 1], index
     return before
@@ -216,8 +214,8 @@ def _find_speakers(mentions: Mentions) -> None:
             for at in (mention.first - gap, mention.last + gap):
                 word = mentions.word(at)
                 if word.quoted:
-                    sureness = 20 * says + 10 - gap + 5 * (at < mention.first)
+                    confidence = 20 * says + 10 - gap + 5 * (at < mention.first)
                     attached = word.sentence == mention.sentence or (says and at < mention.first and gap <= 3)
                     turn = mentions.turns[word.turn]
-                    if sureness > turn.sureness and (attached or mention.rank == 0):
-                        turn.speaker, turn.sureness = index, sureness
+                    if confidence > turn.confidence and (attached or mention.rank == 0):
+                        turn.speaker, turn.confidence = index, confidence

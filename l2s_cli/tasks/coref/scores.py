@@ -10,23 +10,24 @@ and precision swaps the sides. The CoNLL score is the mean of the three F1.
 """
 
 from collections.abc import Sequence
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from l2s_cli.features.batch import Batch, Visit
-from l2s_cli.formats.documents import Document
-from l2s_cli.metrics.metric import Metric, percent
-from l2s_cli.metrics.sketch import Mark, Sketch, Structure, words_of
-from l2s_cli.tasks._ranking import outputs_of
+from l2s_cli.sdk import ExampleMetric, Labels, OptionError, Sentence
+from l2s_cli.sdk.metrics import Mark, Sketch, Structure, percent
 from l2s_cli.tasks.coref.annotation import gold_spans
 
 _NAMES = ("muc", "b_cubed", "ceaf_e")
 
 
 def _best_matching(rows: NDArray[Any], columns: NDArray[Any], gains: NDArray[Any]) -> float:
-    """Each row gets a spare column of no gain, so that a full matching exists; adding 1 keeps that an edge."""
+    """The largest total gain of a one-to-one matching in a sparse graph.
+
+    scipy matches every row, so each gets a spare column of no gain. It takes 0 for no edge, so all gains get 1 more.
+    """
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
@@ -36,18 +37,19 @@ def _best_matching(rows: NDArray[Any], columns: NDArray[Any], gains: NDArray[Any
     return float(graph[min_weight_full_bipartite_matching(graph, maximize=True)].sum()) - len(spare)
 
 
-class Coreference(Metric):
+class Coreference(ExampleMetric):
     headline = "conll_f1"
 
-    def __init__(self) -> None:
+    def __init__(self, labels: Labels) -> None:
+        if not find_spec("scipy"):
+            raise OptionError("scoring coreference needs scipy: pip install 'l2s-cli[coref]'")
+        super().__init__(labels)
         # For each measure, recall's numerator and denominator, then precision's.
         self.counts = np.zeros((len(_NAMES), 4))
         self.documents = self.mentions = 0
 
-    def add(self, batch: Batch) -> None:
-        for visit in batch.visits:
-            gold = [span.entity for span in gold_spans(Document.of(visit))]
-            self.add_document(gold, outputs_of(batch, visit))
+    def count(self, sentence: Sentence, outputs: list[int]) -> None:
+        self.add_document([span.entity for span in gold_spans(sentence.document())], outputs)
 
     def add_document(self, gold: Sequence[int], predicted: Sequence[int]) -> None:
         """Each gives the mentions' clusters."""
@@ -66,16 +68,16 @@ class Coreference(Metric):
             (matched, len(key_sizes), matched, len(response_sizes)),
         ]
 
-    def sketch(self, batch: Batch, visit: Visit) -> Sketch:
+    def draw(self, sentence: Sentence, outputs: list[int]) -> Sketch:
         """Each mention is labelled with the place of its cluster's first, so that the two sides can agree."""
-        spans = gold_spans(Document.of(visit))
+        spans = gold_spans(sentence.document())
 
         def structure(entities: Sequence[int]) -> Structure:
             firsts: dict[int, int] = {}
             labels = [str(firsts.setdefault(entity, place)) for place, entity in enumerate(entities, 1)]
             return Structure([Mark(span.first, span.last, label) for span, label in zip(spans, labels)])
 
-        return Sketch(words_of(visit), structure([span.entity for span in spans]), structure(outputs_of(batch, visit)))
+        return Sketch(sentence.words(), structure([span.entity for span in spans]), structure(outputs))
 
     def results(self) -> dict[str, Any]:
         measures = {}

@@ -42,21 +42,15 @@ class Parser(Struct):
 @kernel
 def _read_gold(sentence: Sentence, parser: Parser, tree: Table) -> None:
     for token in sentence:
-        tree[token.index + 1, TRUE_HEAD] = token.label_at(0)
-        if token.labelled and (token.label_count != 2 or not 1 <= token.label_at(1) <= parser.relations):
-            token.reject("a label is head,relation with a relation from 1 to --num_label; raise that if need be")
-        if token.label_at(0) > len(sentence):
-            token.reject("the head is beyond the sentence; number its words from 1, with 0 for the root")
-    word = gold.prepare(tree)
-    if word:
-        sentence[word - 1].reject("the heads above this word form a cycle; mend them so that they lead to 0")
+        tree[token.index + 1, TRUE_HEAD] = token.head
+    gold.prepare(tree)
 
 
 @inline
 def _arc_loss(token: Token, head: int, relation: int) -> int:
     if not token.labelled:
         return 0
-    return _WRONG_HEAD if head != token.label_at(0) else _WRONG_RELATION * (relation != token.label_at(1))
+    return _WRONG_HEAD if head != token.head else _WRONG_RELATION * (relation != token.label)
 
 
 @kernel
@@ -86,8 +80,8 @@ def _choose_relation(
     if head == ROOT and parser.root_relation:
         return parser.root_relation
     word, allowed = token.index + 1, parser.inner_relations
-    is_right = head == tree[word, GOLD_HEAD] and token.label_at(1) != parser.root_relation
-    reference = token.label_at(1) if is_right else MISSING
+    is_right = head == tree[word, GOLD_HEAD] and token.label != parser.root_relation
+    reference = token.label if is_right else MISSING
     if parser.budget.applies(search):
         guess = guess_relation(search, parser.budget, parse, known, (head, word), allowed, reference)
         if guess != NO_GUESS:
@@ -98,7 +92,7 @@ def _choose_relation(
 
 @kernel
 def _lower(search: Search, token: Token, parser: Parser, parse: Table, known: Table, tree: Table) -> None:
-    word, truth = token.index + 1, token.label_at(0)
+    word, truth = token.index + 1, token.head
     head, relation = parse[word, HEAD], parse[word, RELATION]
     describe(search, parser.lifted_features, parse, known, (head, word, ROOT))
     lifted = search.needs_reference and head == tree[word, GOLD_HEAD] and can_lower(parse, word, truth)

@@ -11,6 +11,7 @@ from l2s_cli.formats.choice import chosen_format
 from l2s_cli.formats.conllu import Conllu
 from l2s_cli.formats.format import Format
 from l2s_cli.formats.labels import Labels
+from l2s_cli.formats.vw_trees import VwTrees
 from l2s_cli.metrics.attachment import Attachment
 from l2s_cli.metrics.metric import Metric
 from l2s_cli.native import Byte, Vector
@@ -22,7 +23,6 @@ from l2s_cli.tasks.dep_parser.budget import Budget
 from l2s_cli.tasks.dep_parser.decoder import LONGEST_IN_BEAM, Parser, parse_sentence
 from l2s_cli.tasks.dep_parser.state import MOVES
 from l2s_cli.tasks.dep_parser.templates import Templates
-from l2s_cli.tasks.dep_parser.vw_trees import VwTrees
 from l2s_cli.tasks.dep_parser.words import Annotations
 
 _SYSTEMS = {"hybrid": "hybrid", "eager": "eager", "1": "hybrid", "2": "eager"}
@@ -114,7 +114,7 @@ class dep_parser(Task):
         if name == "conllu":
             for option in self.settings.given.keys() & {"quadratic", "cubic"}:
                 raise OptionError(f"--{option} has no effect on parsing CoNLL-U, which has no namespaces; leave it out")
-            return Conllu(self.labels, trees=True)
+            return Conllu(self.labels, gold=("head", "deprel"))
         if name != "vw":
             raise OptionError("dep_parser reads CoNLL-U or VW text; for ten columns, give --format conllu")
         if self.labels.named and self.labels.count:
@@ -170,7 +170,7 @@ class dep_parser(Task):
     def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
         lines, block = visit.lines(), visit.block
         shown = [block.lines[at] for at in range(lines.first, min(lines.stop, lines.first + _SHOWN))]
-        gold = [block.costs[line.first_cost].action if line.labelled else "?" for line in shown]
+        gold = [line.head if line.labelled else "?" for line in shown]
         heads = batch.outputs.array()[visit.first_output : visit.stop_output : 2][:_SHOWN].tolist()
         return " ".join(map(str, gold)), " ".join(map(str, heads))
 

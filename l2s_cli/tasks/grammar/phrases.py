@@ -57,7 +57,7 @@ def _read_word(sentence: Sentence, lexicon: Lexicon, at: int, word: NDArray[Any]
         token.reject("the word lacks UPOS or HEAD; run the text through a tagger and a parser first")
     word[KEY], word[TAG], word[ENDING] = lexicon.lower(number), token.column_key(UPOS), lexicon.suffix(number, 3)
     word[VERB_ENDING] = lexicon.suffix(number, 1) if tag == "VERB" else 0
-    word[HEAD], word[LEFTMOST], word[START] = token.label_at(0) - 1, at, at
+    word[HEAD], word[LEFTMOST], word[START] = token.head - 1, at, at
     word[ARTICLE] = (max(_place_among(text, _ARTICLE_WORDS), 0) + 1) // 2 if tag == "DET" else NONE
     word[IS_HEAD] = (tag == "NOUN" or tag == "PROPN") and _place_among(token.column(DEPREL), _INSIDE) == ABSENT
     word[FORM], word[NUMBER_VARIES] = 0, False

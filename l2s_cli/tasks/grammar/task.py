@@ -52,7 +52,7 @@ class Grammar(RankingTask):
     defaults: ClassVar[dict[str, Any]] = {"search_reduction": "softmax", "learning_rate": 0.02}
 
     def reader(self) -> Conllu:
-        return Conllu(self.labels, trees=True)
+        return Conllu(self.labels, gold=("head", "deprel"))
 
     def start(self, training: bool) -> None:
         """Training sees many errors. Scores are log-probabilities, so Bayes' rule for fewer is one subtraction."""

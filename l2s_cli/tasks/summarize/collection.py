@@ -1,9 +1,12 @@
 """Reading parsed documents with their queries and reference summaries, and writing summaries.
 
-The example's tokens are the document's words, then the query's, then one for each reference. The first label is a
-word's sentence, or QUERY, or REFERENCE. A word's next labels are its head's place in the document, whether it is
-tied to that head, and how many words it counts as. The rest number its ROUGE terms, which only documents with
-references have.
+The example's tokens are the document's words, then the query's, then one for each reference. Their annotations are
+
+    sentence  a word's sentence, or QUERY, or REFERENCE
+    head      its head's place in the document
+    tied      whether it must stay with that head
+    size      how many words it counts as
+    terms     the numbers of its ROUGE terms, in documents that have references
 """
 
 import re
@@ -11,14 +14,14 @@ from itertools import chain
 
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.formats.conllu import DEPREL, FORM, Conllu
-from l2s_cli.formats.documents import Document, Documents, append
+from l2s_cli.formats.documents import Document, Documents
 from l2s_cli.formats.format import LineFormat
 from l2s_cli.formats.labels import Labels
+from l2s_cli.formats.text import append_text
 from l2s_cli.metrics.rouge import terms
 from l2s_cli.native import Byte, Vector
 from l2s_cli.tasks._ranking import outputs_of
 
-SENTENCE, HEAD, TIED, SIZE, TERMS = range(5)
 QUERY, REFERENCE = -1, -2
 ROOT = -1
 
@@ -59,42 +62,45 @@ class Collections(Documents):
 
     def __init__(self, labels: Labels, needs_trees: bool) -> None:
         self.labels, self.needs_trees = labels, needs_trees
-        self.conllu = Conllu(Labels(), trees=needs_trees)
+        self.conllu = Conllu(Labels(), gold=["head"] if needs_trees else [])
 
     def sentence_format(self, text: bytes) -> LineFormat:
         return self.conllu
 
-    def _words(self, document: Document, forms: list[str]) -> list[list[int]]:
+    def _attach_trees(self, document: Document, forms: list[str]) -> None:
         """Without trees, a sentence is one piece: each word is tied to the one before."""
-        labels, firsts = [], (document.examples["first"] - document.first_line).tolist()
-        rows = zip(document.sentences(), document.labels(), document.column(DEPREL), forms)
-        for word, (sentence, arc, relation, form) in enumerate(rows):
+        sentences, heads, ties = document.sentences(), [], []
+        for word, (head, relation, form) in enumerate(zip(document.heads(), document.column(DEPREL), forms)):
             if not self.needs_trees:
-                head, tied = word - 1 if word > firsts[sentence] else ROOT, True
-            elif not arc:
+                head, tied = word - 1 if word and sentences[word - 1] == sentences[word] else ROOT, True
+            elif head is None:
                 raise document.error(word, f"{form!r} has no head; parse the text, or give --summary_method extract")
             else:
-                head = firsts[sentence] + arc[0] - 1 if arc[0] else ROOT
                 tied = relation in _TIED or relation.partition(":")[0] in _TIED or form.lower() in _NEGATIONS
-            labels.append([sentence, head, tied and head != ROOT, count_words(form)])
-        return labels
+            heads.append(head)
+            ties.append(tied and head != ROOT)
+        document.attach("sentence", enumerate(sentences))
+        document.attach("head", enumerate(heads))
+        document.attach("tied", enumerate(ties))
 
     def annotate(self, document: Document) -> None:
         forms, wanted = document.column(FORM), list(map(terms, references(document)))
-        labels = self._words(document, forms)
+        self._attach_trees(document, forms)
+        document.attach("size", enumerate(map(count_words, forms)))
         numbers = {term: number for number, term in enumerate(dict.fromkeys(chain(*wanted)), 1)}
-        for word_labels, form in zip(labels, forms if wanted else ()):
-            word_labels += [numbers.get(term, 0) for term in terms(form)]
+        if wanted:
+            found = ((word, numbers.get(term, 0)) for word, form in enumerate(forms) for term in terms(form))
+            document.attach("terms", found)
         for name, value, at in document.comments():
-            for found in _WORD.finditer(value) if name in _QUERIES else ():
-                start = document.text.index(found[0].encode(), at)
-                document.add_token(start, start + len(found[0].encode()))
-                labels.append([QUERY])
+            for query_word in map(str.encode, _WORD.findall(value)) if name in _QUERIES else ():
+                start = document.text.index(query_word, at)
+                document.attach("sentence", [(document.add_token(start, start + len(query_word)), QUERY)])
         for reference in wanted:
-            document.add_token(0, 0)
-            labels.append([REFERENCE, *map(numbers.__getitem__, reference)])
-        document.join(labels, labelled=any(len(reference) > 1 for reference in wanted))
+            token = document.add_token(0, 0)
+            document.attach("sentence", [(token, REFERENCE)])
+            document.attach("terms", [(token, numbers[term]) for term in reference])
+        document.join(labelled=any(len(reference) > 1 for reference in wanted))
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         for visit in batch.visits:
-            append(out, f"{summary_text(batch, visit)}\n".encode())
+            append_text(out, f"{summary_text(batch, visit)}\n")

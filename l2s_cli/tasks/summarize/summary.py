@@ -7,7 +7,7 @@ references that have it k times or more. A word that comes between two others de
 from l2s_cli.features.numbering import Numbering
 from l2s_cli.native import Struct, Vector, inline, kernel
 from l2s_cli.search.sentence import Sentence
-from l2s_cli.tasks.summarize.collection import REFERENCE, SENTENCE
+from l2s_cli.tasks.summarize.collection import REFERENCE
 from l2s_cli.tasks.summarize.vine import NONE, Vine
 
 
@@ -39,17 +39,18 @@ class Summary(Struct):
         self.worth.zeros(1)
         references, self.bigrams = 0, 0.0
         for token in document:
-            references += token.label_at(SENTENCE) == REFERENCE
+            references += token.annotation("sentence") == REFERENCE
         for index in range(len(document) - references, len(document)):
             token = document[index]
-            self.bigrams += max(token.label_count - 2, 0) / references
-            self.held.zeros(len(self.worth) + token.label_count)
-            for at in range(2, token.label_count):
-                left, right = token.label_at(at - 1), token.label_at(at)
+            length = token.annotation_count("terms")
+            self.bigrams += max(length - 1, 0) / references
+            self.held.zeros(len(self.worth) + length)
+            for at in range(1, length):
+                left, right = token.annotation("terms", at - 1), token.annotation("terms", at)
                 first = self._number(_occurrence(left, right, 1))
                 self.held[first] += 1
                 number = self._number(_occurrence(left, right, self.held[first]))
-                self.worth[number] += 1 / (references * (token.label_count - 2))
+                self.worth[number] += 1 / (references * (length - 1))
 
     @inline
     def _number(self, occurrence: int) -> int:

@@ -8,7 +8,7 @@ from l2s_cli.features.numbering import Numbering
 from l2s_cli.formats.conllu import DEPREL, UPOS
 from l2s_cli.native import Struct, Vector, inline, kernel
 from l2s_cli.search.sentence import Sentence
-from l2s_cli.tasks.summarize.collection import HEAD, QUERY, ROOT, SENTENCE, SIZE, TERMS, TIED
+from l2s_cli.tasks.summarize.collection import QUERY, ROOT
 
 NONE = -1
 _STEM_LENGTH = 5
@@ -120,7 +120,7 @@ def _read_words(vine: Vine, document: Sentence) -> None:
     vine.stems.zeros(1)
     vine.words.size = vine.terms.size = vine.passages.size = 0
     for token in document:
-        sentence, size = token.label_at(SENTENCE), token.label_at(SIZE)
+        sentence, size = token.annotation("sentence"), token.annotation("size")
         if sentence < QUERY:
             break
         spelling = lexicon.word_of(token)
@@ -143,8 +143,8 @@ def _read_words(vine: Vine, document: Sentence) -> None:
         word.bracketed = opened_in == sentence
         opened_in = NONE if token.text in (")", "]") else opened_in
         word.first_term = len(vine.terms)
-        for at in range(TERMS, token.label_count):
-            vine.terms.push(token.label_at(at))
+        for at in range(token.annotation_count("terms")):
+            vine.terms.push(token.annotation("terms", at))
         word.stop_term = len(vine.terms)
         place += size
         if sentence == len(vine.passages):
@@ -167,11 +167,11 @@ def _make_units(vine: Vine, document: Sentence) -> None:
     words, members = vine.words, vine.members
     vine.units.size = members.size = 0
     for index in range(len(words) - 1, -1, -1):
-        head = document[index].label_at(HEAD)
+        head = document[index].annotation("head")
         if head != ROOT:
             words[index].sibling, words[head].first_child = words[head].first_child, index
     for index in range(len(words)):
-        if document[index].label_at(HEAD) == ROOT:
+        if document[index].annotation("head") == ROOT:
             _add_unit(vine, document, index, NONE)
     number = 0
     while number < len(vine.units):
@@ -183,7 +183,7 @@ def _make_units(vine: Vine, document: Sentence) -> None:
             vine.units[number].size += word.size
             while child != NONE:
                 words[child].depth = word.depth + 1
-                if document[child].label_at(TIED) or not words[child].size:
+                if document[child].annotation("tied") or not words[child].size:
                     members.push(child)
                 else:
                     _add_unit(vine, document, child, number)

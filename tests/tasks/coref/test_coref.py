@@ -69,13 +69,14 @@ def test_predictions_ignore_the_gold_entities(model):
 
 
 def test_conllu_keeps_all_but_what_described_the_old_entities(model):
-    gold = conllu("Ann:Entity=(5-person-new Lee:Entity=5)|SpaceAfter=No saw Ann:Bridge=5<9|Entity=(9-x Lee:Entity=9)")
-    expected = conllu("Ann:Entity=(1 Lee:Entity=1)|SpaceAfter=No saw Ann:Entity=(1 Lee:Entity=1)")
+    first = "Ann:Entity=(5-person-2-link:sgl Lee:Entity=5)|SpaceAfter=No"
+    gold = conllu(f"{first} saw Ann:Bridge=5<9|Entity=(9-person-1 Lee:Entity=9)")
+    expected = conllu("Ann:Entity=(1-person-2 Lee:Entity=1)|SpaceAfter=No saw Ann:Entity=(1-person-1 Lee:Entity=1)")
     assert predict(model, gold) == expected
 
 
 def test_named_entities_stay_unique_in_the_file(model):
-    names = re.findall(r"Entity=\((\w+)\)", predict(model, conllu("Ann:Entity=(e1-person)") * 2))
+    names = re.findall(r"Entity=\((\w+)-person\)", predict(model, conllu("Ann:Entity=(e1-person)") * 2))
     assert len(set(names)) == 2
 
 

@@ -3,6 +3,7 @@ import random
 import pytest
 from scorch import scores
 
+from l2s_cli import Labels
 from l2s_cli.tasks.coref.scores import Coreference
 
 
@@ -16,7 +17,7 @@ def clusters(documents):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_measures_agree_with_scorch(seed):
-    draw, metric = random.Random(seed), Coreference()
+    draw, metric = random.Random(seed), Coreference(Labels())
     sizes = [draw.randint(1, 30) for _ in range(draw.randint(1, 3))]
     gold, predicted = ([draw.choices(range(draw.choice([1, 4, 12, 1000])), k=size) for size in sizes] for _ in range(2))
     for pair in zip([*gold, []], [*predicted, []]):

@@ -142,7 +142,7 @@ def test_any_feature_of_a_vw_line_counts():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("0,1 | a\n3,1 | b\n", "text:2: the head is beyond the sentence"),
+        ("0,1 | a\n3,1 | b\n", "text:2: the head of 'b' is beyond the sentence"),
         ("0,1 | a\n3,1 | b\n2,1 | c\n", "text:[23]: .* cycle"),
         ("0,1 | a\n1,13 | b\n", "text:2: .*--num_label"),
         ("0 | a\n", "text:1: a label is head,relation"),

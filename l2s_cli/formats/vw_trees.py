@@ -23,8 +23,10 @@ def _write_arcs(batch: Batch, out: Vector[Byte]) -> None:
 
 
 class VwTrees(VwText):
+    """Gives each token a `head`, and its relation as `label`. A task outputs those two for each."""
+
     def __init__(self, settings: Settings, labels: Labels) -> None:
-        super().__init__(settings, vw_labels.NUMBERS, labels, multiline=True)
+        super().__init__(settings, vw_labels.ARC, labels, multiline=True)
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         _write_arcs(batch, out)
