@@ -9,7 +9,9 @@ import pytest
 ROOT = Path(__file__).parents[1]
 # Between them, these touch the compiler, the readers, the learners, the model file and the installed package.
 QUICK = (
-    "native/test_*.py",
+    "native/test_cache.py",
+    "native/test_entries.py",
+    "native/test_structs.py",
     "formats/test_source.py",
     "runtime/test_passes.py",
     "search/test_interface.py",

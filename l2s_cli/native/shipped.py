@@ -32,21 +32,25 @@ def path() -> Path:
     return FOLDER / PATTERN.replace("*", f"{_checksum(str(FOLDER.parent)):08x}")
 
 
-@functools.cache
-def _library() -> ctypes.CDLL | None:
+def _fill_imports(library: ctypes.CDLL) -> None:
     from l2s_cli.native.entries import CALLBACKS
 
+    names = (ctypes.c_char_p.in_dll(library, IMPORT_NAMES).value or b"").decode().split()
+    table = (ctypes.c_void_p * len(names)).in_dll(library, IMPORT_TABLE)
+    process = ctypes.CDLL(None)
+    for index, name in enumerate(names):
+        table[index] = CALLBACKS.get(name) or ctypes.cast(process[name], ctypes.c_void_p).value
+
+
+@functools.cache
+def _library() -> ctypes.CDLL | None:
     if not (any(FOLDER.glob(PATTERN)) and runs_portable_code()):
         return None
     try:
         library = ctypes.CDLL(str(path()))
-    except OSError:
+        _fill_imports(library)
+    except (OSError, AttributeError):  # The source has been edited, or this system's C library lacks a function.
         return None
-    names = ctypes.c_char_p.in_dll(library, IMPORT_NAMES).value or b""
-    table = (ctypes.c_void_p * len(names.split())).in_dll(library, IMPORT_TABLE)
-    process = ctypes.CDLL(None)
-    for index, name in enumerate(names.decode().split()):
-        table[index] = CALLBACKS.get(name) or ctypes.cast(process[name], ctypes.c_void_p).value
     return library
 
 

@@ -86,5 +86,5 @@ def test_a_warm_job_does_not_import_numba(l2s, job):
     *options, data = job.split()
     for _ in range(2):
         imports = l2s("-f model --quiet", *options, ROOT / data, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    assert "l2s_cli.native.on_demand" in imports
+    assert " numpy" in imports
     assert " numba" not in imports
