@@ -239,6 +239,9 @@ class VwText(LineFormat):
         else:
             parse_lines(self.grammar, cursor, block, self.space)
 
+    def revise(self, block: Block, first: int) -> None:
+        """Go over the examples from this one on, in a format that gives some lines a meaning of its own."""
+
     def parse_until_error(self, cursor: Cursor, block: Block) -> DataError | None:
         error = super().parse_until_error(cursor, block)
         has_tokens = self.multiline and self.grammar.label.kind != CANDIDATE
