@@ -225,7 +225,7 @@ class Section:
     def get(self, name: str, default: T) -> T:
         """An option's value, or `default` if it has none."""
         value = getattr(self, name)
-        return default if value is None else value  # type: ignore[no-any-return]
+        return default if value is None else value
 
     def given(self, name: str) -> bool:
         return name in self.settings.given

@@ -9,7 +9,7 @@ import select
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import IO, Any
 
 # The signals that ask a run to stop: Ctrl-C, `kill`, and the closing of the terminal.
@@ -101,21 +101,6 @@ class InputPoller:
             deadline = time.perf_counter() + _SPIN_SECONDS
             while not self._poll.poll(0) and time.perf_counter() < deadline:
                 os.sched_yield()
-
-
-def signal_numbers() -> Iterator[int]:
-    """The number of each handled signal as it arrives. Another thread can wait on this while the main one is busy."""
-    if os.name == "posix":
-        reader, writer = os.pipe()
-        os.set_blocking(writer, False)
-        signal.set_wakeup_fd(writer)
-        return iter(lambda: os.read(reader, 1)[0], None)
-    import socket
-
-    receiver, sender = socket.socketpair()
-    sender.setblocking(False)
-    signal.set_wakeup_fd(sender.detach())
-    return iter(lambda: receiver.recv(1)[0], None)
 
 
 def fork_session() -> int:

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from l2s_cli.features.batch import Batch
 from l2s_cli.formats.source import Source
 from l2s_cli.native import Byte, Vector
-from l2s_cli.runtime.dataset import Dataset
+from l2s_cli.runtime.callbacks import Callback
+from l2s_cli.runtime.jobs import predict, train
 from l2s_cli.runtime.model import Model
-from l2s_cli.runtime.passes import Passes
 from scripts.files import CHECKOUT
 
 _COSTS = "1:0 2:1 3:0.5 |w a b:0.5\n1:1 2:0 'tag|w c |x:2 d:e\n2:2 3:0 |w a c:-1e1\n"
@@ -30,11 +31,13 @@ class Kind:
 
     def run(self, model: Model, text: bytes, training: bool) -> bytes:
         """Start a model, run it over some text in this kind's format, and return its predictions."""
-        passes, out = Passes(model, training), Vector[int](Byte)
-        data = Dataset(model.learner.format, [Source(self.file_name, content=text)], rereads=True)
-        model.start(training, data)
-        passes.observers.append(lambda batch: model.learner.write(batch, out))
-        passes.run(data)
+        out = Vector[int](Byte)
+
+        class Writing(Callback):
+            def after_batch(self, batch: Batch) -> None:
+                model.answers.write(batch, out)
+
+        (train if training else predict)(model, [Source(self.file_name, content=text)], [Writing()])
         return out.array().tobytes()
 
     def train(self, text: bytes, passes: int = 2) -> Model:

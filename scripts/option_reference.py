@@ -18,7 +18,7 @@ The same names serve `l2s train`, `l2s predict` and the Python API. An option th
 refused. In the last column, *kept* means that a model remembers the value until you give another, and *fixed* that it
 cannot change after training starts. `python -m scripts.option_reference` writes this page.
 """
-_IN_MODEL = {Saved.NO: "", Saved.DEFAULT: "kept", Saved.FIXED: "fixed"}
+_IN_MODEL = {Saved.NO: "", Saved.DEFAULT: "kept", Saved.FIXED: "fixed", Saved.FIRST: "kept"}
 
 
 def _table(title: str, options: Iterable[Option[Any]]) -> Iterator[str]:

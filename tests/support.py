@@ -4,9 +4,9 @@ from pathlib import Path
 
 from l2s_cli.formats.source import Source
 from l2s_cli.native import Byte, Vector
-from l2s_cli.runtime.dataset import Dataset
+from l2s_cli.runtime import jobs
+from l2s_cli.runtime.callbacks import Callback
 from l2s_cli.runtime.model import Model
-from l2s_cli.runtime.passes import Passes
 
 DATA = Path(__file__).parents[1] / "data"
 
@@ -15,15 +15,17 @@ def source(text, name="text"):
     return Source(name, content=text.encode() if isinstance(text, str) else text)
 
 
+class Each(Callback):
+    """Shows each batch to a function."""
+
+    def __init__(self, function, needs_scores=False):
+        self.after_batch, self.needs_scores = function, needs_scores
+
+
 def run(model, text, training, raw=False):
-    """Run a model that has not started over some text, and return what -p, or -r, would get."""
-    passes, out = Passes(model, training), Vector(Byte)
-    data = Dataset(model.learner.format, [source(text)], rereads=True)
-    model.start(training, data)
-    write = model.learner.write_raw if raw else model.learner.write
-    passes.keeps_scores = raw
-    passes.observers.append(lambda batch: write(batch, out))
-    passes.run(data)
+    """Run a model over some text, and return what -p, or -r, would get."""
+    out, write = Vector(Byte), model.answers.write_raw if raw else model.answers.write
+    (jobs.train if training else jobs.predict)(model, [source(text)], [Each(lambda batch: write(batch, out), raw)])
     return out.array().tobytes().decode()
 
 

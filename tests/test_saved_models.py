@@ -45,4 +45,4 @@ def test_it_predicts_as_it_did_and_can_train_on(folder):
 
     resumed = Model.load(path, {})
     kind.run(resumed, data.read_bytes(), training=True)
-    assert resumed.passes == model_file.read(path)["passes"] + 1
+    assert resumed.last.passes == model_file.read(path)["stages"][-1]["passes"] + 1

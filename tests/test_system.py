@@ -1,6 +1,5 @@
 import os
 import re
-import signal
 import subprocess
 import sys
 import tomllib
@@ -52,19 +51,6 @@ def test_python_trains_without_them():
     program = "from l2s_cli import Estimator; print(*Estimator(oaa=2).fit(['1 | a', '2 | b']).predict(['| b', '| a']))"
     done = python(WITHOUT_UNIX + program)
     assert done.stdout == b"2 1\n", done.stderr
-
-
-def test_a_signal_is_heard_where_a_pipe_cannot_carry_it():
-    program = """
-import os, signal
-from l2s_cli import system
-os.name = "nt"
-numbers = system.signal_numbers()
-signal.signal(signal.SIGTERM, lambda *_: None)
-signal.raise_signal(signal.SIGTERM)
-print(next(numbers))
-"""
-    assert int(python(program).stdout) == signal.SIGTERM
 
 
 def test_ctrl_c_during_the_imports_gives_one_line():

@@ -13,21 +13,19 @@ from l2s_cli.api import scoring
 from l2s_cli.api.answers import Scores, softmax
 from l2s_cli.api.bandit import Trial
 from l2s_cli.api.inputs import Data, Example, File, Input
-from l2s_cli.api.interruptible import run_interruptibly
 from l2s_cli.api.labels import Spellings
-from l2s_cli.api.session import Session, warn
+from l2s_cli.api.session import Session
 from l2s_cli.api.settings import for_model
-from l2s_cli.api.training import Training
 from l2s_cli.errors import L2sError, OptionError
 from l2s_cli.features.batch import Batch
-from l2s_cli.formats.format import stop_at
 from l2s_cli.native import Byte, Vector
 from l2s_cli.reductions.flat import FlatLearner
 from l2s_cli.runtime import model_file
-from l2s_cli.runtime.dataset import Dataset
-from l2s_cli.runtime.evaluation import DevSet, Evaluation
+from l2s_cli.runtime.callbacks import Job
+from l2s_cli.runtime.evaluation import Evaluation
+from l2s_cli.runtime.jobs import train
 from l2s_cli.runtime.model import Contents
-from l2s_cli.runtime.passes import PassOptions
+from l2s_cli.runtime.options import PassOptions
 from l2s_cli.search.task_learner import TaskLearner
 
 _LABELS = "python_labels"
@@ -88,7 +86,7 @@ class Estimator:
         """Only scikit-learn calls this. Its splitters stratify a classifier's labels, which sequences cannot be."""
         from sklearn.utils import ClassifierTags, InputTags, RegressorTags, Tags, TargetTags
 
-        options = (self._saved["options"] if self._saved else {}) | self._options
+        options = (self._saved["stages"][-1]["options"] if self._saved else {}) | self._options
         learners = [name for name in _NOT_REGRESSION if options.get(name) is not None]
         kind = "classifier" if learners == ["oaa"] else None if learners else "regressor"
         return Tags(
@@ -116,47 +114,43 @@ class Estimator:
     @staticmethod
     def _labelled(contents: Contents, session: Session) -> Contents:
         originals = session.spellings.state(session.learner.format.labels)
-        return contents | {_LABELS: originals} if originals else contents
+        *earlier, last = contents["stages"]
+        return {"stages": [*earlier, last | {"notes": last["notes"] | {_LABELS: originals}}]} if originals else contents
 
     def _adopt(self, contents: Contents) -> None:
         self._forget()
         self._saved = contents
 
     def _session(self, options: dict[str, Any], saved: Contents | None, paths: tuple[str, ...]) -> Session:
-        spellings = Spellings(saved.get(_LABELS) if saved else None)
+        spellings = Spellings(saved["stages"][-1]["notes"].get(_LABELS) if saved else None)
         session = Session(for_model(options, saved), saved, paths, spellings)
         session.encoding = self._options.get("encoding")
-        session.on_error = warn if self._options.get("skip_bad_lines") else stop_at
         return session
 
     def _predictor(self, given: Input | None = None) -> Session:
         suffixes = _suffixes(given) if given else ()
         if suffixes not in self._predictors:
             options = {name: value for name, value in self._later.items() if name not in _OF_PASSES}
-            options |= {name: self._options.get(name) for name in ("search_task", "threads")}
+            options |= {name: self._options.get(name) for name in ("search_task", "threads", "skip_bad_lines")}
             session = self._session(options, self._contents(), given.paths if given else ())
             session.model.start(training=False)
             _ = session.answers  # Made now, or the `y` of a later `score` could respell the classes.
             self._predictors[suffixes] = session
         return self._predictors[suffixes]
 
-    def _begin(self, saved: Contents | None, given: Input, classes: Labelling = None) -> tuple[Session, Training]:
-        """A model started for training on this data."""
+    def _begin(self, saved: Contents | None, given: Input, classes: Labelling = None) -> Session:
         session = self._session(self._options | {"threads": None}, saved, given.paths)
-        if session.model.wants_survey and given is _NO_DATA:
+        if session.model.last.needs_data_to_start and given is _NO_DATA:
             raise OptionError("the classes are not known yet; give their number or named_labels, or call fit first")
         session.name_classes(() if classes is None else classes)
-        return session, Training(session, given)
+        return session
 
-    def _continuing(self, given: Input, classes: Labelling = None) -> tuple[Session, Dataset]:
+    def _continuing(self, given: Input, classes: Labelling = None) -> Session:
         """The session that `partial_fit` and its kin keep from one call to the next."""
         if self._trainer and self._trainer_suffixes == _suffixes(given):
-            data = self._trainer.dataset(given)
-        else:
-            saved = self._contents() if self.__sklearn_is_fitted__() else self._initial()
-            self._trainer, training = self._begin(saved, given, classes)
-            self._trainer_suffixes, data = _suffixes(given), training.data
-        return self._learning(self._trainer), data
+            return self._learning(self._trainer)
+        saved = self._contents() if self.__sklearn_is_fitted__() else self._initial()
+        return self._begin(saved, given, classes)
 
     def _learning(self, trainer: Session) -> Session:
         self._saved, self._predictors = None, {}
@@ -165,37 +159,42 @@ class Estimator:
     def _online(self) -> Session:
         if self._trainer and not self._trainer_suffixes:
             return self._learning(self._trainer)
-        return self._continuing(_NO_DATA)[0]
+        session = self._continuing(_NO_DATA)
+        Job(session.model, [], True).start([])
+        self._trainer, self._trainer_suffixes = session, ()
+        return self._learning(session)
 
     # Training
 
     def fit(self, X: Data, y: Labelling = None, sample_weight: Iterable[float] | None = None) -> Self:
         """Train afresh, as `l2s train` does. After Ctrl-C the estimator holds what had been learned."""
-        session, training = self._begin(self._initial(), Input(X, y, sample_weight))
-        passes = training.passes
-        passes.resumable = not self._options.get("predict_only_model")
-        if (dev := self._options.get("dev")) is not None:
-            given = Input(*dev) if isinstance(dev, tuple) else Input(dev)
-            DevSet(passes, given.sources(session.writer, session.encoding))
+        session = self._begin(self._initial(), given := Input(X, y, sample_weight))
+        sources, dev = given.sources(session.writer, session.encoding), []
+        if (named := self._options.get("dev")) is not None:
+            dev = (Input(*named) if isinstance(named, tuple) else Input(named)).sources(
+                session.writer, session.encoding
+            )
         try:
-            training.run()
+            job = train(session.model, sources, dev=dev)
         except KeyboardInterrupt as interrupt:
-            if passes.has_learned:
+            if session.model.has_learned:
                 self._adopt(self._labelled(session.model.contents(), session))
                 interrupt.add_note("The estimator holds what was learned; partial_fit goes on from there.")
             raise
-        self._adopt(self._labelled(passes.result(), session))
+        self._adopt(self._labelled(job.contents, session))
         return self
 
     def partial_fit(
         self, X: Data, y: Labelling = None, classes: Labelling = None, sample_weight: Iterable[float] | None = None
     ) -> Self:
         """One more pass, over all of this data. The first call fixes the classes: its own, and those in `classes`."""
-        session, data = self._continuing(Input(X, y, sample_weight), classes)
-        passes = session.passes(training=True)
-        passes.count, passes.holds_out = 1, False
+        session = self._continuing(given := Input(X, y, sample_weight), classes)
         with session.lock:
-            run_interruptibly(passes, data)
+            try:
+                train(session.model, given.sources(session.writer, session.encoding), once=True)
+            finally:
+                if session.model.last.has_started:
+                    self._trainer, self._trainer_suffixes = self._learning(session), _suffixes(given)
         return self
 
     def learn_single(self, x: Example, y: Any = None) -> Any:
@@ -230,7 +229,7 @@ class Estimator:
     def predict_text(self, X: Data) -> str:
         """What `l2s predict` would print: for CoNLL-U, the input with the answers filled in."""
         session, out = self._predictor(given := Input(X)), Vector[int](Byte)
-        session.observe(given, lambda batch: session.learner.write(batch, out))
+        session.observe(given, lambda batch: session.model.answers.write(batch, out))
         return out.array().tobytes().decode(errors="surrogateescape")
 
     def predict_scores(self, X: Data) -> list[list[Scores]]:
@@ -249,7 +248,7 @@ class Estimator:
         A CRF gives its marginals, which are given the whole example.
         """
         session = self._predictor(given := Input(X))
-        if session.model.saved_options.get("structured") == "crf":
+        if session.model.last.saved_options.get("structured") == "crf":
             return self._scores(session, given)
         scores, sharpness = session.answers.scores, session.search("predict_marginals").learners.current[0].sharpness()
 
@@ -279,7 +278,7 @@ class Estimator:
         """What `l2s eval --json` would print."""
         session = self._predictor(given := Input(X, y))
         evaluation = Evaluation(session.model)
-        session.observe(given, evaluation, scored=True)
+        session.observe(given, evaluation.after_batch, scored=True)
         return evaluation.results()
 
     def score(self, X: Data, y: Labelling = None) -> float:
@@ -296,7 +295,7 @@ class Estimator:
     @property
     def curve_(self) -> list[dict[str, float]]:
         """For each pass, its training loss and what was measured on the holdout or on `dev`."""
-        return list(self._contents()["curve"])
+        return list(self._contents()["stages"][-1]["curve"])
 
     # Keeping
 
@@ -311,13 +310,11 @@ class Estimator:
         loaded._adopt(model_file.read(os.fspath(path)))
         loaded._later = options
         try:
-            predictor = loaded._predictor()
-            predictor.passes(training=False)
-            predictor.model.check_options(False, [PassOptions])
+            Job(loaded._predictor().model, [], False)
         except OptionError:  # They may be meant for further training.
             loaded._later = {}
             loaded._predictors.clear()
-            loaded._begin(loaded._saved, _NO_DATA)
+            Job(loaded._begin(loaded._saved, _NO_DATA).model, [], True).start([])
         return loaded
 
     def __getstate__(self) -> dict[str, Any]:

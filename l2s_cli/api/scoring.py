@@ -27,7 +27,7 @@ def score(session: Session, given: Input) -> float:
     labels: list[NDArray[Any]] = []
 
     def observe(batch: Batch) -> None:
-        evaluation(batch)
+        evaluation.after_batch(batch)
         visits = batch.visits.array()
         labels.append(np.stack([visits["label"], visits["weight"] * visits["labelled"]]))
 

@@ -2,27 +2,30 @@
 
 import functools
 import threading
-import warnings
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, cast
 
 from l2s_cli.api.answers import Answers
 from l2s_cli.api.inputs import NAME, Example, Input, Writer, encoded
-from l2s_cli.api.interruptible import run_interruptibly
 from l2s_cli.api.labels import Spellings
-from l2s_cli.errors import DataError, OptionError
+from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
-from l2s_cli.formats.format import LineFormat, OnError, stop_at
+from l2s_cli.formats.format import LineFormat, stop_at
 from l2s_cli.formats.source import Source
+from l2s_cli.runtime.callbacks import Callback
 from l2s_cli.runtime.dataset import Dataset
+from l2s_cli.runtime.jobs import predict
 from l2s_cli.runtime.model import Contents, Model
-from l2s_cli.runtime.passes import Passes
 from l2s_cli.runtime.responder import Responder, not_one
 from l2s_cli.search.learner import SearchLearner
 
 
-def warn(error: DataError) -> None:
-    warnings.warn(f"skipped {error}", stacklevel=1)
+class _Observer(Callback):
+    def __init__(self, observe: Callable[[Batch], None], needs_scores: bool, needs_labels: bool) -> None:
+        self.observe, self.needs_scores, self.needs_labels = observe, needs_scores, needs_labels
+
+    def after_batch(self, batch: Batch) -> None:
+        self.observe(batch)
 
 
 class Session:
@@ -35,28 +38,13 @@ class Session:
         self.learner, self.spellings = self.model.learner, spellings
         self.writer = Writer(self.learner.format, spellings)
         self.encoding: str | None = None
-        self.on_error: OnError = stop_at
         self.lock = threading.RLock()  # Kernels run without the GIL, on scratch space that the learner owns.
-
-    def dataset(self, given: Input, rereads: bool = False) -> Dataset:
-        sources = given.sources(self.writer, self.encoding)
-        return Dataset(self.learner.format, sources, rereads, self.on_error, keeps_text=self.learner.reads_text)
 
     def name_classes(self, classes: Iterable[Any]) -> None:
         labels = self.learner.format.labels
         if labels.collecting:
             for label in classes:
                 labels.add(self.spellings.name(label, self.writer.kind or 0))
-
-    def passes(self, training: bool) -> Passes:
-        passes = Passes(self.model, training)
-        passes.on_error = self.on_error
-        return passes
-
-    @functools.cached_property
-    def _predicting(self) -> Passes:
-        """Kept, because it keeps the learner's twins for the other cores."""
-        return self.passes(training=False)
 
     def search(self, wanted_by: str) -> SearchLearner:
         if not isinstance(self.learner, SearchLearner):
@@ -72,9 +60,8 @@ class Session:
     ) -> None:
         """Predict, and show each batch to the observer."""
         with self.lock:
-            passes = self._predicting
-            passes.keeps_scores, passes.scored, passes.observers, passes.done = keeps_scores, scored, [observer], 0
-            run_interruptibly(passes, self.dataset(given))
+            callback = _Observer(observer, keeps_scores, scored)
+            predict(self.model, given.sources(self.writer, self.encoding), [callback])
 
     def collect(self, given: Input, read: Callable[[Batch], Iterable[Any]], keeps_scores: bool = False) -> list[Any]:
         """Predict, and gather what `read` makes of each example of each batch."""
@@ -88,8 +75,8 @@ class Session:
         if (count := sum(len(block.examples) for block in blocks)) != 1:
             raise not_one(count)
         batch = Batch.of(blocks[0])
-        batch.visits[0].set(learn=learns, serial=self.model.examples * learns)
-        self.model.examples += learns
+        batch.visits[0].set(learn=learns, serial=self.model.last.examples * learns)
+        self.model.last.examples += learns
         return batch
 
     @functools.cached_property
@@ -97,7 +84,7 @@ class Session:
         """For predicting and for learning. Only a format of lines can have them."""
         format = self.learner.format
         modes = (False, True) if isinstance(format, LineFormat) else ()
-        return [Responder(self.model, cast(LineFormat, format), learns, NAME) for learns in modes]
+        return [Responder(self.model.last, cast(LineFormat, format), learns, NAME) for learns in modes]
 
     def answer_one(self, example: Example, label: Any = None, learns: bool = False) -> Any:
         if not (text := self.writer.example(example, label)):

@@ -4,10 +4,12 @@ Text depends on no option, and it is read only by a run that has no other data, 
 """
 
 import re
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from l2s_cli.cli.options import InputOptions
 from l2s_cli.errors import DataError, OptionError
 from l2s_cli.formats.source import PIECE, Source
 from l2s_cli.runtime.atomic import write_atomically
@@ -45,6 +47,11 @@ class CacheFile:
 
 
 class Recalled(Source):
+    """The data in a cache. It is no input file, which the cache as an output would then be said to erase."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__(path, content=b"")
+
     def pieces(self) -> Iterator[bytes]:
         with Path(self.path).open("rb") as file:
             size = file.seek(0, 2)
@@ -75,3 +82,14 @@ class Copied(Source):
             self.cache.draft.write(b"\n\n")  # An example ends with its file.
         elif self.cache.draft.tell() > len(_header(0)):
             self.cache.finish()
+
+
+def through_cache(path: str, sources: list[Source], options: InputOptions) -> list[Source]:
+    """The sources, copied to the cache as they are read; or the cache itself, if there is no other data."""
+    cache = CacheFile(path)
+    recalls = not options.data and not options.kill_cache and cache.is_ours()
+    if options.data or not (options.no_stdin or sys.stdin.isatty()):
+        return [Copied(source, cache, source is sources[-1], recalls) for source in sources]
+    if not recalls:
+        raise OptionError(f"--cache_file {path}: no l2s cache to read there; name the data with -d")
+    return [Recalled(path)]

@@ -1,5 +1,6 @@
 """Find the verb, run it, and turn any failure into one line and an exit status."""
 
+import contextlib
 import gc
 import importlib
 import pkgutil
@@ -9,8 +10,9 @@ import sys
 import click
 
 from l2s_cli.cli import commands
-from l2s_cli.cli.interrupts import Interrupted
+from l2s_cli.cli.terminal import Escaping
 from l2s_cli.errors import L2sError
+from l2s_cli.runtime.interrupts import Interrupted
 from l2s_cli.system import BROKEN_PIPE_STATUS
 
 _OVERVIEW = """Learn linear, multiclass and structured predictors from a stream of examples.
@@ -50,6 +52,11 @@ def _fail(message: str, error: BaseException, status: int = 1) -> int:
 
 
 def run(arguments: list[str]) -> int:
+    with contextlib.redirect_stderr(Escaping(sys.stderr)):
+        return _run(arguments)
+
+
+def _run(arguments: list[str]) -> int:
     if not arguments:
         arguments = ["--help"] if sys.stdin.isatty() else ["train"]
     elif arguments[0] not in ("-h", "--help", "--version", *l2s.list_commands(None)):

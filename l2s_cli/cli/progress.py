@@ -2,14 +2,14 @@
 
 import copy
 import math
-import sys
-from collections.abc import Callable
 
+from l2s_cli.cli.options import ReportOptions
 from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
-from l2s_cli.options import Option, Section
-from l2s_cli.reductions.regression import Regression
-from l2s_cli.runtime.passes import Passes
+from l2s_cli.formats.printing import printable
+from l2s_cli.reductions.answers import Kind
+from l2s_cli.runtime.callbacks import Callback, Job, Say
+from l2s_cli.runtime.model import Model
 from l2s_cli.runtime.tally import Tally, count
 
 _FLAT_HEADER = """\
@@ -18,17 +18,6 @@ loss     last          counter         weight          label        predict feat
 _SEARCH_HEADER = """\
 average    since      instance            current true      current predicted   cur   cur   predic    cache  examples
 loss       last        counter           output prefix          output prefix  pass   pol     made     hits    gener  beta"""  # noqa: E501
-
-
-class ReportOptions(Section):
-    title = "Output"
-    quiet = Option(False, "Print nothing on stderr but errors.")
-    progress = Option(
-        "2.0",
-        "A row each time the examples grow by this: a whole number adds, a decimal multiplies.",
-        short="-P",
-        metavar="STEP",
-    )
 
 
 def _loss(value: float | None) -> str:
@@ -43,12 +32,12 @@ def _prefix(text: str) -> str:
     return f"[{text if len(text) <= 20 else text[:18] + '..':<20}]"
 
 
-class Progress:
+class Progress(Callback):
     """From the second pass on, with a holdout, the losses shown are the holdout's and rows end in `h`."""
 
-    def __init__(self, passes: Passes) -> None:
-        self.passes, self.learner = passes, passes.model.learner
-        step = ReportOptions(passes.model.settings).progress
+    def __init__(self, model: Model, say: Say) -> None:
+        self.learner, self.answers, self.say = model.learner, model.answers, say
+        step = ReportOptions(model.settings).progress
         self.adds = step.isdecimal()
         try:
             self.step = max(float(step), 1) if self.adds else float(step) + (float(step) <= 1)
@@ -60,10 +49,12 @@ class Progress:
         self.seen, self.held_out = Tally(), Tally()
         self._shown = (Tally(), Tally())
         self._started = False
-        self.print: Callable[[str], None] = lambda line: print(line, file=sys.stderr)
 
-    def __call__(self, batch: Batch) -> None:
-        position, others = -1, self.held_out if self.passes.training else self.seen
+    def start(self, job: Job) -> None:
+        self.passes, self.training = job.passes, job.training
+
+    def after_batch(self, batch: Batch) -> None:
+        position, others = -1, self.held_out if self.training else self.seen
         while (position := count(batch, position + 1, self.seen, others, self.due)) >= 0:
             self._row(batch, position)
             self.due = self.seen.weight + self.step if self.adds else self.due * self.step
@@ -71,12 +62,12 @@ class Progress:
     def _row(self, batch: Batch, position: int) -> None:
         learner, seen, visit = self.learner, self.seen, batch[position]
         if not self._started:
-            self.print(_SEARCH_HEADER if learner.mixing() else _FLAT_HEADER)
+            self.say(_SEARCH_HEADER if learner.mixing() else _FLAT_HEADER)
             self._started = True
         by_holdout = self.passes.done > 0 and self.held_out.labelled_weight > 0
         tally = self.held_out if by_holdout else seen
         average, recent = _loss(tally.average_since()), _loss(tally.average_since(self._shown[by_holdout]))
-        label, prediction = learner.describe(batch, visit)
+        label, prediction = map(printable, self.answers.describe(batch, visit))
         if mixing := learner.mixing():
             policy, beta = mixing
             work = " ".join(f"{_abbreviated(number):>8}" for number in (seen.decisions, seen.memo_hits, seen.problems))
@@ -85,11 +76,11 @@ class Progress:
         else:
             row = f"{average:<8} {recent:<8} {seen.examples:>12} {seen.weight:>14.1f}"
             row += f" {label:>14} {prediction:>14} {visit.features:>8}"
-        self.print(row + " h" * by_holdout)
+        self.say(f"{row} h" if by_holdout else row)
         self._shown = (copy.copy(seen), copy.copy(self.held_out))
 
-    def summarise(self) -> None:
-        seen, passes = self.seen, self.passes
+    def finish(self, job: Job) -> None:
+        seen, passes = job.passes.trained if job.is_distributed else self.seen, job.passes
         lines = ["", "finished run"]
         if passes.done > 1:
             lines += [
@@ -99,12 +90,11 @@ class Progress:
         else:
             lines.append(f"number of examples = {seen.examples}")
         lines.append(f"weighted example sum = {seen.weight:.6f}")
-        lines.append(f"weighted label sum = {seen.label_sum * isinstance(self.learner, Regression):.6f}")
-        by_holdout = passes.best_loss < math.inf and not passes.judge
-        lines.append(
-            f"average loss = {_loss(passes.best_loss if by_holdout else seen.average_since())}{' h' * by_holdout}"
-        )
+        lines.append(f"weighted label sum = {seen.label_sum if self.answers.kind is Kind.VALUE else 0:.6f}")
+        by_holdout = passes.best_loss < math.inf and not passes.has_dev
+        average = f"{_loss(passes.best_loss)} h" if by_holdout else _loss(seen.average_since())
+        lines.append(f"average loss = {average}")
         lines += [f"{name} = {value}" for name, value in self.learner.summary().items()]
         if seen.unlabelled_lines:
-            lines.append(f"tokens without a label = {seen.unlabelled_lines // passes.done}")
-        self.print("\n".join([*lines, f"total feature number = {seen.features}"]))
+            lines.append(f"tokens without a label = {seen.unlabelled_lines // max(passes.done, 1)}")
+        self.say("\n".join([*lines, f"total feature number = {seen.features}"]))

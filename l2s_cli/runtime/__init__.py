@@ -1,1 +1,1 @@
-"""From options and data to a trained model: choosing the learner, passes, holdout, and the model file."""
+"""From options and data to a model and its answers. `jobs.py` has the one `train` and the one `predict`."""

@@ -11,13 +11,16 @@ from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import MISSING, Block
 from l2s_cli.formats.labels import Labels
+from l2s_cli.formats.printing import printable
+from l2s_cli.formats.source import Source
 from l2s_cli.inference.ratios import Numbers, Ratio, Relaxed, relax
-from l2s_cli.reductions.flat import FlatLearner
-from l2s_cli.runtime.model import Model
-from l2s_cli.runtime.passes import Passes
+from l2s_cli.runtime.callbacks import Job
+from l2s_cli.runtime.dataset import Dataset
+from l2s_cli.runtime.options import RatioOptions
+from l2s_cli.runtime.results import aligned
+from l2s_cli.runtime.runner import Runner
 
 _WITH_SHARE = re.compile(r"(.+)@([-+]?[0-9]*\.?[0-9]+)")
-UNFIT = "--ratio needs a multiclass model, or a tagger that outputs one label a token"
 
 
 def _side(written: str, names: list[str]) -> NDArray[np.bool_] | None:
@@ -86,39 +89,42 @@ def gold_counts(blocks: Iterable[Block], labels: Labels) -> Numbers:
     return sum((_counts(_gold(block), labels.count) for block in blocks), np.zeros(labels.count))
 
 
-class Balancer:
-    """For a model that has started to predict."""
+def _percent(share: float | None) -> str:
+    return "none" if share is None else f"{100 * share:.2f}"
 
-    def __init__(self, model: Model) -> None:
-        labels = model.learner.labels_of_actions()
-        if labels is None:
-            raise OptionError(UNFIT)
-        self.model, self.places = model, np.array(labels) - 1
-        self.counts: Numbers = np.zeros(0)
-        self.passes = Passes(model, training=False)
-        self.passes.on_error = lambda error: None  # The pass that writes the answers will meet it too.
-        self.passes.observers.append(self._count)
 
-    def by_action(self, offsets: Numbers) -> Numbers:
-        return np.asarray(offsets[self.places], np.float64)
+def _report(ratios: Sequence[Ratio], relaxed: Relaxed) -> str:
+    rows, both = [["ratio", "share", "before", "after"]], (relaxed.before, relaxed.after)
+    for ratio in ratios:
+        rows.append([printable(ratio.name), _percent(ratio.share), *(_percent(ratio.share_in(one)) for one in both)])
+    gains = [[gain for ratio in ratios if (gain := ratio.amplification(counts)) is not None] for counts in both]
+    rows.append(["amplification", "", *(_percent(sum(some) / len(some) if some else None) for some in gains)])
+    return f"{aligned(rows)}\nrounds of decoding = {relaxed.rounds}"
 
-    def _count(self, batch: Batch) -> None:
-        visits = batch.visits.array()
-        if isinstance(self.model.learner, FlatLearner):
-            predicted = visits["prediction"].astype(np.int64)
-        else:
-            examples = batch.blocks[0].examples.array()[visits["example"]]
-            predicted, lengths = batch.outputs.array(), visits["stop_output"] - visits["first_output"]
-            if ((lengths != examples["stop"] - examples["first"]) & (lengths > 0)).any():
-                raise OptionError(UNFIT)
-        self.counts += _counts(predicted, len(self.counts))
 
-    def balance(self, blocks: Iterable[Block], ratios: Sequence[Ratio], margin: float) -> Relaxed:
-        """`blocks` is read many times."""
+def balance(job: Job, data: Iterable[Block], scored: bool) -> Numbers:
+    """The offsets of the actions' scores under which the job's ratios hold. `data` is read many times."""
+    stage, options, reference = job.stage, RatioOptions(job.settings), None
+    labels, places = stage.format.labels, np.array(stage.answers.labels_of_actions()) - 1
+    if options.ratio_data is not None:
+        source = Source(options.ratio_data, job.files.encoding)
+        reference = gold_counts(Dataset(stage.format, [source], False, job.on_error), labels)
+    ratios = read_ratios(options.ratio, labels, reference)
 
-        def decode(offsets: Numbers) -> Numbers:
-            self.passes.offsets, self.counts = self.by_action(offsets), np.zeros(len(offsets))
-            self.passes.run_pass(blocks)
-            return self.counts
+    def decode(offsets: Numbers) -> Numbers:
+        counts = np.zeros(len(offsets))
 
-        return relax(ratios, margin, decode)
+        def count(batch: Batch) -> None:
+            counts[:] += _counts(stage.answers.predicted_labels(batch), len(counts))
+
+        # The pass that writes the answers will report any example that fails here.
+        Runner(stage, count, lambda error: None, scored, offsets=offsets[places]).predict(data)
+        return counts
+
+    relaxed = relax(ratios, options.ratio_margin, decode)
+    job.report(_report(ratios, relaxed) + "\n")
+    for ratio in ratios:
+        if not ratio.holds(relaxed.after, options.ratio_margin):
+            shares = f"{_percent(ratio.share_in(relaxed.after))}%, not {_percent(ratio.share)}%"
+            job.warn(f"--ratio {printable(ratio.name)} is not met: {shares}; widen --ratio_margin")
+    return np.asarray(relaxed.offsets[places], np.float64)

@@ -8,8 +8,7 @@ from l2s_cli.formats.template_options import TemplateOptions
 from l2s_cli.formats.vw_text import TextOptions
 from l2s_cli.options import Section
 from l2s_cli.reductions.scorer import ImportanceOptions, LinkOptions
-from l2s_cli.runtime.choose_learner import LearnerOptions
-from l2s_cli.runtime.passes import PassOptions
+from l2s_cli.runtime.options import JOB_SECTIONS, LearnerOptions
 from l2s_cli.scorers.linear.regressor import UpdateOptions
 from l2s_cli.search.options import SearchOptions
 
@@ -22,8 +21,8 @@ SECTIONS: tuple[type[Section], ...] = (
     FormatOptions,
     TemplateOptions,
     UpdateOptions,
-    PassOptions,
     SearchOptions,
     ChainOptions,
     LinkOptions,
+    *JOB_SECTIONS,
 )

@@ -4,51 +4,15 @@ from typing import Any
 
 from l2s_cli.chains.options import ChainOptions
 from l2s_cli.errors import OptionError
-from l2s_cli.formats.labels import MOST_CLASSES, Labels
-from l2s_cli.options import File, Option, Saved, Section, Settings
+from l2s_cli.formats.labels import Labels
+from l2s_cli.options import Settings
 from l2s_cli.reductions.cost_sensitive import ALL_PAIRS, CLASSIFIER, REGRESSION
 from l2s_cli.reductions.flat_costs import CandidateCosts, ListedCosts
 from l2s_cli.reductions.learner import Learner
 from l2s_cli.reductions.one_against_all import OneAgainstAll
 from l2s_cli.reductions.regression import Regression
+from l2s_cli.runtime.options import OWN_TASK, LearnerOptions
 from l2s_cli.scorers.linear.regressor import UpdateOptions
-
-_LDF = {"m": "m", "mc": "mc", "multiline": "m", "multiline-classifier": "mc"}
-OWN_TASK = "<the user's own>"  # Stands in the model for a task that must be given again: loading runs no code.
-
-
-def _classes(help: str) -> Option[int | None]:
-    return Option[int | None](
-        None, help, kind=int, metavar="[K]", low=0, high=MOST_CLASSES, bare="0", saved=Saved.FIXED
-    )
-
-
-class LearnerOptions(Section):
-    title = "Learner"
-    oaa = _classes("Multiclass, one against all. Without K, classes are names collected from the data.")
-    csoaa = _classes("Cost-sensitive multiclass, by regression on the costs.")
-    wap = _classes("Cost-sensitive multiclass, by Weighted All Pairs.")
-    csoaa_ldf = Option[str | None](
-        None,
-        "Choose among candidates, a line each: by regression (m) or as a classifier (mc).",
-        choices=_LDF,
-        saved=Saved.FIXED,
-    )
-    wap_ldf = Option[str | None](
-        None, "Choose among candidates by Weighted All Pairs.", choices=_LDF, saved=Saved.FIXED
-    )
-    search = _classes("The number of labels under search. Without it, labels are names collected from the data.")
-    search_task = Option[Any](
-        None,
-        "Learn to search, with a built-in task or one from a Python file.",
-        kind=object,
-        metavar="TASK",
-        file=File.READ,
-        path=r"(.+\.py)(?::\w+)?",
-    )
-    random_seed = Option(
-        0, "The seed of shuffling and of all other random draws.", low=0, high=2**62, saved=Saved.DEFAULT
-    )
 
 
 def _implied_reduction(settings: Settings, options: LearnerOptions) -> dict[str, str]:

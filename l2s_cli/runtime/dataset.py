@@ -1,5 +1,6 @@
 """The input as blocks, for one pass or many: parsed on another thread, and parsed only once."""
 
+import abc
 import functools
 from collections.abc import Iterator, Sequence
 from typing import Any, BinaryIO
@@ -25,6 +26,23 @@ def _ones(dtype: "np.dtype[Any]", size: int) -> NDArray[Any]:
 
 def _share_ones(vector: Vector[Any], size: int) -> None:
     vector.borrow(_ones(vector.array().dtype, 1 << size.bit_length())[:size])
+
+
+class BlockSource(abc.ABC):
+    """Data that becomes blocks without being text first. It is read once, on the caller's thread."""
+
+    name = "<data>"
+
+    @abc.abstractmethod
+    def blocks(self, format: Format, on_error: OnError) -> Iterator[Block]: ...
+
+
+AnySource = Source | BlockSource
+
+
+def is_stream(source: AnySource) -> bool:
+    """Whether it is a pipe or the like, which may never end."""
+    return isinstance(source, Source) and source.size() is None
 
 
 class BlockStore:
@@ -82,28 +100,43 @@ class Dataset:
     def __init__(
         self,
         format: Format,
-        sources: Sequence[Source],
+        sources: Sequence[AnySource],
         rereads: bool,
         on_error: OnError = stop_at,
         budget: int = MEMORY_BUDGET,
         keeps_text: bool = True,
+        keeps_empty: bool = False,
     ) -> None:
         """It can be iterated more than once only if it `rereads`, and only after one whole pass.
 
-        Unless it `keeps_text`, only the tags in a block's text can be relied on.
+        Unless it `keeps_text`, only the tags in a block's text can be relied on. If it `keeps_empty`, it gives
+        even the blocks with no example, whose text, such as a last comment, a writer may carry through.
         """
         self.format, self.sources, self.on_error = format, sources, on_error
         self.store = BlockStore(budget, keeps_text) if rereads else None
-        self.stored = False
+        self.keeps_empty, self.stored = keeps_empty, False
+
+    def _read(self, source: AnySource) -> Iterator[Block]:
+        if isinstance(source, BlockSource):
+            return source.blocks(self.format, self.on_error)
+        return self.format.read(source, self.on_error)
 
     def _parse(self) -> Iterator[Block]:
         for source in self.sources:
-            for block in self.format.read(source, self.on_error):
-                if len(block.examples):
+            for block in self._read(source):
+                if len(block.examples) or self.keeps_empty:
                     if self.store:
                         self.store.add(block)
                     yield block
         self.stored = self.store is not None
 
     def __iter__(self) -> Iterator[Block]:
-        return iter(self.store) if self.store and self.stored else prefetched(self._parse())
+        if self.store and self.stored:
+            return iter(self.store)
+        is_text = all(isinstance(source, Source) for source in self.sources)
+        return prefetched(self._parse()) if is_text else self._parse()
+
+    def release(self) -> None:
+        """Free the memory of the stored blocks. It cannot be read again."""
+        if self.store:
+            self.store.held.clear()

@@ -1,57 +1,52 @@
 """Score a model on labelled data: once, or after each pass of its training."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from l2s_cli.errors import DataError, OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import Block
 from l2s_cli.formats.format import OnError, stop_at
-from l2s_cli.formats.source import Source
-from l2s_cli.metrics.accuracy import Accuracy, ClassAccuracy
+from l2s_cli.metrics.accuracy import Accuracy
 from l2s_cli.metrics.answers import Misaligned
-from l2s_cli.metrics.metric import Metric
-from l2s_cli.metrics.values import Errors, Signs
-from l2s_cli.reductions.one_against_all import OneAgainstAll
-from l2s_cli.reductions.regression import Regression
-from l2s_cli.runtime.dataset import Dataset
+from l2s_cli.reductions.answers import Kind
+from l2s_cli.runtime.callbacks import Callback, Job
+from l2s_cli.runtime.dataset import Dataset, is_stream
 from l2s_cli.runtime.model import Model
-from l2s_cli.runtime.passes import Passes, PassOptions
+from l2s_cli.runtime.options import PassOptions
+from l2s_cli.runtime.pipeline import through_earlier_stages
+from l2s_cli.runtime.results import shown
+from l2s_cli.runtime.runner import Runner
 from l2s_cli.runtime.tally import Tally
-from l2s_cli.scorers.linear.regressor import UpdateOptions
-from l2s_cli.search.task_learner import TaskLearner
 
 Results = dict[str, Any]
 
 
-def _own_metric(model: Model) -> Metric | None:
-    learner = model.learner
-    if isinstance(learner, TaskLearner):
-        return learner.task.metric()
-    if isinstance(learner, OneAgainstAll):
-        return ClassAccuracy(learner.labels)
-    if isinstance(learner, Regression):
-        return Signs() if UpdateOptions(model.settings).loss_function in ("logistic", "hinge") else Errors()
-    return None  # A cost-sensitive learner is judged by its loss alone.
+class Evaluation(Callback):
+    """Scores a model's answers by their own metric. A task that has none is scored as a tagger, if it is one."""
 
-
-class Evaluation:
-    """Observes the batches of a started model."""
+    needs_labels = True
 
     def __init__(self, model: Model) -> None:
-        self.model, self.tally = model, Tally()
-        self.metric = _own_metric(model)
-        self.headline = self.metric.headline if self.metric else ""
-        self.labelled = 0
-        self._guessed = self.metric is None and isinstance(model.learner, TaskLearner)
-        if self._guessed:
-            self.metric = Accuracy(model.learner.format.labels)
+        self.model, self.tally, self.labelled = model, Tally(), 0
+        if model.last.has_started:
+            self._choose_metric()
 
-    def __call__(self, batch: Batch) -> None:
+    def start(self, job: Job) -> None:
+        self._choose_metric()
+
+    def _choose_metric(self) -> None:
+        self.metric = self.model.answers.metric()
+        self.headline = self.metric.headline if self.metric else ""
+        self._guessed = self.metric is None and self.model.answers.kind is Kind.STRUCTURE
+        if self._guessed:
+            self.metric = Accuracy(self.model.format.labels)
+
+    def after_batch(self, batch: Batch) -> None:
         self.tally.add(batch)
         self.labelled += int(batch.visits.array()["labelled"].sum())
         try:
-            if self.metric:
+            if self.metric and len(batch.visits):
                 self.metric.add(batch)
         except Misaligned:
             if not self._guessed:
@@ -62,7 +57,7 @@ class Evaluation:
         """The metric's results, the mean loss of the labelled examples, and their number."""
         loss, unlabelled = self.tally.average_since(), self.tally.examples - self.labelled
         if loss is None:
-            cause = self.model.learner.format.unlabelled_hint if unlabelled else "the input holds no examples"
+            cause = self.model.format.unlabelled_hint if unlabelled else "the input holds no examples"
             raise DataError(f"{source + ': ' if source else ''}nothing to score: {cause}")
         common = {"loss": loss, "examples": self.labelled} | ({"unlabelled": unlabelled} if unlabelled else {})
         results = self.metric.results() if self.metric else {}
@@ -70,42 +65,34 @@ class Evaluation:
 
 
 def evaluate(model: Model, blocks: Iterable[Block], on_error: OnError = stop_at) -> Evaluation:
-    """Run a model that has started for prediction over blocks of its own format."""
-    passes, evaluation = Passes(model, training=False), Evaluation(model)
-    passes.on_error, passes.scored = on_error, True
-    passes.observers.append(evaluation)
-    passes.run_pass(blocks)
+    """Run the last stage of a model that has started for prediction, over blocks of its format."""
+    evaluation = Evaluation(model)
+    Runner(model.last, evaluation.after_batch, on_error, scored=True).predict(blocks)
     return evaluation
 
 
 class DevSet:
-    """Takes the holdout's place: it scores each pass's model as that would be once saved, so the best is kept."""
+    """Takes the holdout's place: it scores each pass's model as that would be once saved."""
 
-    def __init__(self, passes: Passes, sources: Sequence[Source]) -> None:
-        if not passes.training:
-            raise OptionError("--dev has no effect on prediction; to score a model, use l2s eval")
+    def __init__(self, job: Job) -> None:
         for name in ("holdout_period", "holdout_after"):
-            if PassOptions(passes.model.settings).given(name):
+            if PassOptions(job.settings).given(name):
                 raise OptionError(f"--dev takes the holdout's place; leave out --{name}")
-        if any(source.size() is None for source in sources):
+        if any(map(is_stream, job.dev)):
             raise OptionError("--dev is read after each pass, so it needs a file, not a pipe")
-        self.passes, self.sources = passes, sources
-        self.results: Results = {}  # Of the latest pass.
-        self.headline, self.is_best = "loss", False
-        passes.judge = self._judge
-        passes.after_pass.append(self._record)
+        self.job = job
 
-    def _judge(self, model: Model) -> float:
-        """Lower for better."""
-        copy = model.for_prediction()
-        on_error = (lambda error: None) if self.results else self.passes.on_error  # Each is reported once.
-        evaluation = evaluate(copy, Dataset(copy.learner.format, self.sources, False, on_error), on_error)
-        self.results, self.headline = evaluation.results(self.sources[0].name), evaluation.headline or "loss"
-        loss = float(self.results["loss"] if self.headline == "loss" else 100 - self.results[self.headline])
-        self.is_best = loss < self.passes.best_loss
-        return loss
-
-    def _record(self) -> None:
-        point = self.passes.model.curve[-1]
-        del point["dev"]
-        point[f"dev {self.headline}"] = self.results[self.headline]
+    def score(self) -> tuple[dict[str, float | None], float | None]:
+        """The main score by its name, and a loss that is lower for a better score."""
+        job, model = self.job, self.job.model.for_prediction()
+        on_error = job.on_error if job.passes.done == 1 else lambda error: None  # Each is reported once.
+        data = Dataset(model.format, through_earlier_stages(model, job.dev, on_error), False, on_error)
+        evaluation = evaluate(model, data, on_error)
+        results, headline = evaluation.results(job.dev[0].name), evaluation.headline or "loss"
+        loss = float(results["loss"] if headline == "loss" else 100 - results[headline])
+        scores = ", ".join(
+            f"{name} {shown(name, value)}" for name, value in results.items() if isinstance(value, float)
+        )
+        mark = " (best)" if loss < job.passes.best_loss else ""
+        job.report(f"dev after pass {job.passes.done}: {scores}{mark}")
+        return {f"dev {headline}": results[headline]}, loss

@@ -47,9 +47,9 @@ def overview(model: Model) -> dict[str, Any]:
     return {
         "options": {name: value for name, value in model.settings.stored.items() if value not in (None, [], ())},
         "labels": [] if unlabelled else model.learner.format.labels.names(),
-        "passes": model.passes,
-        "examples": model.examples,
-        "curve": model.curve,
+        "passes": model.last.passes,
+        "examples": model.last.examples,
+        "curve": model.last.curve,
         "tables": [_load(weights) for weights in _tables(model)],
     }
 

@@ -1,7 +1,9 @@
 """The model file: safetensors, with a JSON document in its metadata. It holds data only.
 
-The document has the format version, the options, and the learner's state, in which `{"$array": name}` stands for
-a tensor. The tensor `checksum` is the CRC-32 of the document and then of the other tensors, in name order.
+The document has the format's `version` and a list of `stages`. Each stage has its `options`, the state of its
+`learner`, its counts of `passes` and `examples`, its learning `curve`, and `notes`. Anywhere in the document,
+`{"$array": name}` stands for a tensor. The tensor `checksum` is the CRC-32 of the document and then of the other
+tensors, in name order.
 """
 
 import errno
@@ -16,7 +18,7 @@ from numpy.typing import NDArray
 from l2s_cli.errors import ModelError
 from l2s_cli.runtime.atomic import is_device, replacing, write_atomically
 
-VERSION = 1
+VERSION = 2
 Arrays = dict[str, NDArray[Any]]
 
 
@@ -50,8 +52,8 @@ def encode(contents: dict[str, Any]) -> bytes:
     return save(*_tensors_and_metadata(contents))
 
 
-def write(path: str, contents: dict[str, Any]) -> None:
-    """Save a model, without making a copy of it in memory."""
+def write(path: str, contents: dict[str, Any], like: str | None = None) -> None:
+    """Save a model, without making a copy of it in memory. It gets the permissions of the file `like`, if any."""
     from safetensors import SafetensorError
     from safetensors.numpy import save_file
 
@@ -59,11 +61,18 @@ def write(path: str, contents: dict[str, Any]) -> None:
         write_atomically(path, encode(contents))
         return
     tensors, metadata = _tensors_and_metadata(contents)
-    with replacing(path) as draft:
+    with replacing(path, like) as draft:
         try:
             save_file(tensors, draft, metadata)
         except SafetensorError as error:
             raise OSError(errno.EIO, str(error)) from error
+
+
+def _from_format_1(contents: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 had one stage, at the top of the document."""
+    stage = {name: contents[name] for name in ("options", "learner", "passes", "examples", "curve")}
+    notes = {"python_labels": contents["python_labels"]} if "python_labels" in contents else {}
+    return {"stages": [stage | {"notes": notes}]}
 
 
 def read(path: str) -> dict[str, Any]:
@@ -78,7 +87,9 @@ def read(path: str) -> dict[str, Any]:
         if arrays.pop("checksum").tolist() != [_checksum(document, arrays)]:
             raise damaged
         contents = json.loads(document, object_hook=lambda part: arrays[part["$array"]] if "$array" in part else part)
-        version = contents["version"]
+        version = contents.pop("version")
+        if version == 1:
+            contents, version = _from_format_1(contents), 2
     except (SafetensorError, KeyError, TypeError, ValueError, OSError) as error:
         raise damaged from error
     if version != VERSION:

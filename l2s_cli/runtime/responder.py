@@ -10,10 +10,12 @@ from l2s_cli.formats.cursor import Cursor
 from l2s_cli.formats.format import LineFormat, stop_at
 from l2s_cli.formats.labels import Labels
 from l2s_cli.native import Struct, entry, kernel
-from l2s_cli.runtime.model import Model
+from l2s_cli.runtime.stage import Stage
 
 
-class _Desk(Struct):
+class _Request(Struct):
+    """The text being answered, and all that kernels need to fill the batch for it."""
+
     block: Block
     batch: Batch
     cursor: Cursor
@@ -23,28 +25,33 @@ class _Desk(Struct):
 
 
 @kernel
-def _plan(desk: _Desk, first: int, stop: int) -> None:
-    batch = desk.batch
+def _plan(request: _Request, first: int, stop: int) -> None:
+    batch = request.batch
     batch.visits.size = batch.outputs.size = batch.scores.size = batch.done = 0
     for example in range(first, stop):
         visit = batch.visits.add()
-        visit.block, visit.example, visit.learn, visit.serial = desk.block, example, desk.learns, desk.serial + example
+        visit.block, visit.example, visit.learn, visit.serial = (
+            request.block,
+            example,
+            request.learns,
+            request.serial + example,
+        )
 
 
 @entry
-def _visit(desk: _Desk, first: int) -> None:
+def _visit(request: _Request, first: int) -> None:
     """Have the batch visit the block's examples from this one on."""
-    _plan(desk, first, len(desk.block.examples))
+    _plan(request, first, len(request.block.examples))
 
 
 @entry
-def _clear(desk: _Desk, size: int, at: int, line: int) -> None:
+def _clear(request: _Request, size: int, at: int, line: int) -> None:
     """Empty all but so many bytes of text, place the cursor, and plan for one example."""
-    desk.block.clear()
-    desk.labels.unseen.clear()  # Or a long-lived server would remember every unknown label.
-    desk.labels.unseen_spelling.size = 0
-    desk.block.text.size, desk.cursor.at, desk.cursor.line = size, at, line
-    _plan(desk, 0, 1)
+    request.block.clear()
+    request.labels.unseen.clear()  # Or a long-lived server would remember every unknown label.
+    request.labels.unseen_spelling.size = 0
+    request.block.text.size, request.cursor.at, request.cursor.line = size, at, line
+    _plan(request, 0, 1)
 
 
 def not_one(count: int) -> DataError:
@@ -54,10 +61,12 @@ def not_one(count: int) -> DataError:
 class Responder:
     """Serves one thread at a time. A batch that it gives is good until the next is asked for."""
 
-    def __init__(self, model: Model, format: LineFormat, learns: bool, source: str) -> None:
-        self.model, self.format, self.learns = model, format, learns
+    def __init__(self, stage: Stage, format: LineFormat, learns: bool, source: str) -> None:
+        self.stage, self.format, self.learns = stage, format, learns
         self.block, self.batch, self.cursor = Block(source), Batch([]), Cursor()
-        self._desk = _Desk(block=self.block, batch=self.batch, cursor=self.cursor, labels=format.labels, learns=learns)
+        self._request = _Request(
+            block=self.block, batch=self.batch, cursor=self.cursor, labels=format.labels, learns=learns
+        )
         self._room = memoryview(b"")
         self._first: Visit | None = None  # Good until the batch grows.
 
@@ -68,8 +77,8 @@ class Responder:
             self._room = self.block.text.array().data
         self._room[:size] = text
         if self.learns:
-            self._desk.serial = self.model.examples
-        _clear(self._desk, size, 0, line)
+            self._request.serial = self.stage.examples
+        _clear(self._request, size, 0, line)
         self.format.prepare(self.cursor, self.block)
         if self.block.original.size:  # Its text was replaced, and so may have moved.
             self._room = memoryview(b"")
@@ -82,7 +91,7 @@ class Responder:
         if self.block.examples.size != 1:
             raise not_one(self.block.examples.size)
         if self.learns:
-            self.model.examples += 1
+            self.stage.examples += 1
         if self._first is None:
             self._first = self.batch.visits[0]
         return self.batch, self._first
@@ -101,16 +110,16 @@ class Responder:
                 return
             yield error
             self.format.skip(self.cursor, self.block)
-            _clear(self._desk, len(self.block.text), self.cursor.at, self.cursor.line)
+            _clear(self._request, len(self.block.text), self.cursor.at, self.cursor.line)
 
     def _run(self) -> Iterator[Batch | DataError]:
         batch, first, count = self.batch, 0, self.block.examples.size
         while first < count:
             if count > 1:
-                _visit(self._desk, first)
+                _visit(self._request, first)
                 self._first = None
             try:
-                self.model.learner.run(batch, stop_at)
+                self.stage.learner.run(batch, stop_at)
             except DataError as error:
                 batch.visits.size = batch.done
                 first += batch.done + 1
@@ -119,4 +128,4 @@ class Responder:
                 first = count
                 yield batch
         if self.learns:
-            self._desk.serial = self.model.examples = self.model.examples + count
+            self._request.serial = self.stage.examples = self.stage.examples + count

@@ -39,8 +39,9 @@ class Tally(Struct):
             self.loss += visit.loss
             self.unlabelled_lines += visit.unlabelled_lines
 
-    def add(self, batch: Batch) -> None:
-        count(batch, 0, self, self, math.inf)
+    def add(self, batch: Batch, held_out: "Tally | None" = None) -> None:
+        """Add a batch that has run. Given `held_out`, the visits that were not learned from go there."""
+        count(batch, 0, self, self if held_out is None else held_out, math.inf)
 
     def merge(self, other: "Tally") -> None:
         self.set(**{name: getattr(self, name) + getattr(other, name) for name in self._kinds})

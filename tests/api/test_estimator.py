@@ -126,7 +126,7 @@ def test_several_files_compressed_or_not(tmp_path):
         ({"oaa": 4, "search_beam": 2}, "no effect"),
         ({"passes": 0}, "from 1"),
         ({"b": 20, "bit_precision": 20}, "both"),
-        ({"final_regressor": "x"}, "no option"),
+        ({"daemon": True}, "no option"),
     ],
 )
 def test_bad_options_are_refused(options, message):
@@ -328,14 +328,14 @@ def test_threads_may_share_an_estimator():
 def test_ctrl_c_stops_an_endless_fit_and_keeps_what_was_learned(monkeypatch):
     from l2s_cli.runtime.passes import Passes
 
-    end_pass, sent = Passes._end_pass, []
+    end_pass, sent = Passes.end, []
 
     def interrupt_once(*arguments):
         end_pass(*arguments)
         if not sent:
             sent.append(os.kill(os.getpid(), signal.SIGINT))
 
-    monkeypatch.setattr(Passes, "_end_pass", interrupt_once)
+    monkeypatch.setattr(Passes, "end", interrupt_once)
     tagger, threads = Estimator(search_task="sequence", passes=10**9, holdout_off=True), set(threading.enumerate())
     before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts by ignoring it.
     with pytest.raises(KeyboardInterrupt):

@@ -61,6 +61,7 @@ def test_dev_keeps_the_best_pass_and_trains_on_every_example(l2s, tmp_path):
     (tmp_path / "dev.vw").write_text("0.6 | a\n")
     log = l2s("train a.vw -l 0.03 --passes 30 --dev dev.vw -f model").stderr
     saved = model_file.read(str(tmp_path / "model"))
+    (saved,) = saved["stages"]
     losses = [point["dev loss"] for point in saved["curve"]]
     assert 1 < saved["passes"] == np.argmin(losses) + 1 == len(losses) - 3
     assert scores(l2s, "dev.vw")["loss"] == pytest.approx(min(losses))

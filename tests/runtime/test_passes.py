@@ -4,9 +4,12 @@ import pytest
 
 from l2s_cli.formats import source as sources
 from l2s_cli.native import Byte, Vector
-from l2s_cli.runtime import model_file, passes
+from l2s_cli.runtime import batching, model_file, runner
+from l2s_cli.runtime.batching import Batching
 from l2s_cli.runtime.dataset import Dataset
 from l2s_cli.runtime.model import Model
+from l2s_cli.runtime.passes import Passes
+from l2s_cli.runtime.runner import Runner
 from scripts.kinds import KINDS
 from scripts.save_models import FOLDER
 from tests.support import DATA, predict, run, source, train
@@ -27,18 +30,25 @@ def saved(model):
     return model_file.encode(model.contents())
 
 
+def train_on(model, data, count, after_batch=lambda batch: None):
+    model.start(True, data)
+    passes = Passes(model.last, count, validates=False, has_dev=False)
+    while not passes.finished:
+        trained, _ = Runner(model.last, after_batch, scored=True).train(Batching(model.last, False).batches(data))
+        passes.end(trained)
+
+
 @each_job
 def test_chunk_size_and_spilling_to_disk_change_nothing(text, options, monkeypatch):
-    monkeypatch.setattr(passes, "WINDOW", 50)
+    monkeypatch.setattr(batching, "WINDOW", 50)
     whole = train(text, passes=3, **options)
     monkeypatch.setattr(sources, "PIECE", 200)
     model = Model({"holdout_off": True, "passes": 3} | options)
     data = Dataset(model.learner.format, [source(text)], rereads=True, budget=3 * len(text) + 10_000)
-    model.start(True, data)
-    passes.Passes(model, True).run(data)
+    train_on(model, data, 3)
     assert data.store.held
     assert data.store.spilled
-    whole.curve = model.curve = []  # Losses are summed in another order.
+    whole.last.curve = model.last.curve = []  # Losses are summed in another order.
     assert saved(model) == saved(whole)
 
 
@@ -50,10 +60,7 @@ def test_a_store_that_drops_the_text_keeps_tags_and_values(budget, monkeypatch):
     def predictions(keeps_text):
         model, out = Model({"holdout_off": True, "passes": 2}), Vector(Byte)
         data = Dataset(model.learner.format, [source(text)], True, budget=budget, keeps_text=keeps_text)
-        model.start(True, data)
-        training = passes.Passes(model, True)
-        training.observers.append(lambda batch: model.learner.write(batch, out))
-        training.run(data)
+        train_on(model, data, 2, lambda batch: model.answers.write(batch, out))
         return out.tobytes().decode(), b"".join(block.text.tobytes() for block in data)
 
     (lean, left), (full, whole) = predictions(False), predictions(True)
@@ -88,7 +95,7 @@ def test_threads_change_no_prediction(text, options):
 
 @pytest.mark.parametrize("name", sorted(KINDS))
 def test_every_kind_of_model_predicts_on_threads_as_on_one(name, monkeypatch):
-    monkeypatch.setattr(passes, "_WORTH_SHARING", 1)
+    monkeypatch.setattr(runner, "_WORTH_SHARING", 1)
     kind, results = KINDS[name], []
     for threads in (1, 3):
         model = Model.load(str(FOLDER / name / "saved.model"), {"threads": threads})

@@ -9,12 +9,10 @@ import pytest
 
 from l2s_cli import task
 from l2s_cli.errors import DataError, TaskError
-from l2s_cli.formats.format import stop_at
-from l2s_cli.runtime.dataset import Dataset
+from l2s_cli.runtime import jobs
 from l2s_cli.runtime.model import Model
-from l2s_cli.runtime.passes import Passes
 from tests.search.toys import K, accuracy, chains, words
-from tests.support import predict, source, train
+from tests.support import Each, predict, source, train
 
 
 @task(labels=K, options={"bug": 0})
@@ -123,13 +121,9 @@ def test_a_rejected_example_stops_the_run_or_is_skipped():
     text = "1 | a\n\n1 | a\n2 | b\n\n3 | c\n"
     with pytest.raises(DataError, match="text:4: twos are not allowed"):
         train(text, search_task=buggy, bug=10)
-    model, errors, outputs = Model({"search_task": buggy, "bug": 10}), [], []
-    passes = Passes(model, training=True)
-    passes.on_error = errors.append
-    passes.observers.append(lambda batch: outputs.extend(batch.outputs.array()))
-    model.start(training=True)
-    passes.run(Dataset(model.learner.format, [source(text)], False, stop_at))
-    assert (len(errors), len(outputs), model.learner.trainer.decisions_learned) == (1, 2, 2)
+    model, outputs = Model({"search_task": buggy, "bug": 10, "skip_bad_lines": True}), []
+    job = jobs.train(model, [source(text)], [Each(lambda batch: outputs.extend(batch.outputs.array()))], warn=print)
+    assert (job.skipped, len(outputs), model.learner.trainer.decisions_learned) == (1, 2, 2)
 
 
 @task(hamming=True, labels=K)

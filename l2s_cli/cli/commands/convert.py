@@ -1,9 +1,9 @@
 import sys
 
 from l2s_cli.cli.arguments import Given, OptionCommand
-from l2s_cli.cli.files import FileOptions
-from l2s_cli.cli.job import Job
-from l2s_cli.cli.progress import ReportOptions
+from l2s_cli.cli.job import model_of, sources_of
+from l2s_cli.cli.options import InputOptions, ReportOptions
+from l2s_cli.cli.terminal import say, warn
 from l2s_cli.errors import OptionError
 from l2s_cli.formats.choice import FormatOptions
 from l2s_cli.formats.conversion import write_as_vw
@@ -11,7 +11,8 @@ from l2s_cli.formats.labels import LabelOptions
 from l2s_cli.formats.template_options import TemplateOptions
 from l2s_cli.native import Byte, Vector
 from l2s_cli.options import declared_in
-from l2s_cli.runtime.choose_learner import LearnerOptions
+from l2s_cli.runtime.callbacks import Job
+from l2s_cli.runtime.options import FileOptions, LearnerOptions
 from l2s_cli.tasks._tagger import Tagger
 
 HELP = """Write CoNLL or CoNLL-U as VW text, with the features that l2s would use.
@@ -24,7 +25,7 @@ that several files agree.
   l2s convert -i ner.model test.conll > test.vw
 """
 
-SECTIONS = [FileOptions, LearnerOptions, LabelOptions, FormatOptions, TemplateOptions, ReportOptions]
+SECTIONS = [InputOptions, FileOptions, LearnerOptions, LabelOptions, FormatOptions, TemplateOptions, ReportOptions]
 _USED = {"data", "initial_regressor", "encoding", "skip_bad_lines", "search", "search_task", "quiet"}
 _USED |= {option.name for option in declared_in([LabelOptions, FormatOptions, TemplateOptions])}
 
@@ -32,27 +33,23 @@ _USED |= {option.name for option in declared_in([LabelOptions, FormatOptions, Te
 def convert(given: Given) -> None:
     if unused := sorted(given.keys() - _USED):
         raise OptionError(f"--{unused[0]} has no effect on convert; leave it out")
-    job = Job(({"testonly": True} if "initial_regressor" in given else {"search_task": "sequence"}) | given)
-    task = getattr(job.model.learner, "task", None)
+    is_new = "initial_regressor" not in given
+    model = model_of({"search_task": "sequence"} | given if is_new else given)
+    task = getattr(model.learner, "task", None)
     if not (isinstance(task, Tagger) and task.templated):
         raise OptionError("convert takes CoNLL or CoNLL-U for sequence or sequencespan; mend --format or the task")
-
-    def work() -> None:
-        numbers, out = Vector[int](int), Vector[int](Byte)
-        for block in job.data:
-            numbers.assign(task.vw_numbers(block))
-            out.size = 0
-            write_as_vw(block, numbers, out)
-            sys.stdout.buffer.write(out.array().data)
-            sys.stdout.flush()
-        if not job.quiet:
-            names = task.vw_names()
-            print(f"for --search {len(names)}:", *(f"{n}={name}" for n, name in enumerate(names, 1)), file=sys.stderr)
-        if job.skipped:
-            print(f"l2s: bad examples skipped = {job.skipped}", file=sys.stderr)
-
-    job.work = work
-    job.run()
+    job = Job(model, sources_of(model.settings), is_new, warn=warn, other_options=[InputOptions, ReportOptions])
+    numbers, out = Vector[int](int), Vector[int](Byte)
+    for block in job.start([]):
+        numbers.assign(task.vw_numbers(block))
+        out.size = 0
+        write_as_vw(block, numbers, out)
+        sys.stdout.buffer.write(out.array().data)
+        sys.stdout.flush()
+    if not ReportOptions(model.settings).quiet:
+        names = task.vw_names()
+        say(" ".join([f"for --search {len(names)}:", *(f"{n}={name}" for n, name in enumerate(names, 1))]))
+    job.finish()
 
 
 command = OptionCommand("convert", SECTIONS, convert, HELP)

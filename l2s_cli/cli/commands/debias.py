@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from l2s_cli.cli.arguments import Given, OptionCommand
-from l2s_cli.cli.results import aligned
 from l2s_cli.errors import DataError, OptionError
 from l2s_cli.features.debiasing import debiased, direction, unit
 from l2s_cli.formats.source import Source
 from l2s_cli.formats.vector_file import read_vectors
 from l2s_cli.formats.word_sets import read_words
 from l2s_cli.options import Option, Section, Settings
+from l2s_cli.runtime.results import aligned
 
 HELP = """Remove a direction, such as gender, from word vectors, and write them to standard output.
 

@@ -4,14 +4,16 @@ from importlib.util import find_spec
 import click
 
 from l2s_cli.cli.arguments import Given, OptionCommand
-from l2s_cli.cli.files import STDOUT
-from l2s_cli.cli.job import SECTIONS, Job
+from l2s_cli.cli.job import SECTIONS, model_of, run
+from l2s_cli.cli.options import ServingOptions
 from l2s_cli.cli.report.worst import Worst
-from l2s_cli.cli.results import as_text
+from l2s_cli.cli.terminal import say
 from l2s_cli.errors import OptionError
-from l2s_cli.options import Option, Section, Settings
+from l2s_cli.options import File, Option, Section, Settings
 from l2s_cli.runtime.atomic import write_atomically
 from l2s_cli.runtime.evaluation import Evaluation
+from l2s_cli.runtime.files import STDOUT
+from l2s_cli.runtime.results import as_text
 
 HELP = """Score a saved model on labelled data, by its task's own metric.
 
@@ -25,7 +27,7 @@ class EvalOptions(Section):
     title = "Scores"
     json = Option(False, "Print the scores as JSON, unrounded.")
     report = Option[str | None](
-        None, "Write an HTML page with the learning curve, the confusions and the worst examples.", metavar="FILE"
+        None, "Write an HTML page with the learning curve, the confusions and the worst examples.", file=File.WRITTEN
     )
 
 
@@ -41,28 +43,21 @@ def _check(given: Given, report: str | None) -> None:
 def evaluate(given: Given) -> None:
     options = EvalOptions(Settings(given))
     _check(given, options.report)
-    for_job = {name: value for name, value in given.items() if name not in vars(EvalOptions)}
-    job = Job({"quiet": "progress" not in given} | for_job | {"testonly": True})
-    if job.work != job.run_passes:
+    model = model_of({"quiet": "progress" not in given} | given | {"testonly": True})
+    if ServingOptions(model.settings).wanted:
         raise OptionError("eval scores data and ends, so it cannot be a daemon; to serve, use l2s predict")
-    job.writes["--report"] = options.report
+    evaluation = Evaluation(model)
+    worst = Worst(evaluation)
+    # It is quiet by default, but figures such as those of --ratio are what it is for.
+    job = run(model, [evaluation, worst] if options.report else [evaluation], [EvalOptions], report=say)
+    data = ", ".join(source.name for source in job.sources)
+    results = evaluation.results(data)
+    if options.report:
+        from l2s_cli.cli.report.page import render
 
-    def work() -> None:
-        evaluation, data = Evaluation(job.model), ", ".join(source.name for source in job.sources)
-        worst = Worst(evaluation)
-        job.passes.observers += [evaluation, worst] if options.report else [evaluation]
-        job.passes.scored = True
-        job.run_passes()
-        results = evaluation.results(data)
-        if options.report:
-            from l2s_cli.cli.report.page import render
-
-            title = f"{job.files.initial_regressor} on {data}"
-            write_atomically(options.report, render(title, evaluation, results, worst.mistakes()))
-        click.echo(json.dumps(results, indent=2) if options.json else as_text(results))
-
-    job.work = work
-    job.run()
+        title = f"{job.files.initial_regressor} on {data}"
+        write_atomically(options.report, render(title, evaluation, results, worst.mistakes()))
+    click.echo(json.dumps(results, indent=2) if options.json else as_text(results))
 
 
 command = OptionCommand("eval", [EvalOptions, *SECTIONS], evaluate, HELP)

@@ -3,14 +3,15 @@ from typing import Any
 
 import click
 
-from l2s_cli.cli.files import FileOptions
-from l2s_cli.cli.results import aligned, shown
 from l2s_cli.errors import OptionError
 from l2s_cli.formats.printing import printable
 from l2s_cli.formats.vw_names import FeatureNames
 from l2s_cli.formats.vw_text import VwText
+from l2s_cli.runtime.dataset import Dataset
+from l2s_cli.runtime.files import open_source
 from l2s_cli.runtime.inspection import overview, strongest_features
 from l2s_cli.runtime.model import Model
+from l2s_cli.runtime.results import aligned, shown
 
 HELP = """Show a model's options, labels, training and weight tables.
 
@@ -68,15 +69,14 @@ def _as_text(facts: dict[str, Any]) -> str:
 def command(path: str, data: tuple[str, ...], top: int | None, as_json: bool, **given: str | None) -> None:
     if not data and (top or given["encoding"]):
         raise OptionError("--top and --encoding need a file of VW text, from which to take the features' names")
-    model = Model.load(path, given | {"data": data}, data)
+    model = Model.load(path, given, data)
     model.start(training=False)
     facts = overview(model)
     if data:
         if not isinstance(model.learner.format, VwText):
             raise OptionError("only the features of VW text have names; leave out the data")
         names = FeatureNames(model.learner.format)
-        for source in FileOptions(model.settings).sources():
-            for block in model.learner.format.read(source):
-                names.learn(block)
+        for block in Dataset(model.format, [open_source(one, given["encoding"]) for one in data], rereads=False):
+            names.learn(block)
         facts["strongest"] = strongest_features(model, names.by_key, top or _TOP)
     click.echo(json.dumps(facts, indent=2) if as_json else _as_text(facts))

@@ -1,5 +1,5 @@
 from l2s_cli.cli.arguments import Given, OptionCommand
-from l2s_cli.cli.job import SECTIONS, Job
+from l2s_cli.cli.job import SECTIONS, run_or_serve
 from l2s_cli.errors import OptionError
 
 HELP = """Predict with a saved model, to standard output.
@@ -15,7 +15,7 @@ The model holds its own options. On an open pipe, each example is answered as so
 def predict(given: Given) -> None:
     if "initial_regressor" not in given:
         raise OptionError("predict needs a model; give one with -i")
-    Job({"predictions": "-"} | given | {"testonly": True}).run()
+    run_or_serve({"predictions": "-"} | given | {"testonly": True})
 
 
 command = OptionCommand("predict", SECTIONS, predict, HELP)

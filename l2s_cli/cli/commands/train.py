@@ -1,5 +1,5 @@
 from l2s_cli.cli.arguments import OptionCommand
-from l2s_cli.cli.job import SECTIONS, Job
+from l2s_cli.cli.job import SECTIONS, run_or_serve
 
 HELP = """Learn a model from files, or from standard input.
 
@@ -10,4 +10,4 @@ HELP = """Learn a model from files, or from standard input.
   l2s train more.vw -i pos.model -f pos.model
 """
 
-command = OptionCommand("train", SECTIONS, lambda given: Job(given).run(), HELP)
+command = OptionCommand("train", SECTIONS, run_or_serve, HELP)

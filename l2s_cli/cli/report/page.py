@@ -12,10 +12,10 @@ from matplotlib.ticker import MaxNLocator
 
 from l2s_cli.cli.report import drawing
 from l2s_cli.cli.report.worst import Mistake
-from l2s_cli.cli.results import split
 from l2s_cli.formats.printing import printable
 from l2s_cli.metrics.confusion import Confusion
 from l2s_cli.runtime.evaluation import Evaluation, Results
+from l2s_cli.runtime.results import split
 
 _MOST_LABELS = 40
 _MOST_ROWS = 200
@@ -71,7 +71,7 @@ def render(title: str, evaluation: Evaluation, results: Results, mistakes: list[
         finalize=_shown,
     )
     templates.filters["printable"] = printable
-    model, metric = evaluation.model, evaluation.metric
+    stage, metric = evaluation.model.last, evaluation.metric
     numbers, tables = split(results)
     values: dict[str, Any] = {
         "title": title,
@@ -79,8 +79,8 @@ def render(title: str, evaluation: Evaluation, results: Results, mistakes: list[
         "headline": evaluation.headline,
         "tables": tables,
         "most_rows": _MOST_ROWS,
-        "curve": _curve(model.curve, model.passes) if any(model.curve) else None,
-        "kept": model.passes,
+        "curve": _curve(stage.curve, stage.passes) if any(stage.curve) else None,
+        "kept": stage.passes,
         "matrix": _matrix(metric.confusion) if metric and metric.confusion else None,
         "mistakes": mistakes,
         "drawing": drawing,

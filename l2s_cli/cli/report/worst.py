@@ -8,6 +8,7 @@ import numpy as np
 from l2s_cli.features.batch import Batch
 from l2s_cli.metrics.sketch import Sketch
 from l2s_cli.native import Byte, Vector
+from l2s_cli.runtime.callbacks import Callback
 from l2s_cli.runtime.evaluation import Evaluation
 
 SHOWN = 30
@@ -24,18 +25,21 @@ class Mistake(NamedTuple):
 
 
 def _cut(text: str) -> str:
-    return text[:_MOST_TEXT].strip("\n") + " …" * (len(text) > _MOST_TEXT)
+    start = text[:_MOST_TEXT].strip("\n")
+    return f"{start} …" if len(text) > _MOST_TEXT else start
 
 
-class Worst:
-    """Observes batches after the evaluation has."""
+class Worst(Callback):
+    """It must come after the evaluation among a job's callbacks."""
+
+    needs_text = True
 
     def __init__(self, evaluation: Evaluation) -> None:
         self.evaluation = evaluation
         self._heap: list[Mistake] = []
         self._seen = 0
 
-    def __call__(self, batch: Batch) -> None:
+    def after_batch(self, batch: Batch) -> None:
         visits = batch.visits.array()
         losses = visits["loss"] * visits["labelled"]
         for at in np.argsort(-losses, kind="stable")[:SHOWN].tolist():
@@ -57,7 +61,7 @@ class Worst:
             return mistake
         alone, out = Batch([]), Vector[int](Byte)
         alone.set(visits=batch.visits.array()[at : at + 1], outputs=batch.outputs.array(), scores=batch.scores.array())
-        self.evaluation.model.learner.write(alone, out)
+        self.evaluation.model.answers.write(alone, out)
         prediction = out.array().tobytes().decode(errors="backslashreplace")
         return mistake._replace(
             text=_cut(block.text_of(example.text_start, example.text_stop)), prediction=_cut(prediction)

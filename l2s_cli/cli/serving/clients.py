@@ -11,8 +11,8 @@ from l2s_cli.formats.cursor import Cursor
 from l2s_cli.formats.format import LineFormat
 from l2s_cli.formats.source import Source
 from l2s_cli.native import Byte, Vector
-from l2s_cli.runtime.model import Model
 from l2s_cli.runtime.responder import Responder
+from l2s_cli.runtime.stage import Stage
 from l2s_cli.system import InputPoller
 
 LARGEST_EXAMPLE = 16 << 20
@@ -38,8 +38,8 @@ class Clients:
     """Each is served on a thread of its own, and holds the model only while its examples run. So one that is slow
     to send or to read keeps no other waiting."""
 
-    def __init__(self, model: Model, format: LineFormat, learns: bool, encoding: str | None) -> None:
-        self.model, self.format, self.learns, self.encoding = model, format, learns, encoding
+    def __init__(self, stage: Stage, format: LineFormat, learns: bool, encoding: str | None) -> None:
+        self.stage, self.format, self.learns, self.encoding = stage, format, learns, encoding
         self.turn = threading.Lock()
 
     def serve(self, connection: socket.socket) -> None:
@@ -55,8 +55,8 @@ class Clients:
                 print(f"l2s: {error or 'out of memory'}", file=sys.stderr)
 
     def _converse(self, connection: socket.socket) -> None:
-        responder, out = Responder(self.model, self.format, self.learns, _NAME), Vector[int](Byte)
-        write, place = self.model.learner.write, Cursor(line=1)
+        responder, out = Responder(self.stage, self.format, self.learns, _NAME), Vector[int](Byte)
+        write, place = self.stage.answers.write, Cursor(line=1)
         for text in self.format.chunks(_Arrivals(connection, self.encoding), place, LARGEST_EXAMPLE):
             reply = bytearray()
             with self.turn:

@@ -9,15 +9,21 @@ import threading
 import time
 from pathlib import Path
 
-from l2s_cli.cli.extras.daemon import Options
-from l2s_cli.cli.files import STDOUT
-from l2s_cli.cli.interrupts import Interrupted, Interrupts
-from l2s_cli.cli.job import Job
+from l2s_cli.cli.options import COMMAND_SECTIONS, InputOptions, ReportOptions, ServingOptions
 from l2s_cli.cli.serving.clients import Clients
+from l2s_cli.cli.terminal import warn
 from l2s_cli.errors import OptionError
 from l2s_cli.formats.format import LineFormat
+from l2s_cli.options import Need
 from l2s_cli.runtime.atomic import write_atomically
+from l2s_cli.runtime.callbacks import Job
+from l2s_cli.runtime.files import STDOUT
+from l2s_cli.runtime.interrupts import Interrupted, raise_on_signals
+from l2s_cli.runtime.model import Model
+from l2s_cli.runtime.outputs import outputs_of
 from l2s_cli.system import fork_session
+
+_TITLE = "a daemon, which reads and answers its clients"
 
 
 def _leave_the_terminal() -> None:
@@ -29,18 +35,23 @@ def _leave_the_terminal() -> None:
 
 
 class Daemon:
-    def __init__(self, job: Job, options: Options) -> None:
-        format = job.model.learner.format
-        if not isinstance(format, LineFormat):
-            raise OptionError("a daemon needs a task whose input is made of lines")
+    def __init__(self, model: Model) -> None:
+        format, options = model.format, ServingOptions(model.settings)
+        training = not InputOptions(model.settings).testonly
+        job = Job(model, [], training, warn=warn, other_options=COMMAND_SECTIONS, lacks={Need.INPUT: _TITLE})
+        if job.files.predictions not in (None, *STDOUT):
+            raise OptionError(f"--predictions has no effect on {_TITLE}; leave it out")
+        if not isinstance(format, LineFormat) or len(model.stages) > 1:
+            raise OptionError("a daemon needs one task, whose input is made of lines")
         if not options.bind:
             raise OptionError("--bind needs an address; 0.0.0.0 stands for all of this machine's")
-        self.job, self.clients = job, Clients(job.model, format, job.training, job.files.encoding)
+        self.job, self.clients = job, Clients(model.last, format, job.training, job.files.encoding)
         self.host, self.port, self.foreground = options.bind, options.port, options.foreground
         self.port_file, self.pid_file = options.port_file, options.pid_file
         self.seats = threading.Semaphore(options.num_children)
 
     def run(self) -> None:
+        self.job.start(outputs_of(self.job))
         with self._listen() as listener:
             if not self.foreground:
                 if child := fork_session():
@@ -48,12 +59,12 @@ class Daemon:
                     return
                 _leave_the_terminal()
             with contextlib.suppress(Interrupted):
-                Interrupts()
+                raise_on_signals()
                 if self.foreground:
                     self._announce(listener, os.getpid())
                 self._take_clients(listener)
         self.clients.turn.acquire()  # For good: the model must stay as it is while it is saved.
-        self.job.save()
+        self.job.finish()
         self._remove_pid_file()
 
     def _remove_pid_file(self) -> None:
@@ -79,7 +90,7 @@ class Daemon:
                 print(number, flush=True)
             elif path:
                 write_atomically(path, b"%d\n" % number)
-        if not self.job.quiet:
+        if not ReportOptions(self.job.settings).quiet:
             work = "learning and predicting" if self.job.training else "predicting"
             print(f"l2s: {work} on {self.host} port {port}, as process {process}", file=sys.stderr, flush=True)
 

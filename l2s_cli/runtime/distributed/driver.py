@@ -7,28 +7,31 @@ import itertools
 import os
 import uuid
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from l2s_cli.errors import DataError, L2sError, OptionError
-from l2s_cli.features.block import Block
+from l2s_cli.errors import L2sError, OptionError
 from l2s_cli.formats.source import STDIN, Source
-from l2s_cli.runtime.distributed import DistributedOptions, worker
+from l2s_cli.runtime.callbacks import Job
+from l2s_cli.runtime.dataset import AnySource
+from l2s_cli.runtime.distributed import worker
 from l2s_cli.runtime.distributed.changes import Changes, applied, mixture, packed
 from l2s_cli.runtime.distributed.cluster import connected, living_workers
 from l2s_cli.runtime.distributed.worker import Order, Plan, Report
-from l2s_cli.runtime.passes import Passes
+from l2s_cli.runtime.options import DistributedOptions
 from l2s_cli.runtime.tally import Tally
 
 _EARLY_MIXES = 4  # Models drift apart fastest in the first pass.
 
 
-def _from_anywhere(source: Source) -> Source:
+def _from_anywhere(source: AnySource) -> AnySource:
     """Workers have a working folder of their own."""
+    if not isinstance(source, Source):
+        return source
     if source.path in STDIN or source.size() is None:
         raise OptionError("workers read their own shards, so they need files, not a pipe")
     moved = copy.copy(source)
@@ -45,46 +48,34 @@ def _task_from_anywhere(task: Any) -> Any:
 
 
 class Driver:
-    """While `leading`, it makes the passes. Holdout, the best model and early stopping stay with `Passes`."""
+    """Makes a job's passes. Holdout, the best model and early stopping stay with `Passes`."""
 
-    def __init__(self, passes: Passes, sources: Sequence[Source]) -> None:
-        self.passes, self.model = passes, passes.model
-        options = DistributedOptions(self.model.settings)
+    def __init__(self, job: Job) -> None:
+        self.job, self.passes, self.stage = job, job.passes, job.stage
+        options = DistributedOptions(job.settings)
         self.address, self.shards, mixes = options.scheduler, options.workers or 0, options.mixes_per_pass
         self._parts = mixes or _EARLY_MIXES
         self._later_mixes = mixes or 1
-        if not passes.training:
-            raise OptionError("--workers and --scheduler have no effect on prediction, which uses all cores")
-        if passes.after is not None:
-            raise OptionError("--holdout_after cannot be used on shards; use --dev or --holdout_period")
-        if not sources:
+        if not job.sources:
             raise OptionError("workers need files to train on")
-        self.sources = [_from_anywhere(source) for source in sources]
-        self.after_round: list[Callable[[Tally], None]] = []  # Each is given the totals of what was trained on.
+        if len(job.model.stages) > 1:
+            raise OptionError("workers train a model of one stage only")
+        self.sources = [_from_anywhere(source) for source in job.sources]
         self._job = uuid.uuid4().hex
         self._homes: dict[int, str] = {}  # The worker that has each shard in memory.
-        self._reported: set[str] = set()
-        self._report, passes.on_error = passes.on_error, self._report_once
-
-    def _report_once(self, error: DataError) -> None:
-        """The survey and several workers may all meet the same bad line."""
-        if str(error) not in self._reported:
-            self._report(error)
-            self._reported.add(str(error))
 
     @contextlib.contextmanager
-    def leading(self, skips_bad_lines: bool) -> Iterator[None]:
-        """For a model that has started."""
-        self._skips = skips_bad_lines
-        next(self.model.learner.format.read(self.sources[0], self._report_once), None)  # It settles the columns.
-        self._state = self.model.learner.unpacked_state()
+    def leading(self) -> Iterator[Callable[[], tuple[Tally, Tally]]]:
+        """For a model that has started, a function that makes one pass."""
+        if isinstance(first := self.sources[0], Source):
+            next(self.stage.format.read(first, self.job.on_error), None)  # It settles the columns.
+        self._state = self.stage.learner.unpacked_state()
         with connected(self.address, self.shards) as self._client:
             self.shards = self.shards or len(living_workers(self._client))
-            self.passes.one_pass = self._pass
-            self._orders = self._schedule(self.model.passes)
+            self._orders = self._schedule(self.stage.passes)
             self._send(None)
             try:
-                yield
+                yield self._pass
             finally:
                 if self.address:
                     self._client.cancel(self._running)
@@ -94,26 +85,27 @@ class Driver:
         """The rounds of all passes. A learner that shuffles starts each pass at another part."""
         rounds = itertools.count()
         for done in range(self.passes.count):
-            parts = np.roll(range(self._parts), done * self.model.learner.shuffles)
+            parts = np.roll(range(self._parts), done * self.stage.learner.shuffles)
             for place, some in enumerate(np.split(parts, self._mixes(done))):
                 after_pass = done > 0 and place == 0
-                yield Order(self._job, next(rounds), some.tolist(), after_pass, earlier + done, self.model.examples)
+                yield Order(self._job, next(rounds), some.tolist(), after_pass, earlier + done, self.stage.examples)
 
     def _mixes(self, done: int) -> int:
         return self._later_mixes if done else self._parts
 
     def _plan(self) -> Plan:
-        given = dict(self.model.settings.given)
-        contents = {"options": self.model.saved_options, "passes": 0, "examples": 0, "curve": []}
+        given = dict(self.stage.settings.given)
+        contents = {"options": self.stage.saved_options, "passes": 0, "examples": 0, "curve": [], "notes": {}}
         return Plan(
             options=given | {"search_task": _task_from_anywhere(given.get("search_task"))},
             contents=contents | {"learner": packed(self._state)},
+            files=self.stage.settings.files,
             sources=self.sources,
-            sizes=[source.size() for source in self.sources],
+            sizes=[source.size() if isinstance(source, Source) else None for source in self.sources],
             shards=self.shards,
             parts=self._parts,
-            holds_out=self.passes.holds_out and not self.passes.judge,
-            skips_bad_lines=self._skips,
+            holds_out=self.passes.holds_out,
+            skips_bad_lines=self.job.files.skip_bad_lines,
         )
 
     def _submit(self, order: Order, shard: int, living: list[str]) -> Any:
@@ -154,23 +146,24 @@ class Driver:
         for report in reports:
             learned.merge(report.trained)
             held_out.merge(report.held_out)
-            self.model.examples += report.trained.examples + report.held_out.examples
+            self.stage.examples += report.trained.examples + report.held_out.examples
             for error in report.skipped:
-                self._report_once(error)
+                self.job.on_error(error)
         trained.merge(learned)
         changes = mixture([report.changes for report in reports])
         self._send(changes)  # The workers go on while this process keeps its books.
         self._state = applied(self._state, changes)
-        self.passes.has_learned |= learned.labelled_weight > 0
-        for callback in self.after_round:
-            callback(learned)
+        self.stage.has_learned |= learned.labelled_weight > 0
 
-    def _pass(self, unread: Iterable[Block]) -> tuple[Tally, Tally]:
+    def _pass(self) -> tuple[Tally, Tally]:
         trained, held_out, before = Tally(), Tally(), self._state
         try:
             for _ in range(self._mixes(self.passes.done)):
                 self._mix(trained, held_out)
         finally:  # Also after a failure, so that what was learned can be saved.
             if self._state is not before:
-                self.model.learner.start(self._state, True)
+                self.stage.learner.start(self._state, True)
+        averages = {"training": trained.average_since(), "holdout": held_out.average_since()}
+        losses = ", ".join(f"{name} loss {loss:.6f}" for name, loss in averages.items() if loss is not None)
+        self.job.report(f"pass {self.passes.done + 1} on {self.shards} shards: {losses}")
         return trained, held_out

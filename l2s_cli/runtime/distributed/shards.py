@@ -12,6 +12,7 @@ import mmap
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TypeGuard
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from l2s_cli.errors import DataError
 from l2s_cli.features.block import Block
 from l2s_cli.formats.format import Format, LineFormat, OnError
 from l2s_cli.formats.source import COMPRESSED, PIECE, Source
-from l2s_cli.runtime.dataset import MEMORY_BUDGET, Dataset
+from l2s_cli.runtime.dataset import MEMORY_BUDGET, AnySource, Dataset
 
 _NEWLINE = rb"(?:\r\n|\r(?!\n)|\n)"
 _ENDS = {False: re.compile(_NEWLINE), True: re.compile(_NEWLINE + rb"[ \t]*" + _NEWLINE)}
@@ -55,15 +56,17 @@ class Range(Source):
         return sum(piece.count(b"\n") for piece in head.pieces())
 
 
-def _can_be_cut(source: Source, format: Format) -> bool:
-    if source.content is not None or source.encoding or not (isinstance(format, LineFormat) and format.divisible):
+def _can_be_cut(source: AnySource, format: Format) -> TypeGuard[Source]:
+    if not (isinstance(source, Source) and isinstance(format, LineFormat) and format.divisible):
+        return False
+    if source.content is not None or source.encoding:
         return False
     with Path(source.path).open("rb") as file:
         return bool(start := file.read(8)) and not start.startswith(COMPRESSED)
 
 
 class Shard:
-    def __init__(self, format: Format, sources: Sequence[Source], number: int, shards: int, parts: int) -> None:
+    def __init__(self, format: Format, sources: Sequence[AnySource], number: int, shards: int, parts: int) -> None:
         self.format, self.parts = format, shards * parts
         self.own = range(number, self.parts, shards)
         cut = [source for source in sources if _can_be_cut(source, format)]

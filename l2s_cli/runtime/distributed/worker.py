@@ -11,10 +11,13 @@ from typing import Any
 from l2s_cli.errors import DataError
 from l2s_cli.formats.format import stop_at
 from l2s_cli.formats.source import Source
+from l2s_cli.runtime.batching import Batching
+from l2s_cli.runtime.dataset import AnySource
 from l2s_cli.runtime.distributed.changes import Changes, applied, difference
 from l2s_cli.runtime.distributed.shards import Shard
-from l2s_cli.runtime.model import Contents, Model
-from l2s_cli.runtime.passes import Passes
+from l2s_cli.runtime.options import PassOptions
+from l2s_cli.runtime.runner import Runner
+from l2s_cli.runtime.stage import Contents, Stage
 from l2s_cli.runtime.tally import Tally
 
 
@@ -24,7 +27,8 @@ class Plan:
 
     options: dict[str, Any]
     contents: Contents
-    sources: list[Source]
+    files: Sequence[str]
+    sources: list[AnySource]
     sizes: list[int | None]
     shards: int
     parts: int  # Of each shard.
@@ -57,39 +61,39 @@ class Report:
 class Trainer:
     def __init__(self, plan: Plan, number: int, round: int) -> None:
         for source, size in zip(plan.sources, plan.sizes):
-            if source.size() != size:
+            if isinstance(source, Source) and source.size() != size:
                 raise DataError(f"{source.name}: a worker sees another file by this name; give each the same")
         self.holds_out, self.number, self.round = plan.holds_out, number, round
-        self.model = Model(plan.options, plan.contents, [source.path for source in plan.sources])
-        self.model.start(training=True)
-        self.state = self.model.learner.unpacked_state()  # Each round trains a copy of it.
+        self.stage = Stage(plan.options, plan.contents, plan.files)
+        self.stage.start(training=True)
+        self.state = self.stage.learner.unpacked_state()  # Each round trains a copy of it.
         self.skipped: list[DataError] = []
-        self.passes = Passes(self.model, training=True)
-        self.passes.holds_out = plan.holds_out
-        self.passes.on_error = self.skipped.append if plan.skips_bad_lines else stop_at
-        self.shard = Shard(self.model.learner.format, plan.sources, number, plan.shards, plan.parts)
-        self.shard.open(self.passes.on_error, rereads=self.passes.count > 1)
+        on_error = self.skipped.append if plan.skips_bad_lines else stop_at
+        self.runner = Runner(self.stage, lambda batch: None, on_error, scored=True)
+        self.batching = Batching(self.stage, plan.holds_out)
+        self.shard = Shard(self.stage.format, plan.sources, number, plan.shards, plan.parts)
+        self.shard.open(on_error, rereads=PassOptions(self.stage.settings).passes > 1)
 
     def train(self, order: Order) -> Report:
         if order.changes is not None and self.round < order.round:
             self.state, self.round = applied(self.state, order.changes), order.round
-        model, trained, held_out = self.model, Tally(), Tally()
-        model.learner.start(self.state, True)
+        stage, trained, held_out = self.stage, Tally(), Tally()
+        stage.learner.start(self.state, True)
         if order.after_pass:
-            model.learner.end_pass()
+            stage.learner.end_pass()
         # Each shard's examples get serial numbers, and so random draws, of their own.
-        model.passes, model.examples = order.passes, order.examples + (self.number << 48)
+        stage.passes, stage.examples = order.passes, order.examples + (self.number << 48)
         self.skipped.clear()
         try:
             # With a holdout they go one at a time, so that the same examples are held out in every pass.
             for parts in [[part] for part in order.parts] if self.holds_out else [sorted(order.parts)]:
                 with self.shard.blocks(parts) as blocks:
-                    for total, tally in zip((trained, held_out), self.passes.run_pass(blocks)):
+                    for total, tally in zip((trained, held_out), self.runner.train(self.batching.batches(blocks))):
                         total.merge(tally)
         except DataError as error:
             raise self.shard.in_whole_file(error) from None
         skipped = [self.shard.in_whole_file(error) for error in self.skipped]
-        return Report(difference(self.state, model.learner.unpacked_state()), trained, held_out, skipped)
+        return Report(difference(self.state, stage.learner.unpacked_state()), trained, held_out, skipped)
 
 
 _trainers: dict[tuple[str, int], Trainer] = {}

@@ -1,8 +1,9 @@
 import pytest
 
 from l2s_cli.errors import OptionError
+from l2s_cli.runtime import jobs
 from l2s_cli.runtime.model import Model
-from tests.support import predict, run, train
+from tests.support import Each, predict, source, train
 from tests.tasks.dep_parser.test_parser import CONLLU, TEST, TRAIN, heads, las, sentences
 from tests.tasks.dep_parser.trees import is_tree
 
@@ -14,9 +15,7 @@ def model():
 
 def features_used(model, price):
     loaded, counts = Model({"feature_price": price}, model.contents()), []
-    write = loaded.learner.write
-    loaded.learner.write = lambda batch, out: (counts.append(batch.visits.array()["features"].sum()), write(batch, out))
-    run(loaded, TEST, training=False)
+    jobs.predict(loaded, [source(TEST)], [Each(lambda batch: counts.append(batch.visits.array()["features"].sum()))])
     return sum(counts)
 
 

@@ -19,13 +19,13 @@ def split(results: Mapping[str, Any]) -> tuple[dict[str, str], list[list[list[st
     numbers, tables = {}, []
     for name, value in results.items():
         if not isinstance(value, Mapping):
-            numbers[name] = shown(name, value)
+            numbers[printable(name)] = shown(name, value)
         elif all(isinstance(row, Mapping) for row in value.values()):
             columns = list(dict.fromkeys(column for row in value.values() for column in row))
             rows = [[printable(key), *(shown(one, row.get(one, "")) for one in columns)] for key, row in value.items()]
-            tables += [[[name, *columns], *rows]] if rows else []
+            tables += [[list(map(printable, [name, *columns])), *rows]] if rows else []
         else:
-            numbers |= {f"{name} {key}": shown(key, one) for key, one in value.items()}
+            numbers |= {printable(f"{name} {key}"): shown(key, one) for key, one in value.items()}
     return numbers, tables
 
 

@@ -4,13 +4,13 @@ import sys
 
 import numpy as np
 
-from l2s_cli.cli.weight_list import slot_of
 from l2s_cli.features.batch import Visit
 from l2s_cli.features.block import Block
 from l2s_cli.features.vectors import NO_LINE, Features, Recipe, gather
 from l2s_cli.formats.vw_names import FeatureNames
 from l2s_cli.native import Float32, Vector, entry
 from l2s_cli.reductions.flat import FlatLearner
+from l2s_cli.runtime.weight_list import slot_of
 from l2s_cli.scorers.linear.weights import Weights, add_scores
 
 

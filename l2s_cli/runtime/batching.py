@@ -1,0 +1,67 @@
+"""The order in which a pass takes the training examples, and which of them it holds out."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from l2s_cli.features.batch import Batch
+from l2s_cli.features.block import Block
+from l2s_cli.features.hashing import mix
+from l2s_cli.native import entry
+from l2s_cli.runtime.options import PassOptions
+from l2s_cli.runtime.stage import Stage
+
+WINDOW = 32_768  # Shuffling mixes this many examples at a time, so the order depends on no buffer's size.
+
+
+@entry
+def _shuffle(batch: Batch, seed: int) -> None:
+    batch.order.resize(len(batch.visits))
+    for place in range(len(batch.order)):
+        other = mix(mix(seed, place), 0) % (place + 1)
+        batch.order[place] = batch.order[other]
+        batch.order[other] = place
+
+
+def _windows(blocks: Iterable[Block]) -> Iterator[Batch]:
+    parts: list[tuple[Block, int, int]] = []
+    room = WINDOW
+    for block in blocks:
+        first = 0
+        while first < len(block.examples):
+            stop = min(first + room, len(block.examples))
+            parts.append((block, first, stop))
+            first, room = stop, room - (stop - first)
+            if not room:
+                yield Batch(parts)
+                parts, room = [], WINDOW
+    if parts:
+        yield Batch(parts)
+
+
+class Batching:
+    """The first pass keeps the order of the data. Later ones are shuffled, if the learner allows it."""
+
+    def __init__(self, stage: Stage, holds_out: bool) -> None:
+        options = PassOptions(stage.settings)
+        self.stage, self.holds_out = stage, holds_out
+        self.period, self.after = options.holdout_period, options.holdout_after
+
+    def batches(self, blocks: Iterable[Block]) -> Iterator[Batch]:
+        """One pass. Each visit has its serial number, and says whether to learn from it."""
+        stage, place, first_serial = self.stage, 0, self.stage.examples
+        shuffles = stage.learner.shuffles and stage.passes > 0
+        for batch in _windows(blocks) if shuffles else map(Batch.of, blocks):
+            if shuffles:
+                _shuffle(batch, mix(mix(stage.seed, stage.passes), place))
+            visits = batch.visits.array()
+            places = np.arange(place, place + len(visits))
+            visits["serial"] = first_serial + places
+            visits["learn"] = ~self._is_held_out(places) if self.holds_out else True
+            place += len(visits)
+            yield batch
+
+    def _is_held_out(self, places: NDArray[Any]) -> NDArray[Any]:
+        return np.equal(places % self.period, self.period - 1) if self.after is None else places >= self.after

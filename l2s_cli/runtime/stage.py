@@ -1,0 +1,147 @@
+"""One stage of a model: its options, its format, its learner, and how far its training has come."""
+
+import contextlib
+import functools
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from l2s_cli.errors import DataError, L2sError, ModelError
+from l2s_cli.features.block import Block
+from l2s_cli.options import Settings
+from l2s_cli.reductions.learner import Learner
+from l2s_cli.runtime.choose_learner import choose_learner, saved_task
+from l2s_cli.runtime.options import LearnerOptions, PassOptions
+from l2s_cli.system import cores
+from l2s_cli.threads import WorkerPool
+
+# JSON values and arrays, in nested dictionaries. `runtime/model_file.py` says what those of a model are.
+Contents = dict[str, Any]
+
+
+@contextlib.contextmanager
+def restoring(saved: object) -> Iterator[None]:
+    """Report a failure to restore something saved as a damaged model. With nothing saved, failures pass as they are."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        if saved is None or isinstance(error, L2sError):
+            raise
+        raise ModelError(f"the model does not hold what its learner saves, so it is damaged ({error!r})") from error
+
+
+def _answers_of(learner: Any) -> Any:
+    from l2s_cli.reductions import flat_answers as flat
+
+    name, options = type(learner).__name__, learner.settings.saved(learner.options())
+    if name == "Regression":
+        return flat.Values(options["loss_function"])
+    if name == "OneAgainstAll":
+        return flat.Classes(learner.format.labels, options["loss_function"], options["link"], learner.shows)
+    if name == "ListedCosts":
+        return flat.CheapestClasses(learner.format.labels)
+    if name == "CandidateCosts":
+        return flat.Candidates(options["loss_function"], learner.shows)
+    from l2s_cli.search import answers
+
+    if name == "ChainLearner":
+        return (answers.Marginals if options["structured"] == "crf" else answers.Structures)(learner.task)
+    best = learner.ranking if options and "search_kbest" in learner.settings.given and learner.kbest > 1 else None
+    return answers.Decisions(learner.task, lambda: learner.learners.current[0].sharpness(), best)
+
+
+class Stage:
+    """It must `start`, for training or for prediction, before its learner runs."""
+
+    def __init__(self, options: Mapping[str, Any], saved: Contents | None = None, files: Iterable[str] = ()) -> None:
+        with restoring(saved):
+            self.learner = choose_learner(Settings(options, saved["options"] if saved else None, files))
+            self.settings, self.format = self.learner.settings, self.learner.format
+            self.answers = _answers_of(self.learner)
+            self.options = [LearnerOptions, *self.learner.options()]  # Those that it obeys.
+            self.saved_options = self.settings.saved(self.options)
+            if task := LearnerOptions(self.settings).search_task:
+                self.saved_options["search_task"] = saved_task(task)
+            self.seed = LearnerOptions(self.settings).random_seed
+            self._take_history(saved or {"passes": 0, "examples": 0, "curve": [], "notes": {}})
+            self._state = dict(saved["learner"]) if saved else None
+            if self._state:
+                self.format.labels.restore(self._state["labels"])
+        self.has_started = False
+        self.has_learned = False  # From any example, since it was made or loaded.
+
+    def _take_history(self, saved: Contents) -> None:
+        self.passes, self.examples = int(saved["passes"]), int(saved["examples"])
+        self.curve: list[dict[str, float]] = list(saved["curve"])  # For each pass, its loss and other measures.
+        self.notes: dict[str, Any] = dict(saved["notes"])  # What callbacks and front ends keep in the model.
+
+    @property
+    def needs_data_to_start(self) -> bool:
+        """Whether it is new and must read the training data first, as for the names of the labels."""
+        return not (self.settings.loaded or self.has_started) and self.learner.wants_survey
+
+    @property
+    def accepts_new_labels(self) -> bool:
+        """Whether its labels are names that were collected from the data, so that later data may add to them."""
+        return self.format.labels.named and self.saved_options.get("named_labels") is None
+
+    def start(self, training: bool, data: Iterable[Block] | None = None) -> None:
+        """`data` is the training data, if it can be read once more than training itself will."""
+        labels, blocks = self.format.labels, () if data is None else data
+        if self.needs_data_to_start:
+            self.learner.survey(blocks)
+            if labels.collecting and not labels.count:
+                raise self.nothing_to_learn(any(True for _ in blocks))
+        elif training and labels.collecting and self._state:
+            with restoring(self._state):
+                self.format.restore(self._state.get("format", {}))
+            _read(blocks)
+        labels.set(collecting=False, lenient=not training)
+        with restoring(self._state):
+            self.learner.start(self._state, training)
+        labels.collecting = False  # Restoring them has opened them again.
+        self._state, self.has_started = None, True
+
+    def add_labels(self, data: Iterable[Block]) -> None:
+        """Make room for the new labels in more training data, once it has started."""
+        labels = self.format.labels
+        known, count = labels.state(), labels.count
+        labels.restore(known)  # This lets collected names grow again.
+        try:
+            _read(data)
+        finally:
+            if labels.count > count:
+                self.learner.start(self.learner.state(resumable=True) | {"labels": known}, training=True)
+            labels.collecting = False
+
+    def restore(self, saved: Contents) -> None:
+        """Have training go on from what `contents` gave earlier."""
+        self._take_history(saved)
+        self.learner.start(saved["learner"], training=True)
+        self.format.labels.collecting = False
+
+    @functools.cached_property
+    def pool(self) -> WorkerPool[Learner] | None:
+        """The learner with copies that predict beside it on other threads; None if there is no use for any."""
+        copies = [self.learner.twin() for _ in range((PassOptions(self.settings).threads or cores()) - 1)]
+        return WorkerPool([self.learner, *filter(None, copies)]) if copies and copies[0] else None
+
+    def nothing_to_learn(self, saw_examples: bool) -> DataError:
+        cause = self.format.unlabelled_hint if saw_examples else "the input holds no examples"
+        return DataError(f"nothing to learn from: {cause}")
+
+    def contents(self, resumable: bool = True) -> Contents:
+        """A copy of all that it is, with the optimiser's state if `resumable`."""
+        return {
+            "options": dict(self.saved_options),
+            "learner": self.learner.state(resumable),
+            "passes": self.passes,
+            "examples": self.examples,
+            "curve": list(self.curve),
+            "notes": dict(self.notes),
+        }
+
+
+def _read(blocks: Iterable[Block]) -> None:
+    """Reading collects the names of the labels."""
+    for _ in blocks:
+        pass

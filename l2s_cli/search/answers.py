@@ -1,0 +1,139 @@
+"""The answers of the learners that serve a task. The task says what its outputs mean, and how they are written."""
+
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from l2s_cli.errors import OptionError
+from l2s_cli.features.batch import Batch, Visit
+from l2s_cli.formats.labels import Labels
+from l2s_cli.formats.text import append_text
+from l2s_cli.metrics.metric import Metric
+from l2s_cli.native import Byte, Vector
+from l2s_cli.reductions.answers import NOT_LABELS, Answers, Kind, Label, Scores, by_decision
+from l2s_cli.search.task import Task
+
+_SHOWN = 12
+Ranking = Callable[[Batch], Sequence[Sequence[tuple[list[int], float]]]]  # Each visit's best outputs, with scores.
+
+
+class Structures(Answers):
+    kind = Kind.STRUCTURE
+    labels: Labels
+
+    def __init__(self, task: Task) -> None:
+        self.task, self.labels = task, task.labels
+
+    def prediction(self, batch: Batch, visit: Visit, label: Label) -> Any:
+        return self.task.answer(batch.outputs.array()[visit.first_output : visit.stop_output].tolist(), label)
+
+    def predictions(self, batch: Batch, label: Label) -> list[Any]:
+        outputs, ranges = batch.outputs.array().tolist(), batch.visits.array()[["first_output", "stop_output"]].tolist()
+        return [self.task.answer(outputs[first:stop], label) for first, stop in ranges]
+
+    def scores(self, batch: Batch, label: Label) -> list[list[Scores]]:
+        return by_decision(batch, self._keys(batch, label), batch.scores.array()["value"])
+
+    def _keys(self, batch: Batch, label: Label) -> list[Any]:
+        """What to call the action of each score: the label that it outputs, else its own name, else its number."""
+        actions = batch.scores.array()["action"].tolist()
+        if (labels := self.task.labels_of_actions()) is not None:
+            names = list(map(label, labels))
+        else:
+            names = self.task.action_names.names() if self.task.action_names is not None else []
+        return [names[action - 1] if 1 <= action <= len(names) else action for action in actions]
+
+    def labels_of_actions(self) -> Sequence[int]:
+        if (labels := self.task.labels_of_actions()) is None:
+            raise OptionError(NOT_LABELS)
+        return labels
+
+    def predicted_labels(self, batch: Batch) -> NDArray[np.integer]:
+        visits = batch.visits.array()
+        examples = batch.blocks[0].examples.array()[visits["example"]]
+        lengths = visits["stop_output"] - visits["first_output"]
+        if ((lengths != examples["stop"] - examples["first"]) & (lengths > 0)).any():
+            raise OptionError(NOT_LABELS)
+        return batch.outputs.array()
+
+    def metric(self) -> Metric | None:
+        return self.task.metric()
+
+    def write(self, batch: Batch, out: Vector[Byte]) -> None:
+        self.task.write(batch, out)
+
+    def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
+        self.task.write_raw(batch, out)
+
+    def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
+        if described := self.task.describe(batch, visit):
+            return described
+        names, example = dict(enumerate(self.labels.names(), 1)), visit.lines()
+        labels = visit.block.lines.array()["action"][example.first : example.stop]
+        outputs = batch.outputs.array()[visit.first_output : visit.stop_output]
+        truth, predicted = (
+            " ".join(names.get(one, str(one)) if one >= 0 else "?" for one in some[:_SHOWN].tolist())
+            for some in (labels, outputs)
+        )
+        return truth, predicted
+
+
+class Marginals(Structures):
+    """A CRF's answers. Its scores are the probabilities of each token's actions, given the whole example."""
+
+    def scores(self, batch: Batch, label: Label) -> list[list[Scores]]:
+        return by_decision(batch, self._keys(batch, label), batch.scores.array()["value"], operator.add)
+
+    probabilities = scores
+
+
+class Decisions(Structures):
+    """The answers of search. Given the decisions before it, an action's probability is exp(k·s) / Σ exp(k·s′).
+
+    s is its score, s′ runs over those on offer, and k is the `sharpness`. Only a beam that ranks has a `best`.
+    """
+
+    def __init__(self, task: Task, sharpness: Callable[[], float], best: Ranking | None) -> None:
+        super().__init__(task)
+        self.sharpness, self.best = sharpness, best
+
+    def _softmax(self, batch: Batch) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+        """The probability of each of the batch's scores, and where each decision's scores start."""
+        scores, visits = batch.scores.array(), batch.visits.array()
+        opens = np.diff(scores["decision"], prepend=-1) != 0
+        opens[visits["first_score"][visits["first_score"] < visits["stop_score"]]] = True
+        starts, decision = np.flatnonzero(opens), np.cumsum(opens) - 1
+        values = scores["value"] * np.float64(self.sharpness())
+        weights = np.exp(values - np.maximum.reduceat(values, starts)[decision])
+        return weights / np.add.reduceat(weights, starts)[decision], starts
+
+    def probabilities(self, batch: Batch, label: Label) -> list[list[Scores]]:
+        return by_decision(batch, self._keys(batch, label), self._softmax(batch)[0], operator.add)
+
+    def confidences(self, batch: Batch) -> list[list[float]]:
+        probabilities, starts = self._softmax(batch)
+        taken = np.add.reduceat(probabilities * batch.scores.array()["taken"], starts).tolist()
+        firsts, stops = (np.searchsorted(starts, batch.visits.array()[name]) for name in ("first_score", "stop_score"))
+        return [taken[first:stop] for first, stop in zip(firsts.tolist(), stops.tolist())]
+
+    def ranking(self, batch: Batch, label: Label) -> list[list[tuple[Any, float]]]:
+        if self.best is None:
+            raise OptionError("predict_best needs search_kbest above 1; give it to set_params or load")
+        return [[(self.task.answer(outputs, label), score) for outputs, score in best] for best in self.best(batch)]
+
+    def write(self, batch: Batch, out: Vector[Byte]) -> None:
+        """Under --search_kbest, each answer stands under a comment with its rank and score."""
+        if self.best is None:
+            self.task.write(batch, out)
+            return
+        for place, (visit, best) in enumerate(zip(batch.visits, self.best(batch))):
+            alone = Batch([(visit.block, visit.example, visit.example + 1)])
+            alone.visits.array()[0] = batch.visits.array()[place]
+            for rank, (outputs, score) in enumerate(best, 1):
+                alone.outputs.assign(outputs)
+                alone.visits[0].set(first_output=0, stop_output=len(outputs))
+                append_text(out, f"# rank = {rank}, score = {score:.6g}\n")
+                self.task.write(alone, out)
