@@ -250,7 +250,10 @@ class Estimator:
         session = self._predictor(given := Input(X))
         if session.model.last.saved_options.get("structured") == "crf":
             return self._scores(session, given)
-        scores, sharpness = session.answers.scores, session.search("predict_marginals").learners.current[0].sharpness()
+        scores, sharpness = (
+            session.answers.scores,
+            session.search("predict_marginals").classifiers.current[0].sharpness(),
+        )
 
         def read(batch: Batch) -> list[list[Scores]]:
             return [[softmax(one, sharpness) for one in scores(batch, visit)] for visit in batch.visits]

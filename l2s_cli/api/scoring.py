@@ -9,11 +9,11 @@ from l2s_cli.api.inputs import Input
 from l2s_cli.api.session import Session
 from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
+from l2s_cli.reductions.line_predictor import GLF1, IDENTITY
 from l2s_cli.reductions.one_against_all import OneAgainstAll
 from l2s_cli.reductions.regression import Regression
-from l2s_cli.reductions.scorer import GLF1, IDENTITY
 from l2s_cli.runtime.evaluation import Evaluation
-from l2s_cli.scorers.linear.regressor import UpdateOptions
+from l2s_cli.scorers import LossOptions
 
 
 def in_order(classes: list[Any]) -> NDArray[Any]:
@@ -44,7 +44,7 @@ def score(session: Session, given: Input) -> float:
 def probabilities(session: Session, given: Input) -> NDArray[np.float64]:
     """The sigmoid of each class's score, scaled to sum to 1, as in VW. A binary model has the classes −1 and 1."""
     learner, settings = session.learner, session.model.settings
-    if not isinstance(learner, OneAgainstAll | Regression) or UpdateOptions(settings).loss_function != "logistic":
+    if not isinstance(learner, OneAgainstAll | Regression) or LossOptions(settings).loss_function != "logistic":
         raise OptionError("probabilities need loss_function='logistic', alone or with oaa")
     if isinstance(learner, Regression):
         margins = np.array(session.collect(given, lambda batch: batch.visits.array()["score"].tolist()))
@@ -53,6 +53,6 @@ def probabilities(session: Session, given: Input) -> NDArray[np.float64]:
         classes, scores = in_order(session.answers.classes).tolist(), session.answers.scores
         rows = session.collect(given, lambda batch: [scores(batch, visit)[0] for visit in batch.visits], True)
         linked = np.array([[row[label] for label in classes] for row in rows]).reshape(-1, len(classes))
-        link = learner.scorer.link
+        link = learner.predictor.link
         shares = np.exp(-np.logaddexp(0, -linked)) if link == IDENTITY else linked + (link == GLF1)
     return np.asarray(shares / shares.sum(axis=1, keepdims=True))

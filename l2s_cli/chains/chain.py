@@ -1,17 +1,17 @@
 """One sentence under the current weights: its lattice, its prediction, and the path that its labels stand for.
 
-A token's features score its state. Each row of the lattice's edges is one more feature in the same table.
+A token's features score its state. Each row of the lattice's edges is one more feature for the same scorer.
 """
 
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.hashing import MASK, key
-from l2s_cli.features.vectors import NO_LINE, Features, Recipe, gather
+from l2s_cli.features.vectors import NO_LINE, FeaturePipeline, Features, gather
 from l2s_cli.formats.labels import Labels
 from l2s_cli.inference.forward_backward import Marginals
 from l2s_cli.inference.lattice import FORBIDDEN, Lattice, Path
 from l2s_cli.inference.viterbi import Viterbi
 from l2s_cli.native import Float32, Int32, Struct, Vector, entry, kernel
-from l2s_cli.scorers.linear.weights import Weights, add_scores
+from l2s_cli.scorers import Inputs, Scorer
 from l2s_cli.search.sentence import Sentence
 from l2s_cli.tasks.sequencespan.costs import UNLABELLED, kind_of, span_errors, span_loss
 from l2s_cli.tasks.sequencespan.decoder import Rules, read_gold
@@ -19,17 +19,21 @@ from l2s_cli.tasks.sequencespan.decoder import Rules, read_gold
 _LAST_RESORT = -1e4  # The bonus for contradicting a label, where the rules allow no path that does not.
 
 
-class Chain(Struct):
-    """Each thread has its own. They share `weights` and `rules`."""
+def edge_hash(row: int) -> int:
+    return key("edge", row) & MASK
 
-    weights: Weights
+
+class Chain(Struct):
+    """Each thread has its own. They share `scorer` and `rules`."""
+
+    scorer: Scorer
     rules: Rules
-    recipe: Recipe
+    pipeline: FeaturePipeline
     probabilistic: bool  # Whether its scores are reported as marginals.
     allowed: Vector[Float32]  # The edges without weights.
-    edge_features: Features
+    edges: Inputs  # A feature for each row of them.
     sentence: Sentence
-    features: Features
+    inputs: Inputs
     starts: Vector[int]  # Of each token's features, and their end.
     gold: Vector[int]  # Each token's code.
     spans: Vector[int]  # One number: how many gold spans there are.
@@ -40,33 +44,38 @@ class Chain(Struct):
     predicted: Vector[Int32]
     reference: Vector[Int32]
 
-    def __init__(self, weights: Weights, rules: Rules, recipe: Recipe, labels: Labels, blank: Lattice) -> None:
-        lattice, rows = Lattice(blank.states), range(blank.states + 2)
-        edges = Features(index=[key("edge", row) & MASK for row in rows], value=[1] * len(rows), at=[0] * len(rows))
-        super().__init__(weights=weights, rules=rules, recipe=recipe, allowed=blank.edges.array(), edge_features=edges)
-        self.set(sentence=Sentence(labels), features=Features(), lattice=lattice)
+    def __init__(
+        self, scorer: Scorer, rules: Rules, pipeline: FeaturePipeline, labels: Labels, blank: Lattice, first_states: int
+    ) -> None:
+        """The model began with `first_states`, and its edges keep the features that they had then."""
+        lattice = Lattice(blank.states)
+        rows = [*range(first_states), *range(first_states + 2, blank.states + 2), first_states, first_states + 1]
+        edges = Features(index=[edge_hash(row) for row in rows], value=[1] * len(rows))
+        super().__init__(scorer=scorer, rules=rules, pipeline=pipeline, allowed=blank.edges.array())
+        self.set(edges=Inputs(edges), sentence=Sentence(labels), inputs=Inputs(), lattice=lattice)
         self.set(viterbi=Viterbi(lattice=lattice), marginals=Marginals(lattice=lattice))
 
     @kernel
     def _score(self, visit: Visit) -> None:
-        lattice, weights, features, starts = self.lattice, self.weights, self.features, self.starts
+        lattice, scorer, features, starts = self.lattice, self.scorer, self.inputs.features, self.starts
+        self.inputs.learning = self.edges.learning = visit.learn
         features.resize(0)
         starts.zeros(1)
         lattice.nodes.zeros(lattice.length * lattice.width)
-        for token in range(lattice.length + 1):  # Scoring lags by a token, while the next one's rows are fetched.
+        for token in range(lattice.length + 1):  # Scoring lags by a token, while the next one's weights are fetched.
             if token < lattice.length:
-                gather(self.recipe, visit.block, visit.lines().first + token, NO_LINE, features)
+                gather(self.pipeline, visit.block, visit.lines().first + token, NO_LINE, features)
                 starts.push(len(features))
-                weights.locate(features, starts[token], len(features), False)
+                scorer.prepare(self.inputs, starts[token], len(features), False)
             if token:
                 to = (token - 1) * lattice.width
-                add_scores(weights, features, starts[token - 1], starts[token], lattice.nodes, to)
+                scorer.add_scores(self.inputs, starts[token - 1], starts[token], lattice.nodes, to)
         lattice.edges.resize(len(self.allowed))
         for at in range(len(self.allowed)):
             lattice.edges[at] = self.allowed[at]
-        weights.locate(self.edge_features, 0, len(self.edge_features), False)
-        for row in range(len(self.edge_features)):
-            add_scores(weights, self.edge_features, row, row + 1, lattice.edges, row * lattice.width)
+        scorer.prepare(self.edges, 0, len(self.edges.features), False)
+        for row in range(len(self.edges.features)):
+            scorer.add_scores(self.edges, row, row + 1, lattice.edges, row * lattice.width)
 
     @kernel
     def _read_labels(self, visit: Visit) -> None:
@@ -80,8 +89,9 @@ class Chain(Struct):
             gold = self.gold[token]
             visit.unlabelled_lines += gold == UNLABELLED
             self.importance += self.sentence.tokens[token].line().weight / lattice.length
-            for state in range(0 if gold == UNLABELLED else lattice.states):
-                lattice.wrong[token * lattice.width + state] = moves[state + 1].code != gold
+            if gold != UNLABELLED:
+                for state in range(lattice.states):
+                    lattice.wrong[token * lattice.width + state] = moves[state + 1].code != gold
         visit.labelled = visit.unlabelled_lines < lattice.length
 
     @kernel
@@ -112,9 +122,8 @@ class Chain(Struct):
         """Answer a visit of a batch that is laid out, or leave it no outputs. True if it is to be learned from."""
         self.sentence.load(visit.block, visit.lines())
         self.lattice.length = len(self.sentence)
-        self.weights.reads_average = self.weights.planes > 1 and not visit.learn
         self._score(visit)
-        for token in range(self.lattice.length if len(batch.offsets) else 0):
+        for token in range(self.lattice.length):
             for state in range(len(batch.offsets)):
                 self.lattice.nodes[token * self.lattice.width + state] += batch.offsets[state]
         self._read_labels(visit)
@@ -130,7 +139,7 @@ class Chain(Struct):
         if batch.keeps_scores:
             self._keep_scores(batch, visit)
         visit.weight, visit.loss = 1.0, self.loss(self.predicted)
-        visit.features, visit.decisions = len(self.features), len(self.predicted)
+        visit.features, visit.decisions = len(self.inputs.features), len(self.predicted)
         return visit.learn and visit.labelled and self.importance > 0
 
     @kernel
@@ -143,7 +152,7 @@ class Chain(Struct):
 @entry
 def lay_out(batch: Batch, states: int) -> None:
     """Give each visit room for its answer, so that several threads can fill one batch."""
-    tokens, scores = 0, states * batch.keeps_scores
+    tokens, scores = 0, states if batch.keeps_scores else 0
     for visit in batch.visits:
         visit.first_output, visit.first_score = tokens, tokens * scores
         tokens += visit.lines().stop - visit.lines().first

@@ -1,11 +1,11 @@
 """The linear-chain conditional random field (Lafferty, McCallum and Pereira, 2001).
 
-With P(y | x) ∝ exp w·φ(x, y) and y the reference, each sentence takes one step of `linear.gradient` against
+With P(y | x) ∝ exp w·φ(x, y) and y the reference, each sentence takes one step against
 
     g = ∇ −log P(y | x) = Σ over nodes and edges p of [P(p | x) − (1 if p is on y)]·φ(x, p)
 
-Parts whose factor is negligible are left out, which keeps updates, and so models, sparse. Averaging the weights
-takes the place of a penalty on them.
+Parts whose factor is negligible are left out, which keeps updates, and so models, sparse. By default, averaging the
+weights takes the place of a penalty on them.
 """
 
 from collections.abc import Callable
@@ -16,8 +16,7 @@ from l2s_cli.chains.trainer import Trainer
 from l2s_cli.features.batch import Batch
 from l2s_cli.native import entry, inline, kernel
 from l2s_cli.options import Settings
-from l2s_cli.scorers.linear.gradient import Gradient
-from l2s_cli.scorers.linear.regressor import UpdateOptions
+from l2s_cli.scorers import Use
 
 NEGLIGIBLE = 0.02
 _RATE = 0.2
@@ -61,20 +60,23 @@ def _add_token(chain: Chain, terms: Terms, token: int) -> None:
 
 
 @entry
-def _train(chain: Chain, terms: Terms, gradient: Gradient, rate: float, batch: Batch) -> None:
+def _train(chain: Chain, terms: Terms, batch: Batch) -> None:
     for visit in batch:
         if chain.predict(batch, visit):
             chain.find_reference()
             chain.marginals.compute()
             for token in range(chain.lattice.length):
                 _add_token(chain, terms, token)
-            terms.descend(gradient, rate)
+            terms.descend(chain.scorer)
 
 
 class Crf(Trainer):
+    @staticmethod
+    def use(settings: Settings) -> Use:
+        return Use(rate=_RATE)
+
     def __init__(self, settings: Settings, new_chain: Callable[[], Chain]) -> None:
-        self.chain, self.rate = new_chain(), UpdateOptions(settings).get("learning_rate", _RATE)
-        self.terms, self.gradient = Terms(), Gradient(self.chain.weights)
+        self.chain, self.terms = new_chain(), Terms()
 
     def run(self, batch: Batch) -> None:
-        _train(self.chain, self.terms, self.gradient, self.rate, batch)
+        _train(self.chain, self.terms, batch)

@@ -12,13 +12,11 @@ from l2s_cli.chains.tagging import blank_lattice, chain_task, rules_of
 from l2s_cli.chains.trainer import Trainer
 from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
-from l2s_cli.features.vectors import Recipe
+from l2s_cli.features.vectors import FeaturePipeline
 from l2s_cli.formats.format import OnError
-from l2s_cli.options import Options, Settings
+from l2s_cli.options import Options, Settings, declared_in
 from l2s_cli.reductions.learner import State
-from l2s_cli.scorers.linear.packing import for_prediction, pack, unpack
-from l2s_cli.scorers.linear.regressor import UpdateOptions
-from l2s_cli.scorers.linear.weights import TRAINING_PLANES, Weights
+from l2s_cli.scorers import Scorer, ScorerChoice, ScorerOptions
 from l2s_cli.search.task import Task
 from l2s_cli.search.task_learner import TaskLearner
 
@@ -32,11 +30,13 @@ class ChainLearner(TaskLearner):
         self.tagger, self.model = chain_task(task), model
         self.title = f"--structured {model} with these options"
         self.trainer: Trainer | None = None
+        self.choice = ScorerChoice(self.settings, _TRAINERS[model].use(self.settings))
+        self.settings = self.choice.settings
 
     def options(self) -> Options:
-        options = [*super().options(), ChainOptions.structured, UpdateOptions.bit_precision]
-        if self.model == "crf":
-            options.append(UpdateOptions.learning_rate)
+        options = [*super().options(), ChainOptions.structured, *declared_in(self.choice.options())]
+        if self.model == "perceptron":
+            options = [option for option in options if option is not ScorerOptions.learning_rate]
         if self.model == "svm":
             options += [ChainOptions.svm_c, ChainOptions.svm_threads]
         if self.model == "svm" and getattr(self.tagger, "by_spans", False):
@@ -48,15 +48,15 @@ class ChainLearner(TaskLearner):
         self.rules, self.blank = rules_of(self.tagger), blank_lattice(self.tagger)
         if training and self.rules.by_spans and self.model != "svm":
             raise OptionError(f"--structured {self.model} cannot train for --search_span_loss f1; use svm")
-        bits = UpdateOptions(self.settings).bit_precision
-        self.weights = Weights(self.blank.states, bits, TRAINING_PLANES if training else 1)
-        if state:
-            unpack(self.weights, state["weights"] if training else for_prediction(state["weights"], averaged=True))
+        self.scorer = self.choice.make(self.blank.states, training, state["weights"] if state else None)
+        self.first_states = min(int((state or {}).get("first_states", self.blank.states)), self.blank.states)
         self.chain = self._new_chain()
         self.trainer = _TRAINERS[self.model](self.settings, self._new_chain) if training else None
 
     def _new_chain(self) -> Chain:
-        chain = Chain(self.weights, self.rules, Recipe(self.settings), self.task.labels, self.blank)
+        chain = Chain(
+            self.scorer, self.rules, FeaturePipeline(self.settings), self.task.labels, self.blank, self.first_states
+        )
         return chain.set(probabilistic=self.model == "crf")
 
     def labels_of_actions(self) -> Sequence[int] | None:
@@ -78,15 +78,12 @@ class ChainLearner(TaskLearner):
             on_error(batch.visits[place].error(_NO_PATH))
 
     def end_pass(self) -> None:
+        self.scorer.end_pass()
         if self.trainer:
             self.trainer.end_pass()
 
-    def tables(self) -> list[Weights]:
-        return [self.weights]
+    def scorers(self) -> list[Scorer]:
+        return [self.scorer]
 
-    def unpacked_state(self) -> State:
-        return self.task_state() | {"weights": self.weights}
-
-    def state(self, resumable: bool) -> State:
-        packed = pack(self.weights)
-        return self.task_state() | {"weights": packed if resumable else for_prediction(packed, averaged=True)}
+    def live_state(self) -> State:
+        return self.task_state() | {"weights": self.scorer, "first_states": self.first_states}

@@ -1,6 +1,6 @@
 """The averaged structured perceptron (Collins, 2002).
 
-With ŷ the prediction and y the reference, a mistake takes one step of `linear.gradient` against
+With ŷ the prediction and y the reference, a mistake takes one step against
 
     g = φ(x, ŷ) − φ(x, y)
 
@@ -15,23 +15,26 @@ from l2s_cli.chains.trainer import Trainer
 from l2s_cli.features.batch import Batch
 from l2s_cli.native import entry
 from l2s_cli.options import Settings
-from l2s_cli.scorers.linear.gradient import Gradient
+from l2s_cli.scorers import Use
 
 
 @entry
-def _train(chain: Chain, terms: Terms, gradient: Gradient, batch: Batch) -> None:
+def _train(chain: Chain, terms: Terms, batch: Batch) -> None:
     for visit in batch:
         if chain.predict(batch, visit):
             if visit.loss:
                 chain.find_reference()
                 terms.add_difference(chain, chain.predicted, chain.reference, chain.importance)
-            terms.descend(gradient, 1.0)
+            terms.descend(chain.scorer)
 
 
 class Perceptron(Trainer):
+    @staticmethod
+    def use(settings: Settings) -> Use:
+        return Use(rate=1.0)
+
     def __init__(self, settings: Settings, new_chain: Callable[[], Chain]) -> None:
-        self.chain = new_chain()
-        self.terms, self.gradient = Terms(), Gradient(self.chain.weights)
+        self.chain, self.terms = new_chain(), Terms()
 
     def run(self, batch: Batch) -> None:
-        _train(self.chain, self.terms, self.gradient, batch)
+        _train(self.chain, self.terms, batch)

@@ -63,7 +63,7 @@ class Rivals(Struct):
             return
         rival = self.found.add()
         rival.sentence, rival.importance, rival.loss = visit.first_line().number, chain.importance, loss
-        for index in chain.features.index:
+        for index in chain.inputs.features.index:
             rival.sentence = mix(rival.sentence, index)
         for token in range(len(path)):
             rival.sentence = mix(rival.sentence, chain.gold[token])

@@ -2,7 +2,7 @@
 
 On one thread the two alternate, a sentence at a time. In DEMI-DCD (Chang, Srikumar and Roth, 2013) other threads
 find constraints while the learner keeps sweeping its working sets. They read its weights as they change, and wait
-for it only between rounds, while it makes rows for new features.
+for it only between rounds, while it admits new features.
 """
 
 from collections.abc import Callable
@@ -14,10 +14,9 @@ from l2s_cli.chains.options import ChainOptions
 from l2s_cli.chains.rivals import Rivals
 from l2s_cli.chains.trainer import Trainer
 from l2s_cli.features.batch import Batch
-from l2s_cli.features.numbering import Numbering
 from l2s_cli.native import entry, kernel
 from l2s_cli.options import Settings
-from l2s_cli.scorers.linear.gradient import Gradient
+from l2s_cli.scorers import ScorerOptions, Use
 
 _SWEEPS = 3  # After each pass.
 _ROUND = 64  # The sentences that a thread takes at a time.
@@ -26,12 +25,12 @@ _GLANCE = 16  # The working sets that the learner improves before it looks wheth
 
 @kernel
 def _take(dual: Dual, rivals: Rivals, c: float) -> None:
-    """Learn from rivals whose rows have been made."""
+    """Learn from rivals whose terms have been admitted."""
     for rival in rivals.found:
         number = dual.set_of(rival.sentence, c * rival.importance)
         if not dual.holds(number, rival.paths):
-            rivals.terms.add_to(dual.gradient, rival.first, rival.stop)
-            dual.admit(number, rival.paths, rival.loss)
+            rivals.terms.accumulate(rivals.chain.scorer, rival.first, rival.stop)
+            dual.consider(number, rival.paths, rival.loss)
         dual.improve(number)
     rivals.found.size = 0
     rivals.terms.clear()
@@ -42,7 +41,7 @@ def _alternate(dual: Dual, rivals: Rivals, c: float, batch: Batch) -> None:
     for visit in batch:
         if rivals.chain.predict(batch, visit):
             rivals.seek(visit)
-            rivals.terms.make_rows(dual.gradient)
+            rivals.terms.admit(rivals.chain.scorer)
             _take(dual, rivals, c)
 
 
@@ -54,8 +53,8 @@ def _infer(rivals: Rivals, batch: Batch, first: int, stop: int) -> None:
 
 
 @entry
-def _make_rows(dual: Dual, rivals: Rivals) -> None:
-    rivals.terms.make_rows(dual.gradient)
+def _admit(rivals: Rivals) -> None:
+    rivals.terms.admit(rivals.chain.scorer)
 
 
 @entry
@@ -70,11 +69,21 @@ def _sweep(dual: Dual, count: int, prunes: bool) -> None:
         dual.prune()
 
 
+def _c(settings: Settings) -> float:
+    """C. Divided by it, the objective has ‖w‖²/2C, to which --l2 adds."""
+    c = ChainOptions(settings).svm_c
+    return c / (1 + c * ScorerOptions(settings).l2)
+
+
 class Svm(Trainer):
+    @staticmethod
+    def use(settings: Settings) -> Use:
+        return Use(rate=1.0, dual_c=_c(settings))
+
     def __init__(self, settings: Settings, new_chain: Callable[[], Chain]) -> None:
         options, chain = ChainOptions(settings), new_chain()
-        self.c, self.threads = options.svm_c, options.svm_threads
-        self.dual = Dual(gradient=Gradient(chain.weights), sentences=Numbering())
+        self.c, self.threads = _c(settings), options.svm_threads
+        self.dual = Dual(chain.scorer.vector_store())
         listed = options.svm_kbest if chain.rules.by_spans else 1
         # Each thread fills one while the learner empties its other.
         self.rivals = [Rivals(new_chain(), listed) for _ in range(2 * self.threads)] or [Rivals(chain, listed)]
@@ -99,7 +108,7 @@ class Svm(Trainer):
                 for future in running:
                     future.result()
                 for rivals in filling:
-                    _make_rows(self.dual, rivals)
+                    _admit(rivals)
                 filling, full, batch.done = full, filling, min(firsts.stop, len(batch.visits))
         for rivals in full:
             _learn(self.dual, rivals, self.c)

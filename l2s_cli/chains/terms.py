@@ -1,13 +1,15 @@
 """A sum of parts of φ(x, y), each some features in one state times a factor: what every chain model learns from.
 
-Collecting terms only reads the weight table, so any thread may do it.
+Collecting terms leaves the scorer alone, so any thread may do it.
 """
+
+import math
 
 from l2s_cli.chains.chain import Chain
 from l2s_cli.features.vectors import Features
 from l2s_cli.inference.lattice import Path
 from l2s_cli.native import Struct, Vector, inline, kernel
-from l2s_cli.scorers.linear.gradient import Gradient
+from l2s_cli.scorers import Inputs, Scorer
 
 
 class Term(Struct):
@@ -20,10 +22,11 @@ class Term(Struct):
 class Terms(Struct):
     features: Features
     terms: Vector[Term]
-    single: Features
+    inputs: Inputs  # The same features, for the scorer.
 
     def __init__(self) -> None:
-        super().__init__(features=Features(), single=Features())
+        inputs = Inputs()
+        super().__init__(features=inputs.features, inputs=inputs)
 
     @inline
     def clear(self) -> None:
@@ -33,8 +36,8 @@ class Terms(Struct):
     @inline
     def take_token(self, chain: Chain, token: int) -> int:
         """Copy a token's features. Returns where they start, for `add`."""
-        first = len(self.features)
-        self.features.extend(chain.features.index, chain.features.value, chain.starts[token], chain.starts[token + 1])
+        first, source = len(self.features), chain.inputs.features
+        self.features.extend(source.index, source.value, chain.starts[token], chain.starts[token + 1])
         return first
 
     @inline
@@ -45,7 +48,7 @@ class Terms(Struct):
 
     @kernel
     def add_edge(self, chain: Chain, row: int, state: int, factor: float) -> None:
-        self.features.add(chain.edge_features.index[row], 1.0)
+        self.features.add(chain.edges.features.index[row], 1.0)
         self.add(len(self.features) - 1, state, factor)
 
     @kernel
@@ -66,27 +69,24 @@ class Terms(Struct):
             self.add_edge(chain, chain.lattice.end(), theirs, -factor)
 
     @kernel
-    def make_rows(self, gradient: Gradient) -> None:
-        """This may move the weight table, so no other thread may be reading it."""
-        gradient.weights.locate(self.features, 0, len(self.features), True)
+    def admit(self, scorer: Scorer) -> None:
+        """Give the terms their weights. No other thread may be scoring meanwhile."""
+        scorer.prepare(self.inputs, 0, len(self.features), True)
+        for term in self.terms:
+            scorer.reserve(self.inputs, term.first, term.stop, term.state)
 
     @kernel
-    def add_to(self, gradient: Gradient, first: int, stop: int) -> None:
-        """Merge a range of the terms, whose rows have been made."""
-        features, single = self.features, self.single
+    def accumulate(self, scorer: Scorer, first: int, stop: int) -> None:
+        """Hand the scorer a range of the terms, which have been admitted."""
         for place in range(first, stop):
             term = self.terms[place]
-            single.resize(term.stop - term.first)
-            for i in range(len(single)):
-                single.at[i], single.value[i] = features.at[term.first + i] + term.state, features.value[term.first + i]
-            gradient.add(single, term.factor)
+            scorer.accumulate(self.inputs, ((term.first, term.stop),), term.state, term.factor)
 
     @kernel
-    def descend(self, gradient: Gradient, rate: float) -> None:
-        """End an example with an AdaGrad step against the sum, and start afresh."""
-        self.make_rows(gradient)
-        self.add_to(gradient, 0, len(self.terms))
-        gradient.prepare()
-        gradient.descend(rate)
-        gradient.tick()
+    def descend(self, scorer: Scorer) -> None:
+        """End an example with a step against the sum, and start afresh."""
+        scorer.prepare(self.inputs, 0, len(self.features), True)
+        self.accumulate(scorer, 0, len(self.terms))
+        scorer.step(math.inf, scorer.measure())
+        scorer.end_example(1.0)
         self.clear()

@@ -39,11 +39,10 @@ class FeatureOptions(Section):
 
 
 class Features(Struct):
-    """Parallel vectors. `at` is scratch: the weight table fills it with where each feature's weights are."""
+    """Sparse features: each one's hash and its value."""
 
     index: Vector[UInt32]
     value: Vector[Float32]
-    at: Vector[int]
 
     @inline
     def __len__(self) -> int:
@@ -53,7 +52,6 @@ class Features(Struct):
     def resize(self, size: int) -> None:
         self.index.resize(size)
         self.value.resize(size)
-        self.at.resize(size)
 
     @inline
     def add(self, index: int, value: float) -> None:
@@ -70,12 +68,15 @@ class Features(Struct):
             store(self.value, shift + i, load(value, i, wide()))
 
 
-class Recipe(Struct):
+class FeaturePipeline(Struct):
+    """What `gather` needs to turn a line into its feature vector. Each thread has its own."""
+
     constant: bool
     linear: Vector[Byte]  # For each namespace, whether its features count on their own.
     crosses: Interactions
     members: Features  # The features of the namespaces in `crosses`, grouped.
-    partial: Features
+    partial: Features  # The products of an interaction's first terms,
+    last_members: Vector[int]  # and the member that came last in each.
     names: Names
 
     def __init__(self, settings: Settings) -> None:
@@ -86,10 +87,10 @@ class Recipe(Struct):
 
 
 @inline
-def _copy_linear(recipe: Recipe, block: Block, line: int, out: Features) -> None:
+def _copy_linear(pipeline: FeaturePipeline, block: Block, line: int, out: Features) -> None:
     for at in range(block.lines[line].first_span, block.lines[line].stop_span):
         span = block.spans[at]
-        if recipe.linear[span.namespace % namespaces.COUNT]:
+        if pipeline.linear[span.namespace % namespaces.COUNT]:
             out.extend(block.index, block.value, span.first, span.stop)
         prefetch(block.index, span.stop + _FEATURES_AHEAD)
         prefetch(block.value, span.stop + _FEATURES_AHEAD)
@@ -98,12 +99,12 @@ def _copy_linear(recipe: Recipe, block: Block, line: int, out: Features) -> None
 
 
 @kernel
-def _group(recipe: Recipe, block: Block, line: int) -> None:
+def _group(pipeline: FeaturePipeline, block: Block, line: int) -> None:
     """Put a line's features in their namespaces' places among the members."""
-    members = recipe.members
+    members = pipeline.members
     for at in range(block.lines[line].first_span, block.lines[line].stop_span):
         span = block.spans[at]
-        group = recipe.crosses.groups[span.namespace % namespaces.COUNT]
+        group = pipeline.crosses.groups[span.namespace % namespaces.COUNT]
         if group.size:
             for i in range(span.stop - span.first):
                 members.index[group.stop + i] = block.index[span.first + i]
@@ -112,79 +113,81 @@ def _group(recipe: Recipe, block: Block, line: int) -> None:
 
 
 @kernel
-def _name_pairs(recipe: Recipe, left: int, first: int, stop: int) -> None:
-    names = recipe.names
+def _name_pairs(pipeline: FeaturePipeline, left: int, first: int, stop: int) -> None:
+    names = pipeline.names
     for right in range(first, stop):
-        if names.begins(CROSS * left ^ recipe.members.index[right]):
+        if names.begins(CROSS * left ^ pipeline.members.index[right]):
             names.put_name(left, True)
             names.put(_STAR)
-            names.put_name(recipe.members.index[right], True)
+            names.put_name(pipeline.members.index[right], True)
 
 
 @kernel
-def _cross(recipe: Recipe, out: Features) -> None:
+def _cross(pipeline: FeaturePipeline, out: Features) -> None:
     """Append the current interaction, a term at a time: index (CROSS·i) xor j, value xᵢ·xⱼ.
 
-    A namespace crossed with itself gives unordered pairs, squares included, so `at` records for each partial
-    product which member came last.
+    A namespace crossed with itself gives unordered pairs, squares included.
     """
-    partial, members, terms = recipe.partial, recipe.members, recipe.crosses.terms
-    group = recipe.crosses.groups[terms[0]]
+    partial, members, terms = pipeline.partial, pipeline.members, pipeline.crosses.terms
+    group = pipeline.crosses.groups[terms[0]]
     partial.resize(0)
     partial.extend(members.index, members.value, group.first, group.stop)
+    last_members = pipeline.last_members
+    last_members.resize(group.size)
     for place in range(group.size):
-        partial.at[place] = group.first + place
+        last_members[place] = group.first + place
     begin = 0
     for term in range(1, len(terms)):
         group, repeated, last = (
-            recipe.crosses.groups[terms[term]],
+            pipeline.crosses.groups[terms[term]],
             terms[term] == terms[term - 1],
             term == len(terms) - 1,
         )
         target, end, stop = out if last else partial, len(partial), group.stop
         to = len(target)
-        target.resize(to + int(recipe.crosses.size(term + 1)))
+        target.resize(to + int(pipeline.crosses.size(term + 1)))
         for left in range(begin, end):
             index, value = CROSS * partial.index[left], partial.value[left]
-            first = partial.at[left] if repeated else group.first
+            first = last_members[left] if repeated else group.first
             right, shift, to = first, to - first, to + stop - first
             while right < stop:
                 store(target.index, shift + right, load(members.index, right, wide()) ^ index)
                 store(target.value, shift + right, load(members.value, right, wide()) * value)
                 right += WIDE
             if not last:
+                last_members.resize(to)
                 for right in range(first, stop):
-                    target.at[shift + right] = right
-            if recipe.names.wanted:
-                _name_pairs(recipe, partial.index[left], first, stop)
+                    last_members[shift + right] = right
+            if pipeline.names.wanted:
+                _name_pairs(pipeline, partial.index[left], first, stop)
         target.resize(to)
         begin = end
 
 
 @kernel
-def _add_interactions(recipe: Recipe, block: Block, line: int, shared: int, out: Features) -> None:
-    crosses = recipe.crosses
-    recipe.members.resize(crosses.survey(block, line, shared))
-    _group(recipe, block, line)
+def _add_interactions(pipeline: FeaturePipeline, block: Block, line: int, shared: int, out: Features) -> None:
+    crosses = pipeline.crosses
+    pipeline.members.resize(crosses.survey(block, line, shared))
+    _group(pipeline, block, line)
     if shared != NO_LINE:
-        _group(recipe, block, shared)
+        _group(pipeline, block, shared)
     while crosses.advance():
         size = crosses.size(len(crosses.terms))
         if len(out) + size > 2 * MOST_FEATURES:  # Readers that can name the line have refused it by now.
             raise DataError(TOO_MANY)
-        _cross(recipe, out)
+        _cross(pipeline, out)
 
 
 @kernel
-def gather(recipe: Recipe, block: Block, line: int, shared: int, out: Features) -> None:
+def gather(pipeline: FeaturePipeline, block: Block, line: int, shared: int, out: Features) -> None:
     """Append the vector of a line, joined with a `shared` line. Either may be NO_LINE."""
     if line == NO_LINE:
         line, shared = shared, line
     if line != NO_LINE:
-        _copy_linear(recipe, block, line, out)
+        _copy_linear(pipeline, block, line, out)
     if shared != NO_LINE:
-        _copy_linear(recipe, block, shared, out)
-    if recipe.constant:
+        _copy_linear(pipeline, block, shared, out)
+    if pipeline.constant:
         out.add(CONSTANT, 1.0)
-    if len(recipe.crosses.ends) and line != NO_LINE:
-        _add_interactions(recipe, block, line, shared, out)
+    if len(pipeline.crosses.ends) and line != NO_LINE:
+        _add_interactions(pipeline, block, line, shared, out)

@@ -6,7 +6,7 @@ Learning never keeps names. To get them, the same text is read once more with na
 from l2s_cli.features.block import Block
 from l2s_cli.features.hashing import CONSTANT
 from l2s_cli.features.names import Names
-from l2s_cli.features.vectors import NO_LINE, Features, Recipe, gather
+from l2s_cli.features.vectors import NO_LINE, FeaturePipeline, Features, gather
 from l2s_cli.formats import vw_labels
 from l2s_cli.formats.source import Source
 from l2s_cli.formats.vw_text import VwText
@@ -14,12 +14,12 @@ from l2s_cli.native import entry
 
 
 @entry
-def _name_interactions(recipe: Recipe, block: Block, scratch: Features) -> None:
+def _name_interactions(pipeline: FeaturePipeline, block: Block, scratch: Features) -> None:
     for example in block.examples:
         shared = example.first if block.lines[example.first].shared else NO_LINE
         for line in range(example.first + (shared != NO_LINE), example.stop):
             scratch.resize(0)
-            gather(recipe, block, line, shared, scratch)
+            gather(pipeline, block, line, shared, scratch)
 
 
 class FeatureNames:
@@ -28,14 +28,14 @@ class FeatureNames:
         self.names.begins(CONSTANT)
         for byte in b"Constant":
             self.names.put(byte)
-        self.recipe = Recipe(format.settings).set(names=self.names)
+        self.pipeline = FeaturePipeline(format.settings).set(names=self.names)
         self.format = VwText(format.settings, vw_labels.UNREAD, multiline=format.multiline, names=self.names)
 
     def learn(self, block: Block) -> None:
         """Note the names in a block of VW text."""
         source = Source(block.source, content=block.text.array().tobytes())
         for named in self.format.read(source, lambda _: None):  # The first reading has reported any bad line.
-            _name_interactions(self.recipe, named, Features())
+            _name_interactions(self.pipeline, named, Features())
 
     def of(self, index: int) -> bytes:
         return self.names.of(index)

@@ -1,1 +1,1 @@
-"""Learners built on the linear one: regression, one-against-all, and the cost-sensitive family."""
+"""From labels and costs to what a scorer learns: regression, one-against-all, and the cost-sensitive family."""

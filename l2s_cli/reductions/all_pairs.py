@@ -8,7 +8,7 @@ importance |vᵢ − vⱼ|. The choice that wins most pairs is then the one with
 from l2s_cli.errors import DataError
 from l2s_cli.native import Float32, Vector, kernel
 from l2s_cli.reductions.problems import ANY_COST, Problem, Problems
-from l2s_cli.scorers.linear.regressor import Regressor, update_one
+from l2s_cli.scorers import Scorer, Targets
 
 _NEGLIGIBLE = 1e-6
 MOST_PAIRED = 5_000  # The work grows with its square.
@@ -34,8 +34,10 @@ def _integrate(problems: Problems, problem: Problem, values: Vector[Float32]) ->
 
 
 @kernel
-def learn_pairs(regressor: Regressor, problems: Problems, problem: Problem, values: Vector[Float32]) -> None:
-    """Learn from a problem whose features have been located. `values` is scratch."""
+def learn_pairs(
+    scorer: Scorer, targets: Targets, problems: Problems, problem: Problem, values: Vector[Float32]
+) -> None:
+    """Learn from a problem that has just been estimated. `values` is scratch."""
     if problem.stop_choice - problem.first_choice > MOST_PAIRED:
         raise DataError(_TOO_MANY)
     _integrate(problems, problem, values)
@@ -48,9 +50,7 @@ def learn_pairs(regressor: Regressor, problems: Problems, problem: Problem, valu
                 problems.choices[problem.first_choice + j],
             )
             if one.has_cost() and other.has_cost():
-                problems.single.resize(0)
-                problems.append_vector(problem, one, 1.0)
-                problems.append_vector(problem, other, -1.0)
+                problems.combine(scorer, problem, one, 1.0)
+                problems.combine(scorer, problem, other, -1.0)
                 label, importance = -1.0 if one.cost < other.cost else 1.0, abs(values[i] - values[j])
-                regressor.aim(0, problems.score_single(regressor.weights), label, importance * problem.importance)
-                update_one(regressor, problems.single)
+                scorer.fit_combination(targets, label, importance * problem.importance)

@@ -2,11 +2,13 @@
 
 from l2s_cli.native import kernel
 from l2s_cli.reductions.problems import Problem, Problems
-from l2s_cli.scorers.linear.regressor import Regressor, update_all, update_one
+from l2s_cli.scorers import Scorer, Targets
 
 
 @kernel
-def regress_on_costs(regressor: Regressor, problems: Problems, problem: Problem, as_classifier: bool) -> None:
+def regress_on_costs(
+    scorer: Scorer, targets: Targets, problems: Problems, problem: Problem, as_classifier: bool
+) -> None:
     """Learn from a problem that has just been estimated.
 
     `as_classifier` is VW's `mc`: the cheapest choices learn −1, weighted by the range of the costs, and the
@@ -25,13 +27,9 @@ def regress_on_costs(regressor: Regressor, problems: Problems, problem: Problem,
             importance *= most - least if label == least else label - least
             label = -1.0 if label == least else 1.0
         if problem.has_candidates:  # They share weights, so each is scored after the update before it.
-            problems.single.resize(0)
-            problems.append_vector(problem, choice, 1.0)
-            regressor.aim(0, problems.score_single(regressor.weights), label, importance)
-            update_one(regressor, problems.single)
+            problems.combine(scorer, problem, choice, 1.0)
+            scorer.fit_combination(targets, label, importance)
         else:
-            regressor.aim(choice.lane, choice.estimate - choice.offset, label, importance)
+            targets.aim(choice.lane, choice.estimate - choice.offset, label, importance)
     if not problem.has_candidates:
-        problems.single.resize(0)
-        problems.append_common(problem, 0, 1.0)
-        update_all(regressor, problems.single)
+        scorer.fit_ranges(problems.inputs, problem.shared_ranges(), targets)

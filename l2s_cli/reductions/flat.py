@@ -1,4 +1,4 @@
-"""What the learners without search share: VW text in, one table of weights, VW's default of 18 bits."""
+"""What the learners without search share: VW text in, one scorer, VW's default of 18 bits."""
 
 import abc
 import copy
@@ -7,74 +7,52 @@ from collections.abc import Callable
 from l2s_cli.errors import DataError, OptionError
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.hashing import CONSTANT
-from l2s_cli.features.vectors import FeatureOptions, Features, Recipe
+from l2s_cli.features.vectors import FeatureOptions, FeaturePipeline
 from l2s_cli.formats.format import OnError
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.vw_text import VwText
-from l2s_cli.native import entry
 from l2s_cli.options import Options, Settings
 from l2s_cli.reductions.learner import Learner, State
-from l2s_cli.reductions.limits import check_room
 from l2s_cli.reductions.probabilities import LogLoss
-from l2s_cli.scorers.linear.packing import for_prediction, pack, unpack
-from l2s_cli.scorers.linear.regressor import Regressor, UpdateOptions
-from l2s_cli.scorers.linear.weights import TRAINING_PLANES, Weights
-
-VW_BITS = 18
-
-
-@entry
-def _set_constant(weights: Weights, constant: Features, weight: float) -> None:
-    constant.add(CONSTANT, 1.0)
-    weights.locate(constant, 0, 1, True)
-    for lane in range(weights.classes):
-        weights.values[constant.at[0] + lane] = weight
+from l2s_cli.scorers import Scorer, ScorerChoice, Targets, Use
 
 
 class FlatLearner(Learner):
     reads_text = False
-    regressor: Regressor
+    combines = False  # Whether it fits combinations of scores, as all pairs and candidates do.
     before_each: Callable[[Visit], None] | None = None  # Sees each example with the weights that will predict it.
     log_loss: LogLoss | None = None
 
     def __init__(self, settings: Settings, kind: int, labels: Labels | None = None, multiline: bool = False) -> None:
-        self.settings = settings.with_defaults(
-            {"bit_precision": VW_BITS, "learning_rate": UpdateOptions(settings).rate()}
-        )
-        self.recipe = Recipe(settings)
+        self.choice = ScorerChoice(settings, Use(flat=True, combines=self.combines))
+        self.settings, self.pipeline = self.choice.settings, FeaturePipeline(settings)
         self.format = VwText(settings, kind, labels, multiline)
         self.labels = self.format.labels
 
     def options(self) -> Options:
-        return [FeatureOptions, UpdateOptions, *self.format.options]
+        return [FeatureOptions, *self.choice.options(), *self.format.options]
 
     def start(self, state: State | None, training: bool) -> None:
         if state:
             self.labels.restore(state["labels"])
-        bits = UpdateOptions(self.settings).bit_precision
-        self.regressor = Regressor(self.settings, Weights(self.labels.count, bits, TRAINING_PLANES if training else 1))
-        if training:
-            check_room(self.regressor.weights)
-            self.regressor.weights.updates_whole_rows = True
+        self.scorer = self.choice.make(self.labels.count, training, state["weights"] if state else None)
+        self.targets = Targets.of(self.settings, self.labels.count, state["range"] if state else None)
         constant = FeatureOptions(self.settings).constant
-        if constant and not self.recipe.constant:
+        if constant and not self.pipeline.constant:
             raise OptionError("--constant and --noconstant contradict each other; give one")
         if constant and not state:
-            _set_constant(self.regressor.weights, Features(), constant)
-        if state:
-            unpack(self.regressor.weights, state["weights"])
-            self.regressor.restore(state["regressor"])
+            self.scorer.set_weight(CONSTANT, constant)
         self.build()
 
     @abc.abstractmethod
     def build(self) -> None:
-        """Set up the kernel's record, now that there is a regressor."""
+        """Set up the kernel's record, now that there is a scorer."""
 
     @abc.abstractmethod
     def process(self, batch: Batch) -> None: ...
 
     def run(self, batch: Batch, on_error: OnError) -> None:
-        self.regressor.weights.spread_if_it_pays()
+        self.scorer.rearrange()
         try:
             if self.before_each:
                 self._process_singly(batch, self.before_each)
@@ -97,20 +75,19 @@ class FlatLearner(Learner):
         if self.before_each:
             return None
         twin = copy.copy(self)
-        twin.recipe = Recipe(self.settings)
+        twin.pipeline = FeaturePipeline(self.settings)
         twin.log_loss = None if self.log_loss is None else self.log_loss.twin()
         twin.build()
         return twin
 
+    def scorers(self) -> list[Scorer]:
+        return [self.scorer]
+
     def end_pass(self) -> None:
-        self.regressor.end_pass()
+        self.scorer.end_pass()
 
-    def unpacked_state(self) -> State:
-        return {"labels": self.labels.state(), "regressor": self.regressor.state(), "weights": self.regressor.weights}
-
-    def state(self, resumable: bool) -> State:
-        weights = pack(self.regressor.weights)
-        return self.unpacked_state() | {"weights": weights if resumable else for_prediction(weights, averaged=False)}
+    def live_state(self) -> State:
+        return {"labels": self.labels.state(), "range": self.targets.state(), "weights": self.scorer}
 
     def class_name(self, visit: Visit, action: int) -> str:
         if self.labels.named:

@@ -3,7 +3,7 @@
 from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.block import UNKNOWN_COST
-from l2s_cli.features.vectors import NO_LINE, Recipe, gather
+from l2s_cli.features.vectors import NO_LINE, FeaturePipeline, gather
 from l2s_cli.formats import vw_labels
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.vw_layouts import (
@@ -16,16 +16,16 @@ from l2s_cli.formats.vw_layouts import (
 )
 from l2s_cli.native import Byte, Struct, Vector, entry, kernel
 from l2s_cli.options import Options, Settings
-from l2s_cli.reductions.cost_sensitive import CostSensitive, learn
+from l2s_cli.reductions.cost_sensitive import ALL_PAIRS, CostSensitive, learn
 from l2s_cli.reductions.flat import FlatLearner
+from l2s_cli.reductions.line_predictor import LinkOptions
 from l2s_cli.reductions.probabilities import LogLoss, candidate_probabilities
 from l2s_cli.reductions.problems import ANY_COST, Problem, Problems
-from l2s_cli.reductions.scorer import LinkOptions
 
 
 class Chooser(Struct):
-    learner: CostSensitive
-    recipe: Recipe
+    classifier: CostSensitive
+    pipeline: FeaturePipeline
     problems: Problems
     problem: Problem
     next_problems: Problems  # The next visit's candidates, while the current ones are learned from.
@@ -34,9 +34,9 @@ class Chooser(Struct):
 @kernel
 def _pose_classes(chooser: Chooser, visit: Visit) -> None:
     """The listed classes, or all of them if the line lists none."""
-    problems, line, classes = chooser.problems, visit.first_line(), chooser.learner.weights.classes
+    problems, line, classes = chooser.problems, visit.first_line(), chooser.classifier.scorer.classes
     problems.clear()
-    gather(chooser.recipe, visit.block, visit.lines().first, NO_LINE, problems.features)
+    gather(chooser.pipeline, visit.block, visit.lines().first, NO_LINE, problems.features)
     chooser.problem.stop_fixed = len(problems.features)
     for at in range(line.first_cost, line.stop_cost):
         listed = visit.block.costs[at]
@@ -62,7 +62,7 @@ def _pose_candidates(chooser: Chooser, visit: Visit, problems: Problems) -> None
                 block.costs[line.first_cost].cost,
             )
         choice.first = len(problems.features)
-        gather(chooser.recipe, block, at, shared, problems.features)
+        gather(chooser.pipeline, block, at, shared, problems.features)
         choice.stop = len(problems.features)
         visit.labelled |= line.labelled
 
@@ -73,7 +73,7 @@ def _judge(chooser: Chooser, visit: Visit) -> None:
     problems, problem = chooser.problems, chooser.problem
     place, highest = problems.best_place(problem, ANY_COST), -ANY_COST
     if not problem.has_candidates:  # Of equal classes the lowest wins, in whatever order they are listed.
-        wrap = chooser.learner.weights.classes + (not visit.first_line().zero_based)
+        wrap = chooser.classifier.scorer.classes + (not visit.first_line().zero_based)
         for at in range(place + 1, len(problems.choices)):
             one, other = problems.choices[at], problems.choices[place]
             if one.estimate == other.estimate and one.action % wrap < other.action % wrap:
@@ -88,11 +88,11 @@ def _judge(chooser: Chooser, visit: Visit) -> None:
 
 @entry
 def _choose(chooser: Chooser, batch: Batch) -> None:
-    problem, learner, coming, is_ahead = chooser.problem, chooser.learner, chooser.learner.regressor.coming, False
+    problem, scorer, has_next = chooser.problem, chooser.classifier.scorer, False
     for visit in batch:
-        if is_ahead:
-            coming.arrive()
-            chooser.problems, chooser.next_problems, is_ahead = chooser.next_problems, chooser.problems, False
+        if has_next:
+            scorer.finish_preparing()
+            chooser.problems, chooser.next_problems, has_next = chooser.next_problems, chooser.problems, False
         elif problem.has_candidates:
             _pose_candidates(chooser, visit, chooser.problems)
         else:
@@ -102,29 +102,30 @@ def _choose(chooser: Chooser, batch: Batch) -> None:
         if not problem.stop_choice:
             continue
         learning = visit.learn and visit.labelled
-        problems.estimate(learner.weights, problem, learning)
+        problems.estimate(scorer, problem, learning)
         problems.favour(problem, batch.offsets)
         _judge(chooser, visit)
         if batch.keeps_scores or problem.has_candidates:
             for choice in problems.choices:
                 batch.add_score(visit, 0, choice.action, choice.estimate)
         if learning:
-            is_ahead = problem.has_candidates and coming.can_follow(batch)
-            if is_ahead:
+            has_next = problem.has_candidates and scorer.can_prepare_ahead() and batch.done + 1 < len(batch.visits)
+            if has_next:
                 _pose_candidates(chooser, batch[batch.done + 1], chooser.next_problems)
-                coming.expect(chooser.next_problems.features)
-            learn(learner, problems, problem)
-            learner.end_example(1.0)
+                scorer.prepare_ahead(chooser.next_problems.inputs)
+            learn(chooser.classifier, problems, problem)
+            scorer.end_example(1.0)
 
 
 class _FlatCosts(FlatLearner):
     method: int
     has_candidates: bool
+    scores_are_costs = True
 
     def build(self) -> None:
         self.chooser = Chooser(
-            learner=CostSensitive.on_regressor(self.method, self.regressor),
-            recipe=self.recipe,
+            classifier=CostSensitive(method=self.method, scorer=self.scorer, targets=self.targets),
+            pipeline=self.pipeline,
             problems=Problems(),
             next_problems=Problems(),
             problem=Problem(importance=1.0, has_candidates=self.has_candidates),
@@ -140,8 +141,8 @@ class ListedCosts(_FlatCosts):
     title, has_candidates = "--csoaa or --wap", False
 
     def __init__(self, settings: Settings, classes: int, method: int) -> None:
+        self.method, self.combines = method, method == ALL_PAIRS
         super().__init__(settings, vw_labels.COSTS, Labels.from_options(settings, classes))
-        self.method = method
 
     def options(self) -> Options:
         return [*super().options(), *self.labels.options()]
@@ -162,7 +163,7 @@ class ListedCosts(_FlatCosts):
 class CandidateCosts(_FlatCosts):
     """`--csoaa_ldf` and `--wap_ldf`: label-dependent features."""
 
-    title, has_candidates = "label-dependent features", True
+    title, has_candidates, combines, has_labels = "label-dependent features", True, True, False
 
     def __init__(self, settings: Settings, method: int) -> None:
         super().__init__(settings, vw_labels.CANDIDATE, multiline=True)

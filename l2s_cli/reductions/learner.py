@@ -9,6 +9,7 @@ from l2s_cli.features.block import Block
 from l2s_cli.formats.format import Format, OnError
 from l2s_cli.native import Byte, Vector
 from l2s_cli.options import Options, Settings
+from l2s_cli.scorers import Scorer, with_states
 
 # A learner's state is JSON values and arrays, in nested dictionaries.
 State = dict[str, Any]
@@ -21,6 +22,8 @@ class Learner(abc.ABC):
     format: Format
     settings: Settings  # Those that it was given, with its own defaults added.
     shuffles = False  # Whether passes after the first may take the examples in another order.
+    has_labels = True  # Whether it chooses among labels, and not numbers or candidates.
+    scores_are_costs = False  # Whether its scorers give the best choice the lowest score.
     reads_text = True  # Whether it, or a report on its training, looks at more of the input's text than the tags.
 
     @abc.abstractmethod
@@ -56,12 +59,16 @@ class Learner(abc.ABC):
     def end_pass(self) -> None: ...
 
     @abc.abstractmethod
-    def state(self, resumable: bool) -> State:
-        """A copy of all that has been learned, with the optimiser's state if `resumable`."""
+    def scorers(self) -> list[Scorer]:
+        """Those that it trains, once it has started."""
 
     @abc.abstractmethod
-    def unpacked_state(self) -> State:
-        """The resumable state, with the `Weights` being trained in place of their copies. `start` takes it too."""
+    def live_state(self) -> State:
+        """Its state, with its scorers themselves in place of copies. `start` takes this too."""
+
+    def state(self, resumable: bool) -> State:
+        """A copy of all that has been learned, with the update rule's state if `resumable`."""
+        return with_states(self.live_state(), resumable)  # type: ignore[no-any-return]
 
     @abc.abstractmethod
     def write(self, batch: Batch, out: Vector[Byte]) -> None:

@@ -1,4 +1,4 @@
-"""Cost-sensitive learners that compare choices with each other: hinge, perceptron and softmax.
+"""Cost-sensitive losses that compare choices with each other: hinge, perceptron and softmax.
 
 With e the estimates, c the costs less their minimum, and the good choices those with c = 0:
 
@@ -13,18 +13,11 @@ import numpy as np
 
 from l2s_cli.native import kernel
 from l2s_cli.reductions.problems import ANY_COST, Choice, Problem, Problems
-from l2s_cli.scorers.linear.gradient import Gradient
+from l2s_cli.scorers import Scorer
 
 # Softmax terms below this are dropped, which keeps updates, and so models, sparse.
 _NEGLIGIBLE = 0.01
 _LOG_NEGLIGIBLE = -9.0
-
-
-@kernel
-def add_choice(gradient: Gradient, problems: Problems, problem: Problem, choice: Choice, factor: float) -> None:
-    problems.single.resize(0)
-    problems.append_vector(problem, choice, 1.0)
-    gradient.add(problems.single, factor * problem.importance)
 
 
 @kernel
@@ -56,7 +49,8 @@ def _share(exponent: float) -> float:
 
 
 @kernel
-def add_softmax(gradient: Gradient, problems: Problems, problem: Problem, good: Choice, shortfall: float) -> None:
+def add_softmax(scorer: Scorer, problems: Problems, problem: Problem, good: Choice, shortfall: float) -> None:
+    """Accumulate the slopes of the softmax loss, given what `contest` found."""
     least, best_good = float(good.cost), float(good.estimate)
     best = best_good - max(shortfall, 0.0)
     total, total_good = 0.0, 0.0
@@ -71,4 +65,4 @@ def add_softmax(gradient: Gradient, problems: Problems, problem: Problem, good: 
             slope = -_share(best - choice.estimate + choice.cost - least) / total
             slope += _share(best_good - choice.estimate) / total_good if choice.cost == least else 0.0
             if abs(slope) > _NEGLIGIBLE:
-                add_choice(gradient, problems, problem, choice, slope)
+                problems.accumulate(scorer, problem, choice, slope)

@@ -9,36 +9,34 @@ from l2s_cli.formats.vw_layouts import values_of, write_class_scores, write_clas
 from l2s_cli.native import Byte, Vector, entry
 from l2s_cli.options import Options, Settings
 from l2s_cli.reductions.flat import FlatLearner
+from l2s_cli.reductions.line_predictor import IDENTITY, ImportanceOptions, LinePredictor, LinkOptions
 from l2s_cli.reductions.probabilities import LogLoss, class_probabilities
-from l2s_cli.reductions.scorer import IDENTITY, ImportanceOptions, LinkOptions, Scorer
-from l2s_cli.scorers.linear.regressor import update_all
 
 
 @entry
-def _classify(scorer: Scorer, batch: Batch) -> None:
-    regressor, classes = scorer.regressor, scorer.regressor.weights.classes
-    scorer.is_ahead = False
+def _classify(predictor: LinePredictor, batch: Batch) -> None:
+    targets, classes = predictor.targets, predictor.scorer.classes
+    predictor.has_next = False
     for visit in batch:
         line = visit.first_line()
-        scorer.score(batch, line.action)
+        predictor.score(batch, line.action)
         best, highest = 0, -math.inf
         for place in range(classes):  # In the order of the written classes, since the lowest wins a tie.
             action = (place or classes) if line.zero_based else place + 1
-            score = scorer.scores[action - 1] = regressor.clip(scorer.scores[action - 1])
+            score = predictor.scores[action - 1] = targets.clip(predictor.scores[action - 1])
             if len(batch.offsets):
                 score += batch.offsets[action - 1]
             if score > highest:
                 best, highest = action, score
             if batch.keeps_scores:
-                batch.add_score(visit, 0, action, scorer.linked(score))
+                batch.add_score(visit, 0, action, predictor.linked(score))
         visit.prediction = best
         if line.labelled:
             visit.loss = visit.weight * (best != line.action)
             if visit.learn:
                 for lane in range(classes):
-                    regressor.aim(lane, scorer.scores[lane], 1.0 if lane + 1 == line.action else -1.0, visit.weight)
-                update_all(regressor, scorer.features)
-                regressor.time += visit.weight
+                    targets.aim(lane, predictor.scores[lane], 1.0 if lane + 1 == line.action else -1.0, visit.weight)
+                predictor.learn(visit.weight)
 
 
 class OneAgainstAll(FlatLearner):
@@ -55,10 +53,10 @@ class OneAgainstAll(FlatLearner):
         return [*super().options(), *self.labels.options(), ImportanceOptions, *outputs]
 
     def build(self) -> None:
-        self.scorer = Scorer(self.settings, self.regressor, self.recipe)
-        self.scorer.weigh(self.class_weights, self.labels)
+        self.predictor = LinePredictor(self.settings, self.scorer, self.targets, self.pipeline)
+        self.predictor.weigh(self.class_weights, self.labels)
         if self.log_loss is not None:  # Probabilities have their own link.
-            self.scorer.link = IDENTITY
+            self.predictor.link = IDENTITY
 
     def labels_of_actions(self) -> range:
         return range(1, self.labels.count + 1)
@@ -66,7 +64,7 @@ class OneAgainstAll(FlatLearner):
     def process(self, batch: Batch) -> None:
         batch.keeps_scores |= self.shows is not None
         first = batch.done
-        _classify(self.scorer, batch)
+        _classify(self.predictor, batch)
         if self.log_loss is not None:
             self.log_loss.add_classes(batch, first)
 

@@ -5,7 +5,7 @@ import math
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.block import UNKNOWN_COST
 from l2s_cli.native import Float32, Struct, Vector, entry, inline, kernel
-from l2s_cli.scorers.linear.losses import sigmoid
+from l2s_cli.scorers import sigmoid
 
 _CLASSES, _CANDIDATES = 1.0, -1.0  # The best class has the highest score, and the best candidate the lowest.
 _STEEPEST = 50.0

@@ -1,7 +1,7 @@
 """Cost-sensitive problems: choose one of several actions, each of which has a cost.
 
 A choice is scored by its estimated cost, so the lowest wins. Its feature vector is the problem's `fixed` and
-`common` features and then its own, all read in its lane of the weight table. Classes differ by lane and have
+`common` features and then its own, and its lane is the scorer's class for it. Classes differ by lane and have
 no features of their own; candidates all use lane 0 and differ by their features.
 """
 
@@ -10,8 +10,7 @@ import math
 from l2s_cli.features.block import UNKNOWN_COST
 from l2s_cli.features.vectors import Features
 from l2s_cli.native import Float32, Int32, Struct, Vector, inline, kernel
-from l2s_cli.native.lanes import WIDE, load, store, wide
-from l2s_cli.scorers.linear.weights import Weights, add_scores, add_single_score
+from l2s_cli.scorers import Inputs, Ranges, Scorer
 
 ANY_COST = math.inf
 
@@ -42,17 +41,27 @@ class Problem(Struct):
     importance: Float32
     has_candidates: bool
 
+    @inline
+    def shared_ranges(self) -> Ranges:
+        return (self.first_fixed, self.stop_fixed), (self.first_common, self.stop_common)
+
+    @inline
+    def ranges(self, choice: Choice) -> Ranges:
+        """A choice's whole feature vector."""
+        return (self.first_fixed, self.stop_fixed), (self.first_common, self.stop_common), (choice.first, choice.stop)
+
 
 class Problems(Struct):
     """The storage for some problems."""
 
     features: Features
+    inputs: Inputs  # The same features, for a scorer.
     choices: Vector[Choice]
     sums: Vector[Float32]  # Scratch: a score for each lane.
-    single: Features  # Scratch: features whose `at` points to single weights.
 
     def __init__(self) -> None:
-        super().__init__(features=Features(), single=Features())
+        inputs = Inputs()
+        super().__init__(features=inputs.features, inputs=inputs)
 
     @inline
     def clear(self) -> None:
@@ -76,34 +85,36 @@ class Problems(Struct):
             choice.action, choice.lane, choice.cost = lane + 1, lane, UNKNOWN_COST
 
     @kernel
-    def score(self, weights: Weights, first: int, stop: int, create: bool) -> None:
-        """Locate a range of the features and add their scores to `sums`."""
+    def score(self, scorer: Scorer, first: int, stop: int, admit: bool) -> None:
+        """Add the scores of a range of the features to `sums`. If `admit`, new features get weights."""
         if stop > first:
-            weights.locate(self.features, first, stop, create)
-            add_scores(weights, self.features, first, stop, self.sums, 0)
+            scorer.prepare(self.inputs, first, stop, admit)
+            scorer.add_scores(self.inputs, first, stop, self.sums, 0)
 
     @kernel
-    def estimate_rest(self, weights: Weights, problem: Problem, create: bool) -> None:
+    def estimate_rest(self, scorer: Scorer, problem: Problem, admit: bool) -> None:
         """Estimate each choice's cost, given the fixed features' scores in `sums`."""
-        self.score(weights, problem.first_common, problem.stop_common, create)
+        self.score(scorer, problem.first_common, problem.stop_common, admit)
         common = self.sums[0]
         for at in range(problem.first_choice, problem.stop_choice):
             choice = self.choices[at]
             if problem.has_candidates:
                 self.sums[0] = common
-                self.score(weights, choice.first, choice.stop, create)
+                self.score(scorer, choice.first, choice.stop, admit)
             choice.estimate = self.sums[choice.lane] + choice.offset
 
     @kernel
-    def estimate(self, weights: Weights, problem: Problem, create: bool) -> None:
-        self.sums.zeros(weights.width)
-        self.score(weights, problem.first_fixed, problem.stop_fixed, create)
-        self.estimate_rest(weights, problem, create)
+    def estimate(self, scorer: Scorer, problem: Problem, admit: bool) -> None:
+        self.sums.zeros(scorer.width)
+        self.score(scorer, problem.first_fixed, problem.stop_fixed, admit)
+        self.estimate_rest(scorer, problem, admit)
 
     @inline
     def favour(self, problem: Problem, offsets: Vector[Float32]) -> None:
         """Lower each estimate by its action's offset, if there are any."""
-        for at in range(problem.first_choice, problem.stop_choice if len(offsets) else 0):
+        if not len(offsets):
+            return
+        for at in range(problem.first_choice, problem.stop_choice):
             choice = self.choices[at]
             if 1 <= choice.action <= len(offsets):
                 choice.estimate -= offsets[choice.action - 1]
@@ -134,29 +145,12 @@ class Problems(Struct):
             least = min(least, self.choices[at].cost)
         return least
 
+    @kernel
+    def accumulate(self, scorer: Scorer, problem: Problem, choice: Choice, slope: float) -> None:
+        """Add the loss's slope in the estimate of a choice that the scorer has just estimated."""
+        scorer.accumulate(self.inputs, problem.ranges(choice), choice.lane, slope * problem.importance)
+
     @inline
-    def _append(self, first: int, stop: int, lane: int, sign: float) -> None:
-        if stop > first:
-            shift = len(self.single) - first
-            self.single.resize(shift + stop)
-            for i in range(first, stop):
-                self.single.at[shift + i] = self.features.at[i] + lane
-            for i in range(first, stop, WIDE):
-                store(self.single.value, shift + i, load(self.features.value, i, wide()) * sign)
-
-    @kernel
-    def append_common(self, problem: Problem, lane: int, sign: float) -> None:
-        self._append(problem.first_fixed, problem.stop_fixed, lane, sign)
-        self._append(problem.first_common, problem.stop_common, lane, sign)
-
-    @kernel
-    def append_vector(self, problem: Problem, choice: Choice, sign: float) -> None:
-        """Append a choice's feature vector, which has been located, to `single`."""
-        self.append_common(problem, choice.lane, sign)
-        self._append(choice.first, choice.stop, choice.lane, sign)
-
-    @kernel
-    def score_single(self, weights: Weights) -> float:
-        self.sums[0] = 0.0
-        add_single_score(weights, self.single, 0, len(self.single), self.sums, 0)
-        return self.sums[0]
+    def combine(self, scorer: Scorer, problem: Problem, choice: Choice, sign: float) -> None:
+        """Add or subtract such a choice's estimate, in the sum that the scorer is to fit."""
+        scorer.combine(self.inputs, problem.ranges(choice), choice.lane, sign)

@@ -9,20 +9,11 @@ from numpy.typing import NDArray
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import Block
 from l2s_cli.features.hashing import mix
-from l2s_cli.native import entry
+from l2s_cli.features.shuffle import shuffle
 from l2s_cli.runtime.options import PassOptions
 from l2s_cli.runtime.stage import Stage
 
 WINDOW = 32_768  # Shuffling mixes this many examples at a time, so the order depends on no buffer's size.
-
-
-@entry
-def _shuffle(batch: Batch, seed: int) -> None:
-    batch.order.resize(len(batch.visits))
-    for place in range(len(batch.order)):
-        other = mix(mix(seed, place), 0) % (place + 1)
-        batch.order[place] = batch.order[other]
-        batch.order[other] = place
 
 
 def _windows(blocks: Iterable[Block]) -> Iterator[Batch]:
@@ -55,7 +46,7 @@ class Batching:
         shuffles = stage.learner.shuffles and stage.passes > 0
         for batch in _windows(blocks) if shuffles else map(Batch.of, blocks):
             if shuffles:
-                _shuffle(batch, mix(mix(stage.seed, stage.passes), place))
+                shuffle(batch.order, len(batch.visits), mix(mix(stage.seed, stage.passes), place))
             visits = batch.visits.array()
             places = np.arange(place, place + len(visits))
             visits["serial"] = first_serial + places

@@ -1,5 +1,6 @@
 """Every option that does not belong to one task, in the order of the help."""
 
+from l2s_cli import scorers
 from l2s_cli.chains.options import ChainOptions
 from l2s_cli.features.vectors import FeatureOptions
 from l2s_cli.formats.choice import FormatOptions
@@ -7,9 +8,8 @@ from l2s_cli.formats.labels import LabelOptions
 from l2s_cli.formats.template_options import TemplateOptions
 from l2s_cli.formats.vw_text import TextOptions
 from l2s_cli.options import Section
-from l2s_cli.reductions.scorer import ImportanceOptions, LinkOptions
+from l2s_cli.reductions.line_predictor import ImportanceOptions, LinkOptions
 from l2s_cli.runtime.options import JOB_SECTIONS, LearnerOptions
-from l2s_cli.scorers.linear.regressor import UpdateOptions
 from l2s_cli.search.options import SearchOptions
 
 SECTIONS: tuple[type[Section], ...] = (
@@ -20,7 +20,7 @@ SECTIONS: tuple[type[Section], ...] = (
     TextOptions,
     FormatOptions,
     TemplateOptions,
-    UpdateOptions,
+    *scorers.SECTIONS,
     SearchOptions,
     ChainOptions,
     LinkOptions,

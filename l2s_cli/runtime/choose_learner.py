@@ -12,7 +12,7 @@ from l2s_cli.reductions.learner import Learner
 from l2s_cli.reductions.one_against_all import OneAgainstAll
 from l2s_cli.reductions.regression import Regression
 from l2s_cli.runtime.options import OWN_TASK, LearnerOptions
-from l2s_cli.scorers.linear.regressor import UpdateOptions
+from l2s_cli.scorers import asks_for_regression
 
 
 def _implied_reduction(settings: Settings, options: LearnerOptions) -> dict[str, str]:
@@ -25,8 +25,7 @@ def _implied_reduction(settings: Settings, options: LearnerOptions) -> dict[str,
         if {**settings.given, **settings.stored}.get("search_reduction", implied) != implied:
             raise OptionError(f"--{implied}_ldf means --search_reduction {implied}; give only one reduction")
         return {"search_reduction": implied}
-    own = {option.name for option in UpdateOptions.declared()} - {"bit_precision", "learning_rate"}
-    return {"search_reduction": "csoaa"} if own & settings.given.keys() else {}
+    return {"search_reduction": "csoaa"} if asks_for_regression(settings) else {}
 
 
 def saved_task(named: Any) -> str:

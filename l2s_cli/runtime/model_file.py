@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from l2s_cli.errors import ModelError
 from l2s_cli.runtime.atomic import is_device, replacing, write_atomically
+from l2s_cli.scorers.migration import from_format_1
 
 VERSION = 2
 Arrays = dict[str, NDArray[Any]]
@@ -71,6 +72,9 @@ def write(path: str, contents: dict[str, Any], like: str | None = None) -> None:
 def _from_format_1(contents: dict[str, Any]) -> dict[str, Any]:
     """Format 1 had one stage, at the top of the document."""
     stage = {name: contents[name] for name in ("options", "learner", "passes", "examples", "curve")}
+    stage["learner"] = from_format_1(stage["learner"], stage["options"])
+    if "lessons" in stage["learner"]:
+        stage["learner"]["decisions_learned"] = stage["learner"].pop("lessons")
     notes = {"python_labels": contents["python_labels"]} if "python_labels" in contents else {}
     return {"stages": [stage | {"notes": notes}]}
 

@@ -47,7 +47,7 @@ class Auditing(Callback):
         names = _names(job)
         if job.stage.answers.kind is Kind.STRUCTURE:
             raise OptionError("--audit does not work under search; -r gives the scores, and --invert_hash the weights")
-        self.before_example = Audit(job.stage.learner, names, job.training)
+        self.before_example = Audit(job.stage.learner, names)
 
     def after_batch(self, batch: Batch) -> None:
         sys.stdout.buffer.flush()

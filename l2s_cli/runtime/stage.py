@@ -46,7 +46,7 @@ def _answers_of(learner: Any) -> Any:
     if name == "ChainLearner":
         return (answers.Marginals if options["structured"] == "crf" else answers.Structures)(learner.task)
     best = learner.ranking if options and "search_kbest" in learner.settings.given and learner.kbest > 1 else None
-    return answers.Decisions(learner.task, lambda: learner.learners.current[0].sharpness(), best)
+    return answers.Decisions(learner.task, lambda: learner.classifiers.current[0].sharpness(), best)
 
 
 class Stage:

@@ -1,1 +1,31 @@
-"""Scorers: what turns features into scores, and learns from slopes."""
+"""Scorers: what turns features into a score for each class, and learns to give better ones.
+
+The rest of the package uses only the names below, and knows nothing of how weights are laid out, updated or saved.
+"""
+
+from l2s_cli.scorers.choice import SECTIONS, ScorerChoice, asks_for_regression
+from l2s_cli.scorers.inputs import Inputs, Ranges
+from l2s_cli.scorers.linear.packing import DAMAGED
+from l2s_cli.scorers.linear.vector_store import VectorStore
+from l2s_cli.scorers.losses import LossOptions, sigmoid
+from l2s_cli.scorers.options import ScorerOptions, Use
+from l2s_cli.scorers.scorer import Scorer, ScorerState, with_states
+from l2s_cli.scorers.targets import Targets
+
+__all__ = [
+    "DAMAGED",
+    "SECTIONS",
+    "Inputs",
+    "LossOptions",
+    "Ranges",
+    "Scorer",
+    "ScorerChoice",
+    "ScorerOptions",
+    "ScorerState",
+    "Targets",
+    "Use",
+    "VectorStore",
+    "asks_for_regression",
+    "sigmoid",
+    "with_states",
+]

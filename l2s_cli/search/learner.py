@@ -7,24 +7,23 @@ import numpy as np
 
 from l2s_cli.errors import DataError, OptionError
 from l2s_cli.features.batch import Batch
-from l2s_cli.features.vectors import Recipe
+from l2s_cli.features.vectors import FeaturePipeline
 from l2s_cli.formats.format import OnError, stop_at
 from l2s_cli.formats.text import append_text
 from l2s_cli.native import Byte, Vector
 from l2s_cli.options import Options, Settings
 from l2s_cli.reductions.learner import State
 from l2s_cli.reductions.problems import Problems
-from l2s_cli.scorers.linear.regressor import UpdateOptions
-from l2s_cli.scorers.linear.weights import Weights
+from l2s_cli.scorers import Scorer
 from l2s_cli.search import ranking
 from l2s_cli.search.bandit import Bandit, Trials, play
 from l2s_cli.search.beam import Beam, predict_in_beam
 from l2s_cli.search.beam_training import BeamTrainer, train_in_beam
+from l2s_cli.search.classifiers import Classifiers, choose_scorer
 from l2s_cli.search.decoder import Decoder
 from l2s_cli.search.engine import Engine, predict_greedily
 from l2s_cli.search.interface import Search
-from l2s_cli.search.learners import RATES, Learners
-from l2s_cli.search.options import REDUCTIONS, SearchOptions
+from l2s_cli.search.options import SearchOptions
 from l2s_cli.search.policy import Policy
 from l2s_cli.search.pools import Pools
 from l2s_cli.search.ranking import Ranked
@@ -43,13 +42,13 @@ def _no_trials(batch: Batch) -> Trials:
 
 
 class SearchLearner(TaskLearner):
+    scores_are_costs = True
+
     def __init__(self, settings: Settings, task: Task, seed: int) -> None:
         super().__init__(settings, task)
         options, self.schedule = SearchOptions(settings), Schedule(settings)
-        self.method = REDUCTIONS[options.search_reduction]
-        update = UpdateOptions(settings)
-        rate = update.get("learning_rate", RATES[self.method]) if self.method in RATES else update.rate()
-        self.settings = self.settings.with_defaults({"learning_rate": rate})
+        self.choice = choose_scorer(self.settings)
+        self.settings = self.choice.settings
         self.kbest = options.search_kbest
         if options.given("search_beam") and options.search_beam < self.kbest:
             raise OptionError("--search_kbest cannot be more than --search_beam")
@@ -61,14 +60,13 @@ class SearchLearner(TaskLearner):
         self.passes = 0
 
     def options(self) -> Options:
-        if self.method in RATES:
-            return [*super().options(), SearchOptions, UpdateOptions.bit_precision, UpdateOptions.learning_rate]
-        return [*super().options(), *SearchOptions.without(SearchOptions.search_feature_inclusion), UpdateOptions]
+        left_out = [SearchOptions.search_feature_inclusion] if self.choice.use.rate is None else []
+        return [*super().options(), *SearchOptions.without(*left_out), *self.choice.options()]
 
     def _new_engine(self, seed: int) -> Engine:
         options = SearchOptions(self.settings)
         policy = Policy(
-            recipe=Recipe(self.settings),
+            pipeline=FeaturePipeline(self.settings),
             bias_ngram=options.search_max_bias_ngram_length,
             quad_ngram=options.search_max_quad_ngram_length,
             history_value=options.search_condition_feature_value,
@@ -94,16 +92,15 @@ class SearchLearner(TaskLearner):
         self.training = training
         actions = self.task.actions()
         counts = list(actions.values() if isinstance(actions, Mapping) else actions)
-        self.learners = Learners(self.settings, self.method, counts, training)
+        self.classifiers = Classifiers(self.settings, counts, training, state["learners"] if state else None)
         if state:
-            self.learners.restore(state["learners"])
-            self.trainer.decisions_learned, self.passes = int(state["lessons"]), int(state["passes"])
+            self.trainer.decisions_learned, self.passes = int(state["decisions_learned"]), int(state["passes"])
             self.beam.sums_scores = state["sums_scores"]
             self.bandit.set(**state.get("bandit", {}))
         if training:
-            self.beam.sums_scores = self.schedule.trains_in_beam(self.learners.averaged)
+            self.beam.sums_scores = self.schedule.trains_in_beam(not self.classifiers.regresses)
         elif self.schedule.keeps_members and (self.passes % self.schedule.passes_per_policy or not self.passes):
-            self.learners.finish_member()  # Training ended before this policy's last pass.
+            self.classifiers.finish_member()  # Training ended before this policy's last pass.
         self._arrange_policy()
         self.decoder = Decoder(self.task, self.engine)
 
@@ -122,15 +119,15 @@ class SearchLearner(TaskLearner):
 
     def _arrange_policy(self) -> None:
         learners = [
-            *self.learners.current,
-            *(learner for member in self.learners.members for learner in member),
+            *self.classifiers.current,
+            *(learner for member in self.classifiers.members for learner in member),
         ]
         policy, self.engine.run.setup.exact_costs = self.engine.run.policy, self.task.exact_costs
-        policy.set(learners=len(self.learners.current), widest=max(one.weights.width for one in learners))
+        policy.set(learners=len(self.classifiers.current), widest=max(one.scorer.width for one in learners))
         policy.slots.resize(len(learners))
         for slot, learner in zip(policy.slots, learners):
-            slot.learner = learner
-        members = len(self.learners.members)
+            slot.classifier = learner
+        members = len(self.classifiers.members)
         self.engine.learned = self.schedule.mixture("learn", 0 if self.training else members)
         self.trainer = self.schedule.trainer(members, self.trainer.decisions_learned)
 
@@ -178,28 +175,23 @@ class SearchLearner(TaskLearner):
 
     def confidences(self, batch: Batch) -> list[list[float]]:
         """Each visit's confidence in each of its decisions, for a batch that kept its scores."""
-        return ranking.confidences(batch, self.learners.current[0].sharpness())
+        return ranking.confidences(batch, self.classifiers.current[0].sharpness())
 
     def end_pass(self) -> None:
         self.passes += 1
-        self.learners.end_pass()
+        self.classifiers.end_pass()
         if self.schedule.keeps_members and self.passes % self.schedule.passes_per_policy == 0:
-            self.learners.finish_member()
+            self.classifiers.finish_member()
             self._arrange_policy()
 
-    def tables(self) -> list[Weights]:
-        return [learner.weights for learner in self.learners.current]
+    def scorers(self) -> list[Scorer]:
+        return self.classifiers.scorers()
 
-    def state(self, resumable: bool) -> State:
-        state = self.unpacked_state()
-        state["learners"]["current"] = self.learners.packed(self.learners.current, resumable)
-        return state
-
-    def unpacked_state(self) -> State:
+    def live_state(self) -> State:
         return self.task_state() | {
             "task_name": self.name,
-            "learners": self.learners.unpacked_state(),
-            "lessons": self.trainer.decisions_learned,
+            "learners": self.classifiers.live_state(),
+            "decisions_learned": self.trainer.decisions_learned,
             "passes": self.passes,
             "bandit": {name: getattr(self.bandit, name) for name in ("trials", "usual_loss", "spread")},
             "sums_scores": self.beam.sums_scores,
@@ -216,4 +208,4 @@ class SearchLearner(TaskLearner):
         append_text(out, "".join(lines))
 
     def mixing(self) -> tuple[int, float]:
-        return len(self.learners.members), 1 - self.trainer.rolling_in.reference
+        return len(self.classifiers.members), 1 - self.trainer.rolling_in.reference

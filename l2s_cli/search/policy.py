@@ -4,7 +4,7 @@ import math
 
 from l2s_cli.features.block import UNKNOWN_COST
 from l2s_cli.features.hashing import CROSS, mix
-from l2s_cli.features.vectors import NO_LINE, Features, Recipe, gather
+from l2s_cli.features.vectors import NO_LINE, FeaturePipeline, Features, gather
 from l2s_cli.native import Float32, Struct, Vector, inline, kernel
 from l2s_cli.reductions.cost_sensitive import CostSensitive
 from l2s_cli.reductions.problems import Problem, Problems
@@ -17,7 +17,7 @@ _HISTORY_SEED = 0x2545F491
 
 
 class Slot(Struct):
-    learner: CostSensitive
+    classifier: CostSensitive
 
 
 class TokenMemo(Struct):
@@ -30,9 +30,9 @@ class TokenMemo(Struct):
 
 
 class Policy(Struct):
-    slots: Vector[Slot]  # The task's learners, for each member in turn.
+    slots: Vector[Slot]  # A classifier for each of the task's `learners`, for each member in turn.
     learners: int
-    recipe: Recipe
+    pipeline: FeaturePipeline
     bias_ngram: int
     quad_ngram: int
     history_value: float
@@ -46,37 +46,34 @@ class Policy(Struct):
     features_used: int
 
     @inline
-    def learner(self, number: int, member: int = CURRENT) -> CostSensitive:
-        return self.slots[member * self.learners + number].learner
-
-    @inline
-    def classifier(self, number: int) -> CostSensitive:
-        return self.learner(number)
+    def classifier(self, learner: int) -> CostSensitive:
+        """The one being trained for a learner of the task."""
+        return self.slots[learner].classifier
 
     @inline
     def set_learning(self, learning: bool) -> None:
-        for number in range(self.learners):
-            learner = self.learner(number)
-            learner.weights.reads_average = learner.averages() and learner.weights.planes > 1 and not learning
+        """Say whether the estimates that follow will be learned from."""
+        self.problems.inputs.learning = learning
 
     @kernel
     def step(self, shortfall: float) -> None:
+        """Take one step with all the classifiers together, against what they have accumulated."""
         reach = 0.0
-        for number in range(self.learners):
-            reach += self.learner(number).gradient.prepare()
-        for number in range(self.learners):
-            self.learner(number).gradient.descend(self.learner(number).step(shortfall, reach))
+        for learner in range(self.learners):
+            reach += self.classifier(learner).scorer.measure()
+        for learner in range(self.learners):
+            self.classifier(learner).step(shortfall, reach)
 
     @kernel
     def end_example(self, importance: float) -> None:
-        for number in range(self.learners):
-            self.learner(number).end_example(importance)
+        for learner in range(self.learners):
+            self.classifier(learner).scorer.end_example(importance)
 
     @inline
     def actions(self, learner: int) -> int:
         if not 0 <= learner < self.learners:
             raise ValueError("the task has no learner of this number; declare it with `actions`")
-        return self.learner(learner).weights.classes
+        return self.classifier(learner).scorer.classes
 
     @inline
     def forget(self) -> None:
@@ -99,20 +96,20 @@ class Policy(Struct):
 @kernel
 def _start_from_token(policy: Policy, token: int, slot: int, problem: Problem) -> None:
     """Make the token's features the problem's fixed ones, and put their scores in `sums`."""
-    problems, memo, weights = policy.problems, policy.memos[token], policy.slots[slot].learner.weights
+    problems, memo, scorer = policy.problems, policy.memos[token], policy.slots[slot].classifier.scorer
     if memo.epoch != policy.epoch:
         memo.epoch, memo.first, memo.slot = policy.epoch, len(problems.features), -1
-        gather(policy.recipe, policy.sentence.strings.block, policy.line_of(token), NO_LINE, problems.features)
+        gather(policy.pipeline, policy.sentence.strings.block, policy.line_of(token), NO_LINE, problems.features)
         memo.stop = len(problems.features)
     problem.first_fixed, problem.stop_fixed = memo.first, memo.stop
     kept = token * policy.widest
     if memo.slot == slot:
-        for lane in range(weights.width):
+        for lane in range(scorer.width):
             problems.sums[lane] = policy.memo_scores[kept + lane]
     else:
-        problems.score(weights, memo.first, memo.stop, False)
+        problems.score(scorer, memo.first, memo.stop, False)
         memo.slot = slot
-        for lane in range(weights.width):
+        for lane in range(scorer.width):
             policy.memo_scores[kept + lane] = problems.sums[lane]
 
 
@@ -129,7 +126,9 @@ def _add_history(policy: Policy, question: Question, problem: Problem, first: in
     The others are the problem's fixed features and those gathered from `first` on.
     """
     features, history, stop = policy.problems.features, question.history, len(policy.problems.features)
-    for start in range(len(history) if policy.history_value else 0):
+    if not policy.history_value:
+        return
+    for start in range(len(history)):
         gram = mix(mix(_HISTORY_SEED, salt), start)
         for length in range(1, min(max(policy.bias_ngram, policy.quad_ngram), len(history) - start) + 1):
             gram = mix(gram, history[start + length - 1])
@@ -167,7 +166,7 @@ def _list_candidates(policy: Policy, question: Question, problem: Problem) -> No
         choice.first = len(problems.features)
         if candidate.token != NO_TOKEN or question.token != NO_TOKEN:
             line, shared = policy.line_of(candidate.token), policy.line_of(question.token)
-            gather(policy.recipe, policy.sentence.strings.block, line, shared, problems.features)
+            gather(policy.pipeline, policy.sentence.strings.block, line, shared, problems.features)
         stop = candidates[place + 1].first if place + 1 < len(candidates) else len(own)
         problems.features.extend(own.index, own.value, candidate.first, stop)
         _add_history(policy, question, problem, choice.first, candidate.action)
@@ -205,8 +204,8 @@ def pose(policy: Policy, question: Question, member: int, problem: Problem) -> N
     """Fill in a zeroed problem, estimated by one member of the policy."""
     actions = policy.actions(question.learner)
     problems, slot = policy.problems, member * policy.learners + question.learner
-    weights = policy.slots[slot].learner.weights
-    problems.sums.zeros(weights.width)
+    scorer = policy.slots[slot].classifier.scorer
+    problems.sums.zeros(scorer.width)
     problem.first_choice, problem.importance = len(problems.choices), 1.0
     if len(question.candidates):
         _list_candidates(policy, question, problem)
@@ -218,7 +217,7 @@ def pose(policy: Policy, question: Question, member: int, problem: Problem) -> N
         problem.importance = policy.sentence.tokens[question.token].line().weight
     problem.stop_choice = len(problems.choices)
     _set_costs(problems, question, problem)
-    problems.estimate_rest(weights, problem, False)
+    problems.estimate_rest(scorer, problem, False)
     if len(question.groups):
         policy.pools.merge(problems, problem, question.groups)
     policy.features_used += problem.stop_fixed - problem.first_fixed + len(problems.features) - problem.first_common

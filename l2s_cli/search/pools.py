@@ -2,7 +2,7 @@
 
 import math
 
-from l2s_cli.features.numbering import Numbering
+from l2s_cli.features.hash_map import HashMap
 from l2s_cli.native import Struct, Vector, kernel
 from l2s_cli.reductions.problems import Problem, Problems
 
@@ -13,11 +13,11 @@ class Pool(Struct):
 
 
 class Pools(Struct):
-    numbers: Numbering
+    numbers: HashMap
     pools: Vector[Pool]
 
     def __init__(self) -> None:
-        super().__init__(numbers=Numbering())
+        super().__init__(numbers=HashMap())
 
     @kernel
     def merge(self, problems: Problems, problem: Problem, groups: Vector[int]) -> None:

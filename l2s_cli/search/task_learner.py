@@ -1,6 +1,5 @@
 """What the learners share that answer for a task: search, and the chain models."""
 
-import abc
 from collections.abc import Iterable
 
 from l2s_cli.errors import OptionError
@@ -11,7 +10,6 @@ from l2s_cli.formats.choice import defaults_of, options_of
 from l2s_cli.native import Byte, Vector
 from l2s_cli.options import Options, Settings
 from l2s_cli.reductions.learner import Learner, State
-from l2s_cli.scorers.linear.weights import Weights
 from l2s_cli.search.task import Task
 
 _SHOWN = 12
@@ -48,10 +46,6 @@ class TaskLearner(Learner):
 
     def task_state(self) -> State:
         return {"labels": self.task.labels.state(), "format": self.format.state(), "task": self.task.state()}
-
-    @abc.abstractmethod
-    def tables(self) -> list[Weights]:
-        """The weights that are being trained, or were last."""
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         self.task.write(batch, out)

@@ -12,13 +12,14 @@ from pathlib import Path
 import click
 
 from l2s_cli.features.block import Block
-from l2s_cli.features.vectors import NO_LINE, Features, Recipe, gather
+from l2s_cli.features.vectors import NO_LINE, FeaturePipeline, gather
 from l2s_cli.formats import vw_labels
 from l2s_cli.formats.source import Source
 from l2s_cli.formats.vw_text import VwText
 from l2s_cli.native import entry
 from l2s_cli.options import Settings
-from l2s_cli.scorers.linear.weights import Weights
+from l2s_cli.scorers import Inputs as ScorerInputs
+from l2s_cli.scorers.linear.table import TRAINING_PLANES, Table
 from scripts.bench.inputs import Inputs
 from scripts.files import corpora_folder
 
@@ -31,19 +32,19 @@ _MODEL_BYTES = 220_000_000  # That of flat/save-model-x3.
 
 
 @entry
-def _place(recipe: Recipe, block: Block, weights: Weights, features: Features) -> None:
-    features.resize(0)
+def _place(pipeline: FeaturePipeline, block: Block, table: Table, inputs: ScorerInputs) -> None:
+    inputs.features.resize(0)
     for line in range(len(block.lines)):
-        gather(recipe, block, line, NO_LINE, features)
-    weights.place(features, 0, len(features))
+        gather(pipeline, block, line, NO_LINE, inputs.features)
+    table.locate_densely(inputs, 0, len(inputs.features))
 
 
 @entry
-def _touch(weights: Weights, features: Features) -> None:
+def _touch(table: Table, inputs: ScorerInputs) -> None:
     """Add to each feature's weight once, fetching far ahead, as if no example had to wait for another."""
-    for i in range(len(features) - _AHEAD):
-        weights.fetch(features, i + _AHEAD, i + _AHEAD + 1)
-        weights.values[features.at[i]] += 1.0
+    for i in range(len(inputs.features) - _AHEAD):
+        table.fetch(inputs, i + _AHEAD, i + _AHEAD + 1)
+        table.values[inputs.rows[i]] += 1.0
 
 
 def _seconds(step: Callable[[], object]) -> float:
@@ -53,14 +54,14 @@ def _seconds(step: Callable[[], object]) -> float:
 
 
 def touching_weights(path: Path, options: dict[str, tuple[str, ...]], bits: int) -> float:
-    settings, weights, features = Settings(options), Weights(1, bits), Features()
-    weights.spread()
-    weights.values.array().fill(1)
+    settings, table, inputs = Settings(options), Table(1, bits, TRAINING_PLANES), ScorerInputs()
+    table.densify()
+    table.values.array().fill(1)
     _touch.load()
-    recipe, total = Recipe(settings), 0.0
+    pipeline, total = FeaturePipeline(settings), 0.0
     for block in VwText(settings, vw_labels.REAL).read(Source(str(path))):
-        _place(recipe, block, weights, features)
-        total += _seconds(lambda: _touch(weights, features))
+        _place(pipeline, block, table, inputs)
+        total += _seconds(lambda: _touch(table, inputs))
     return total
 
 

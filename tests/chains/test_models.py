@@ -35,10 +35,10 @@ def paths(words):
 
 def table(model):
     """The weights, their squared gradients and their mean over time."""
-    weights = model.learner.weights
-    rows = dict(zip(*weights.in_use()))
-    planes = np.array([rows.get(one, np.zeros(weights.stride())).reshape(3, -1)[:, :STATES] for one in KEYS])
-    return planes[:, 0], planes[:, 1], planes[:, 0] - planes[:, 2] / weights.clock
+    state = model.learner.scorer.state(resumable=True)
+    planes, keys = np.zeros((len(KEYS), STATES, 3)), np.repeat(state["keys"], state["counts"])
+    planes[[KEYS.index(one) for one in keys], state["columns"]] = state["values"]
+    return planes[..., 0], planes[..., 1], planes[..., 0] - planes[..., 2] / state["clock"]
 
 
 def probabilities(weights, words):

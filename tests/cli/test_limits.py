@@ -16,16 +16,16 @@ def _in_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("options", ["--oaa 1000000 -b 32", f"{TAGGER} 100000"])
+@pytest.mark.parametrize("options", ["--oaa 1000000 -b 32", f"{TAGGER} 100000 --search_reduction csoaa"])
 def test_classes_that_memory_cannot_hold_are_refused_with_bits_that_fit(options, monkeypatch):
-    monkeypatch.setattr("l2s_cli.reductions.limits.room", lambda: 256 << 20)
+    monkeypatch.setattr("l2s_cli.scorers.linear.table.room", lambda: 256 << 20)
     write("1 | a\n2 | b\n")
     assert "which is the limit; use fewer classes, or -b 23 " in refusal(f"-d data {options}")
     ours(f"-d data {options.removesuffix(' -b 32')} -b 23")
 
 
 def test_many_bits_alone_cost_nothing(monkeypatch):
-    monkeypatch.setattr("l2s_cli.reductions.limits.room", lambda: 256 << 20)
+    monkeypatch.setattr("l2s_cli.scorers.linear.table.room", lambda: 256 << 20)
     write("1 | a\n2 | b\n")
     ours("-d data -b 32 --oaa 100")
 

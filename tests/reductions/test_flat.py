@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from l2s_cli.scorers.linear import weights
+from l2s_cli.scorers.linear import table
 from tests.peer import assert_alike, assert_same_as_vw, ours, refusal, stream, theirs, write
 
 
@@ -78,8 +78,8 @@ def test_learners(kind, options, outputs):
 @pytest.mark.parametrize(
     ("kind", "learner"), [("real", ""), ("class", "--oaa 3"), ("class", "--oaa 9"), ("candidates", "--csoaa_ldf m")]
 )
-def test_long_examples_full_of_repeats_in_a_table_that_has_spread(kind, learner, monkeypatch):
-    monkeypatch.setattr(weights, "_FEWEST_TO_SPREAD", 1)
+def test_long_examples_full_of_repeats_in_a_dense_table(kind, learner, monkeypatch):
+    monkeypatch.setattr(table, "_FEWEST_TO_DENSIFY", 1)
     assert_same_as_vw(stream(kind), f"{learner} -q :: --cubic abc -b 9 --passes 3 -c -k --holdout_off")
 
 

@@ -27,7 +27,7 @@ def test_damage_anywhere_is_noticed(data, tmp_path):
 
 def test_a_counter_that_is_no_number_is_damage():
     contents = train("1 | a b\n").contents()
-    contents["stages"][0]["learner"]["regressor"]["decay"] = None
+    contents["stages"][0]["learner"]["weights"]["rule"]["decay"] = None
     with pytest.raises(ModelError, match="damaged"):
         Model({}, contents).start(training=True)
 

@@ -45,7 +45,7 @@ def test_searn_mixes_every_policy_and_drops_the_reference():
     mixture, shares = learner.engine.learned, [0.25 * 0.75**age / (1 - 0.75**3) for age in (2, 1, 0)]
     draws = [mixture.member(seed, 0) for seed in range(3000)]
     assert [draws.count(member) / 3000 for member in (1, 2, 3)] == pytest.approx(shares, abs=0.03)
-    assert (mixture.reference, len(learner.learners.members)) == (0, 3)
+    assert (mixture.reference, len(learner.classifiers.members)) == (0, 3)
 
 
 def test_alpha_fades_the_reference_from_beta():

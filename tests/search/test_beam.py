@@ -44,7 +44,7 @@ def path_score(model, text, tags, normalised):
     table = batch.scores.array()["value"].reshape(-1, K).astype(float)
     taken = range(len(tags)), np.array(tags) - 1
     table[taken] -= PUSH
-    sharp = table * learner.learners.current[0].sharpness()
+    sharp = table * learner.classifiers.current[0].sharpness()
     return (sharp - np.log(np.exp(sharp).sum(1, keepdims=True)) if normalised else table)[taken].sum()
 
 

@@ -1,6 +1,6 @@
 """What a round of training changed in a learner's state, and the mixture of several workers' changes.
 
-The state is searched for weight tables, so this knows no learner.
+Scorers mix their own changes. The few other parts of a state that training changes are known here by name.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -10,15 +10,12 @@ import numpy as np
 
 from l2s_cli.errors import DataError, OptionError
 from l2s_cli.reductions.learner import State
-from l2s_cli.runtime.distributed.mixing import mixed_changes
-from l2s_cli.runtime.distributed.tables import apply, changes_of
-from l2s_cli.scorers.linear.packing import pack
-from l2s_cli.scorers.linear.weights import Weights
+from l2s_cli.scorers import Scorer
 
 Path = tuple[str | int, ...]
 Changes = dict[Path, Any]
 
-_COUNTERS = {"lessons", "time", "norms", "totals", "trials"}  # Each worker's increase is added.
+_COUNTERS = {"decisions_learned", "trials"}  # Each worker's increase is added.
 _CHOICES: dict[str | int, Callable[[Sequence[Any]], Any]] = {
     "lowest": min,
     "highest": max,
@@ -31,15 +28,6 @@ class Increase:
 
     def __init__(self, amount: Any) -> None:
         self.amount = amount
-
-
-def packed(state: Any) -> Any:
-    """An unpacked state as it can be sent."""
-    if isinstance(state, dict):
-        return {name: packed(part) for name, part in state.items()}
-    if isinstance(state, list):
-        return list(map(packed, state))
-    return pack(state) if isinstance(state, Weights) else state
 
 
 def _same(one: Any, other: Any) -> bool:
@@ -55,8 +43,8 @@ def _same(one: Any, other: Any) -> bool:
 def _differences(before: Any, after: Any, path: Path) -> Iterator[tuple[Path, Any]]:
     if path and path[0] != "task" and path[-1] in _COUNTERS:
         yield path, Increase(after - before)
-    elif isinstance(after, Weights):
-        yield path, Increase(changes_of(after, before))
+    elif isinstance(after, Scorer):
+        yield path, Increase(after.changes_since(before))
     elif _same(before, after):
         return
     elif isinstance(after, dict) and isinstance(before, dict) and before.keys() == after.keys():
@@ -71,14 +59,14 @@ def _differences(before: Any, after: Any, path: Path) -> Iterator[tuple[Path, An
 
 
 def difference(before: State, after: State) -> Changes:
-    """Between unpacked states, the later of which is spoilt."""
+    """The changes from one live state to another. The later one's scorers cannot be used afterwards."""
     return dict(_differences(before, after, ()))
 
 
 def _mixed(path: Path, changes: Sequence[Any]) -> Any:
     if isinstance(changes[0], Increase):
         amounts = [change.amount for change in changes]
-        return Increase(mixed_changes(amounts) if isinstance(amounts[0], dict) else sum(amounts))
+        return Increase(Scorer.merge(amounts) if isinstance(amounts[0], dict) else sum(amounts))
     if all(_same(changes[0], change) for change in changes[1:]):
         return changes[0]
     if path == ("labels", "base"):
@@ -102,14 +90,14 @@ def _changed(value: Any, path: Path, change: Any) -> Any:
         return copy
     if not isinstance(change, Increase):
         return change
-    if isinstance(value, Weights):
-        apply(value, change.amount)
+    if isinstance(value, Scorer):
+        value.apply(change.amount)
         return value
     return value + change.amount
 
 
 def applied(state: State, changes: Changes) -> State:
-    """The unpacked state with the changes. Its tables are changed in place."""
+    """The live state with the changes. Its scorers are changed in place."""
     for path, change in changes.items():
         state = _changed(state, path, change)
     return state

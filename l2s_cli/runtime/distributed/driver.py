@@ -19,11 +19,12 @@ from l2s_cli.formats.source import STDIN, Source
 from l2s_cli.runtime.callbacks import Job
 from l2s_cli.runtime.dataset import AnySource
 from l2s_cli.runtime.distributed import worker
-from l2s_cli.runtime.distributed.changes import Changes, applied, mixture, packed
+from l2s_cli.runtime.distributed.changes import Changes, applied, mixture
 from l2s_cli.runtime.distributed.cluster import connected, living_workers
 from l2s_cli.runtime.distributed.worker import Order, Plan, Report
 from l2s_cli.runtime.options import DistributedOptions
 from l2s_cli.runtime.tally import Tally
+from l2s_cli.scorers import with_states
 
 _EARLY_MIXES = 4  # Models drift apart fastest in the first pass.
 
@@ -69,7 +70,7 @@ class Driver:
         """For a model that has started, a function that makes one pass."""
         if isinstance(first := self.sources[0], Source):
             next(self.stage.format.read(first, self.job.on_error), None)  # It settles the columns.
-        self._state = self.stage.learner.unpacked_state()
+        self._state = self.stage.learner.live_state()
         with connected(self.address, self.shards) as self._client:
             self.shards = self.shards or len(living_workers(self._client))
             self._orders = self._schedule(self.stage.passes)
@@ -98,7 +99,7 @@ class Driver:
         contents = {"options": self.stage.saved_options, "passes": 0, "examples": 0, "curve": [], "notes": {}}
         return Plan(
             options=given | {"search_task": _task_from_anywhere(given.get("search_task"))},
-            contents=contents | {"learner": packed(self._state)},
+            contents=contents | {"learner": with_states(self._state, resumable=True)},
             files=self.stage.settings.files,
             sources=self.sources,
             sizes=[source.size() if isinstance(source, Source) else None for source in self.sources],

@@ -66,7 +66,7 @@ class Trainer:
         self.holds_out, self.number, self.round = plan.holds_out, number, round
         self.stage = Stage(plan.options, plan.contents, plan.files)
         self.stage.start(training=True)
-        self.state = self.stage.learner.unpacked_state()  # Each round trains a copy of it.
+        self.state = self.stage.learner.live_state()  # Each round trains a copy of it.
         self.skipped: list[DataError] = []
         on_error = self.skipped.append if plan.skips_bad_lines else stop_at
         self.runner = Runner(self.stage, lambda batch: None, on_error, scored=True)
@@ -93,7 +93,7 @@ class Trainer:
         except DataError as error:
             raise self.shard.in_whole_file(error) from None
         skipped = [self.shard.in_whole_file(error) for error in self.skipped]
-        return Report(difference(self.state, stage.learner.unpacked_state()), trained, held_out, skipped)
+        return Report(difference(self.state, stage.learner.live_state()), trained, held_out, skipped)
 
 
 _trainers: dict[tuple[str, int], Trainer] = {}

@@ -1,1 +1,1 @@
-"""The linear learner: a table of weights, loss functions, and the rules that update the one from the other."""
+"""The linear scorer's private parts: its table of weights, and how that is saved and mixed."""

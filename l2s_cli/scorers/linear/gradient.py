@@ -1,68 +1,60 @@
-"""A sparse gradient, and the AdaGrad step with weight averaging that the margin learners take along it.
+"""A sparse gradient: the slope of a loss in each of a few weights."""
 
-For each weight, with g its summed gradient, t the clock and τ the step size:
-
-    G += g²          (plane 1)
-    Δ  = −τ·g/√G     w += Δ
-    U += t·Δ         (plane 2), so that the mean of w over time is w − U/t
-
-The clock speeds up, so that the n-th example counts about n³ in that mean: early, poor weights fade.
-"""
-
-import math
-
-from l2s_cli.features.numbering import Numbering
-from l2s_cli.features.vectors import Features
-from l2s_cli.native import Struct, Vector, kernel
-from l2s_cli.scorers.linear.weights import Weights
+from l2s_cli.features.hash_map import HashMap
+from l2s_cli.native import Struct, Vector, inline, kernel
+from l2s_cli.scorers.inputs import Inputs
+from l2s_cli.scorers.linear.table import OWN, Table
 
 
 class Gradient(Struct):
-    """Terms for the same weight are merged, so what two structures have in common cancels."""
+    table: Table
+    cells: HashMap
+    slopes: Vector[float]  # For each of `cells.keys`.
 
-    weights: Weights
-    places: Numbering
-    values: Vector[float]
+    def __init__(self, table: Table) -> None:
+        super().__init__(table=table, cells=HashMap())
 
-    def __init__(self, weights: Weights) -> None:
-        super().__init__(weights=weights, places=Numbering())
+    @inline
+    def __len__(self) -> int:
+        return len(self.slopes)
+
+    @inline
+    def cell(self, place: int) -> int:
+        return self.cells.keys[place]
+
+    @inline
+    def clear(self) -> None:
+        self.cells.clear()
+        self.slopes.size = 0
 
     @kernel
-    def add(self, features: Features, factor: float) -> None:
-        """Add a multiple of features whose `at` points to single weights."""
-        for i in range(len(features)):
-            if features.at[i] < self.weights.stride():  # It has no row.
+    def add(self, inputs: Inputs, first: int, stop: int, of_class: int, slope: float) -> None:
+        """Add a multiple of located features. Terms for one weight merge, so what two structures share cancels."""
+        for i in range(first, stop):
+            if inputs.rows[i] == 0:  # The feature has not been admitted.
                 continue
-            number = self.places.find(features.at[i])
+            cell = self.table.cell(inputs.rows[i], of_class)
+            number = self.cells.find(cell)
             if number == 0:
-                number = self.places.add(features.at[i])
-                self.values.push(0.0)
-            self.values[number - 1] += factor * features.value[i]
+                number = self.cells.add(cell)
+                self.slopes.push(0.0)
+            self.slopes[number - 1] += slope * inputs.features.value[i]
 
     @kernel
-    def prepare(self) -> float:
-        """Update G and turn each g into g/√G. Returns how far a step of 1 would lower the objective."""
-        table, reach = self.weights.values, 0.0
-        for i in range(len(self.values)):
-            at, slope = self.places.keys[i] + self.weights.width, self.values[i]
-            if abs(slope) > 1e-15:
-                table[at] += slope * slope
-                self.values[i] = slope / math.sqrt(table[at])
-                reach += slope * self.values[i]
-        return reach
+    def set_unmerged(self, inputs: Inputs, of_class: int, slope: float) -> None:
+        """Become a multiple of all the features, in which one that comes twice is two terms, as it is in VW."""
+        size = len(inputs.features)
+        self.cells.keys.resize(size)
+        self.slopes.resize(size)
+        for i in range(size):
+            self.cells.keys[i], self.slopes[i] = inputs.rows[i] + of_class, slope * inputs.features.value[i]
 
     @kernel
-    def descend(self, step: float) -> None:
-        """Take the prepared step, and start afresh."""
-        weights = self.weights
-        for i in range(len(self.values)):
-            at, change = self.places.keys[i], -step * self.values[i]
-            weights.values[at] += change
-            weights.values[at + 2 * weights.width] += weights.clock * change
-        self.places.clear()
-        self.values.size = 0
-
-    @kernel
-    def tick(self) -> None:
-        """End an example."""
-        self.weights.clock += self.weights.clock**0.75
+    def move(self, size: float) -> None:
+        """Move the weights by −size times the slopes, and keep their mean over time up to date."""
+        table = self.table
+        for i in range(len(self)):
+            cell, change = self.cell(i), -size * self.slopes[i]
+            table.values[cell] += change
+            if table.averaged:
+                table.values[cell + OWN * table.width] += table.clock * change

@@ -4,42 +4,36 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from l2s_cli.errors import DataError, OptionError
+from l2s_cli.options import Settings
 from l2s_cli.runtime.distributed.changes import applied, difference, mixture
-from l2s_cli.scorers.linear.packing import pack, unpack
-from l2s_cli.scorers.linear.weights import Weights
+from l2s_cli.scorers import Scorer, ScorerChoice, Use
+from l2s_cli.scorers.linear.packing import add
 
-WIDTH = 16
+WIDTH, MARGIN = 16, Use(rate=1.0)
 CELLS = st.dictionaries(
     st.tuples(st.sampled_from([0, 1, 7, 2**31, 2**32 - 1]), st.integers(0, WIDTH - 1)),
     st.tuples(*[st.integers(-2, 2)] * 3),
 )
 
 
-def table(cells, **more):
-    """Weights from {(key, class): planes}."""
-    keys = list(dict.fromkeys(key for key, _ in cells))
-    bits = np.array([[(key, lane) in cells for lane in range(WIDTH)] for key in keys], bool)
-    values = [cells[key, lane] for key in keys for lane in range(WIDTH) if (key, lane) in cells]
-    packed = {
-        "keys": np.array(keys, np.uint32),
-        "touched": np.packbits(bits, bitorder="little"),
-        "values": np.array(values, np.float32).reshape(-1, 3),
-        "initial": np.zeros((3, WIDTH), np.float32),
-    } | ({"shrinkage": 1.0, "threshold": 0.0, "clock": 1.0} | more)
-    unpack(weights := Weights(WIDTH, None), packed)
-    return weights
+def table(cells, classes=WIDTH, use=MARGIN, initial=(0, 0, 0), **fields):
+    """A scorer from {(key, class): planes}. Cells are made in their order, as training would make them."""
+    scorer = ScorerChoice(Settings({}), use).make(classes, training=True)
+    scorer.table.set(**fields).rows()[0] = np.float32(initial)[:, None]
+    for (key, lane), planes in cells.items():
+        add(scorer.table, {"keys": [key], "counts": [1], "columns": [lane], "values": np.subtract([planes], initial)})
+    return scorer
 
 
 def cells_of(table):
-    packed = pack(table) if isinstance(table, Weights) else table
-    rows, lanes = np.nonzero(np.unpackbits(packed["touched"], bitorder="little").reshape(-1, WIDTH))
-    places = zip(packed["keys"][rows].tolist(), lanes.tolist())
+    packed = table.state(resumable=True) if isinstance(table, Scorer) else table["table"]
+    places = zip(np.repeat(packed["keys"], packed["counts"]).tolist(), packed["columns"].tolist())
     return dict(zip(places, map(tuple, packed["values"].tolist()), strict=True))
 
 
 @settings(derandomize=True, deadline=None)
-@given(CELLS, st.lists(CELLS, min_size=1, max_size=3), st.sampled_from([1.0, 10.0]))
-def test_the_mixture_follows_its_formula(before, increases, clock):
+@given(CELLS, st.lists(CELLS, min_size=1, max_size=3), st.sampled_from([1.0, 10.0]), st.sampled_from([WIDTH, 999]))
+def test_the_mixture_follows_its_formula(before, increases, clock, classes):
     """Every increase of G is at least 1, and the clock stands still."""
     increases = [
         {at: (moved, abs(squares) + 1, timed) for at, (moved, squares, timed) in one.items()} for one in increases
@@ -52,26 +46,23 @@ def test_the_mixture_follows_its_formula(before, increases, clock):
         shares = np.sqrt(squares)
         divisor = np.sqrt(shares.sum() * np.sqrt(squares.sum())) if clock > 1 else shares.sum()
         expected[at] = np.add(before.get(at, 0), (shares @ moved / divisor, squares.sum(), shares @ timed / divisor))
-    found = cells_of(mixed(*({"w": table(cells, clock=clock)} for cells in (before, *afters)))["w"])
+    found = cells_of(mixed(*({"w": table(cells, classes, clock=clock)} for cells in (before, *afters)))["w"])
     for at in found.keys() | expected.keys():
         assert found.get(at, (0, 0, 0)) == pytest.approx(expected[at], abs=1e-5)
 
 
-@pytest.mark.parametrize("spreads", [False, True])
-def test_regularisation_moves_untouched_weights_without_sending_them(spreads):
+@pytest.mark.parametrize("dense", [False, True])
+def test_regularisation_moves_untouched_weights_without_sending_them(dense):
     def narrow(cells, **more):
-        weights = Weights(1, 6)
-        keys, values = np.array(list(cells), np.uint32), np.array(list(cells.values()), np.float32)
-        start = {"keys": keys, "touched": np.ones(len(keys), np.uint8), "values": values, "clock": 1.0}
-        unpack(weights, start | {"initial": np.float32([[2], [0], [0]]), "shrinkage": 1.0, "threshold": 0.0} | more)
-        return weights
+        cells = {(key, 0): planes for key, planes in cells.items()}
+        return table(cells, 1, Use(flat=True), initial=(2, 0, 0), **more)
 
     before, after = narrow({3: (4, 1, 1)}), narrow({3: (4, 1, 1), 5: (6, 1, 1)}, shrinkage=0.5)
-    if spreads:
-        after.spread()
+    if dense:
+        after.table.densify()
     changes = difference({"w": before}, {"w": after})
-    assert changes["w",].amount["keys"].tolist() == [3, 5]
-    found = pack(applied({"w": before}, mixture([changes]))["w"])
+    assert changes["w",].amount["table"]["keys"].tolist() == [3, 5]
+    found = applied({"w": before}, mixture([changes]))["w"].state(resumable=True)
     assert (found["initial"].ravel().tolist(), found["values"].tolist()) == ([1, 0, 0], [[2, 1, 1], [3, 1, 1]])
 
 
@@ -97,7 +88,7 @@ def test_the_average_over_time_survives_clocks_that_differ():
     start = {"w": table({}, clock=10.0)}
     slow, quick = table({(1, 0): (1, 1, 15)}, clock=20.0), table({(2, 0): (1, 1, 20)}, clock=30.0)
     found = mixed(start, {"w": slow}, {"w": quick})["w"]
-    assert (found.clock, cells_of(found)) == (30, {(1, 0): (1, 1, 20), (2, 0): (1, 1, 20)})
+    assert (found.table.clock, cells_of(found)) == (30, {(1, 0): (1, 1, 20), (2, 0): (1, 1, 20)})
 
 
 def test_pending_regularisation_is_applied_first():
@@ -106,9 +97,9 @@ def test_pending_regularisation_is_applied_first():
 
 
 def test_the_rest_of_the_state():
-    before = {"time": 5, "lowest": 0, "passes": 1, "labels": {"base": -1}, "task": {"own": 0}}
-    one, other = before | {"time": 7, "lowest": -1, "passes": 2}, before | {"time": 7, "lowest": -3, "passes": 2}
-    assert mixed(before, one, other) == before | {"time": 9, "lowest": -3, "passes": 2}
+    before = {"trials": 5, "lowest": 0, "passes": 1, "labels": {"base": -1}, "task": {"own": 0}}
+    one, other = before | {"trials": 7, "lowest": -1, "passes": 2}, before | {"trials": 7, "lowest": -3, "passes": 2}
+    assert mixed(before, one, other) == before | {"trials": 9, "lowest": -3, "passes": 2}
     with pytest.raises(DataError, match="both from 0 and from 1"):
         mixed(before, before | {"labels": {"base": 0}}, before | {"labels": {"base": 1}})
     with pytest.raises(OptionError, match=r"task\.own cannot be mixed"):

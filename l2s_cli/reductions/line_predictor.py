@@ -1,16 +1,14 @@
-"""Scoring one line with a regressor, as regression and one-against-all both do."""
+"""Scoring one line, as regression and one-against-all both do."""
 
 import math
 
 from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch, Visit
-from l2s_cli.features.vectors import NO_LINE, Features, Recipe, gather
+from l2s_cli.features.vectors import NO_LINE, FeaturePipeline, gather
 from l2s_cli.formats.labels import Labels
 from l2s_cli.native import Float32, Struct, Vector, inline, kernel
 from l2s_cli.options import Option, Saved, Section, Settings
-from l2s_cli.scorers.linear.losses import sigmoid
-from l2s_cli.scorers.linear.regressor import Regressor
-from l2s_cli.scorers.linear.weights import add_scores
+from l2s_cli.scorers import Inputs, Scorer, Targets, sigmoid
 
 IDENTITY, LOGISTIC, GLF1 = range(3)
 _LINKS = {"identity": IDENTITY, "logistic": LOGISTIC, "glf1": GLF1}
@@ -87,20 +85,21 @@ def _class_weights(given: tuple[str, ...], labels: Labels | None) -> dict[float,
     return factors
 
 
-class Scorer(Struct):
-    """A regressor with what it needs to score a line."""
+class LinePredictor(Struct):
+    """A scorer with what it needs to score a line and to learn from it."""
 
-    regressor: Regressor
-    recipe: Recipe
+    scorer: Scorer
+    targets: Targets
+    pipeline: FeaturePipeline
     link: int
-    features: Features
-    next_features: Features
-    is_ahead: bool  # Those are ready. Each run of a batch starts by clearing this.
+    inputs: Inputs
+    next_inputs: Inputs
+    has_next: bool  # Whether `next_inputs` hold the next visit's features. Each run of a batch starts by clearing it.
     scores: Vector[Float32]
     class_weights: Vector[ClassWeight]
 
-    def __init__(self, settings: Settings, regressor: Regressor, recipe: Recipe) -> None:
-        super().__init__(regressor=regressor, recipe=recipe, features=Features(), next_features=Features())
+    def __init__(self, settings: Settings, scorer: Scorer, targets: Targets, pipeline: FeaturePipeline) -> None:
+        super().__init__(scorer=scorer, targets=targets, pipeline=pipeline, inputs=Inputs(), next_inputs=Inputs())
         self.link = _LINKS[LinkOptions(settings).link]
 
     def weigh(self, given: tuple[str, ...], labels: Labels | None, zero_is_negative: bool = False) -> None:
@@ -108,34 +107,39 @@ class Scorer(Struct):
             self.class_weights.add().set(label=-1 if zero_is_negative and label == 0 else label, factor=factor)
 
     @kernel
-    def _gather(self, visit: Visit, features: Features) -> None:
-        features.resize(0)
-        gather(self.recipe, visit.block, visit.lines().first, NO_LINE, features)
+    def _gather(self, visit: Visit, inputs: Inputs) -> None:
+        inputs.features.resize(0)
+        gather(self.pipeline, visit.block, visit.lines().first, NO_LINE, inputs.features)
 
     @inline
-    def _locate(self, batch: Batch, learns: bool) -> None:
-        """Take up the current visit's features, and gather the next one's if the update can fetch them."""
-        coming = self.regressor.coming
-        if self.is_ahead:
-            coming.arrive()
-            self.features, self.next_features = self.next_features, self.features
+    def _prepare(self, batch: Batch, learns: bool) -> None:
+        """Take up the current visit's features, and gather the next one's if the update can prepare them."""
+        if self.has_next:
+            self.scorer.finish_preparing()
+            self.inputs, self.next_inputs = self.next_inputs, self.inputs
         else:
-            self._gather(batch[batch.done], self.features)
-            self.regressor.weights.locate(self.features, 0, len(self.features), learns)
-        self.is_ahead = learns and coming.can_follow(batch)
-        if self.is_ahead:
-            self._gather(batch[batch.done + 1], self.next_features)
-            coming.expect(self.next_features)
+            self._gather(batch[batch.done], self.inputs)
+            self.scorer.prepare(self.inputs, 0, len(self.inputs.features), learns)
+        self.has_next = learns and self.scorer.can_prepare_ahead() and batch.done + 1 < len(batch.visits)
+        if self.has_next:
+            self._gather(batch[batch.done + 1], self.next_inputs)
+            self.scorer.prepare_ahead(self.next_inputs)
+
+    @inline
+    def learn(self, importance: float) -> None:
+        """Fit the targets that have been aimed at, for the line that was scored last."""
+        self.scorer.fit(self.inputs, self.targets)
+        self.scorer.end_example(importance)
 
     @kernel
     def score(self, batch: Batch, label: float) -> None:
-        """Fill `features` and `scores` for the current visit's one line, and begin its record."""
+        """Fill `scores` for the current visit's one line, and begin its record."""
         visit = batch[batch.done]
         line = visit.first_line()
-        self._locate(batch, visit.learn and line.labelled)
-        features, weights = self.features, self.regressor.weights
-        self.scores.zeros(weights.width)
-        add_scores(weights, features, 0, len(features), self.scores, 0)
+        self._prepare(batch, visit.learn and line.labelled)
+        features = self.inputs.features
+        self.scores.zeros(self.scorer.width)
+        self.scorer.add_scores(self.inputs, 0, len(features), self.scores, 0)
         visit.labelled, visit.weight, visit.features = line.labelled, line.weight, len(features)
         visit.label = label
         for one in self.class_weights:

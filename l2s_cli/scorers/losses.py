@@ -8,11 +8,27 @@ never overshoots the label. A logistic label between −1 and 1 blends the two e
 import math
 
 from l2s_cli.native import Struct, kernel
+from l2s_cli.options import Option, Saved, Section
 
 SQUARED, LOGISTIC, HINGE, QUANTILE = range(4)
 NAMES = {"squared": SQUARED, "logistic": LOGISTIC, "hinge": HINGE, "quantile": QUANTILE}
 _SURE = 24 * math.log(2)  # Beyond this margin the logistic loss is 0 in 32 bits, and as in VW nothing is learned.
 _TINY_STEP = 1e-6  # Below it the closed forms lose precision and equal the plain gradient step anyway.
+
+
+class LossOptions(Section):
+    title = "Learning"
+    loss_function = Option("squared", "What to minimise.", choices=list(NAMES), saved=Saved.DEFAULT)
+    quantile_tau = Option(
+        0.5,
+        "The quantile for quantile loss.",
+        low=0,
+        high=1,
+        saved=Saved.DEFAULT,
+        only=lambda options: options.loss_function == "quantile",
+    )
+    min_prediction = Option[float | None](None, "Clip predictions below at this.", kind=float, saved=Saved.DEFAULT)
+    max_prediction = Option[float | None](None, "Clip predictions above at this.", kind=float, saved=Saved.DEFAULT)
 
 
 @kernel
