@@ -19,6 +19,7 @@ from l2s_cli.native.primitives import code_point
 from l2s_cli.options import Option, Saved, Section, Settings
 from l2s_cli.sdk.lookup import Lookup
 from l2s_cli.search.interface import Search
+from l2s_cli.search.options import SearchOptions
 from l2s_cli.search.plain_answers import ExampleMetric, sentences
 from l2s_cli.search.sentence import Sentence, Token
 from l2s_cli.search.state import Records
@@ -44,6 +45,7 @@ __all__ = [
     "Records",
     "Saved",
     "Search",
+    "SearchOptions",
     "Section",
     "Sentence",
     "Settings",

@@ -32,9 +32,13 @@ class Records(Struct, Generic[T]):
         return self.size
 
     @inline
+    def place(self, index: int) -> int:
+        """Where a record is in the buffer, once it is checked and loaded."""
+        return index if 0 <= index < self.resident else _reach(self, index)
+
+    @inline
     def __getitem__(self, index: int) -> T:
-        place = index if 0 <= index < self.resident else _reach(self, index)
-        return record_at(self.buffer.memory, place, self)  # type: ignore[no-any-return]
+        return record_at(self.buffer.memory, self.place(index), self)  # type: ignore[no-any-return]
 
     if TYPE_CHECKING:
 

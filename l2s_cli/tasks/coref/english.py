@@ -1,7 +1,7 @@
 """The closed classes of English that stand in for a tagger and a parser. All else is learned."""
 
-from l2s_cli.features.lexicon import Lexicon
 from l2s_cli.sdk import Byte, HashMap, Struct, Vector, entry, inline
+from l2s_cli.sdk.words import Lexicon
 
 UNKNOWN = 0
 MALE, FEMALE, NEUTER = 1, 2, 3

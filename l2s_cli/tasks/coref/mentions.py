@@ -1,7 +1,7 @@
 """What can be said of each mention from the words alone: its head, its kind, its agreement, and who is speaking."""
 
-from l2s_cli.features.lexicon import CAPITALISED, CAPITALS, CASE
 from l2s_cli.sdk import HashMap, Sentence, Struct, Vector, inline, kernel, key, mix
+from l2s_cli.sdk.words import CAPITALISED, CAPITALS, CASE
 from l2s_cli.tasks.coref import english as en
 from l2s_cli.tasks.coref.english import English
 

@@ -1,11 +1,7 @@
 """The FEATS column of CoNLL-U, as in `Case=Acc|Number=Plur`. Each distinct value is taken apart once."""
 
-from l2s_cli.features.hashing import mix
-from l2s_cli.features.numbering import Numbering
-from l2s_cli.formats import conllu
-from l2s_cli.native import Struct, Vector, inline, kernel
-from l2s_cli.native.primitives import code_point
-from l2s_cli.search.sentence import Token
+from l2s_cli.sdk import HashMap, Struct, Token, Vector, code_point, inline, kernel, mix
+from l2s_cli.sdk.formats import FEATS
 
 _EQUALS, _BAR = b"=|"
 _MOST_KEPT = 1 << 16
@@ -44,12 +40,12 @@ def _take_apart(text: str) -> tuple[int, int]:
 
 
 class Morphology(Struct):
-    seen: Numbering
+    seen: HashMap
     syntactic: Vector[int]
     inflections: Vector[int]
 
     def __init__(self) -> None:
-        super().__init__(seen=Numbering())
+        super().__init__(seen=HashMap())
 
     @kernel
     def read(self, token: Token, column_key: int) -> tuple[int, int]:
@@ -62,7 +58,7 @@ class Morphology(Struct):
                 self.seen.clear()
                 self.syntactic.size = self.inflections.size = 0
             number = self.seen.add(column_key)
-            syntactic, inflection = _take_apart(token.column(conllu.FEATS))
+            syntactic, inflection = _take_apart(token.column(FEATS))
             self.syntactic.push(syntactic)
             self.inflections.push(inflection)
         return self.syntactic[number - 1], self.inflections[number - 1]

@@ -1,29 +1,32 @@
 """The parser's options, its formats and its place in the model."""
 
-import copy
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, ClassVar
 
-from l2s_cli.errors import OptionError
-from l2s_cli.features.batch import Batch, Visit
-from l2s_cli.formats.choice import chosen_format
-from l2s_cli.formats.conllu import Conllu
-from l2s_cli.formats.format import Format
-from l2s_cli.formats.labels import Labels
-from l2s_cli.formats.vw_trees import VwTrees
-from l2s_cli.metrics.attachment import Attachment
-from l2s_cli.metrics.metric import Metric
-from l2s_cli.native import Byte, Vector
-from l2s_cli.options import Option, Saved, Section, Settings
-from l2s_cli.search.options import SearchOptions
-from l2s_cli.search.task import Task
+from l2s_cli.sdk import (
+    Batch,
+    Byte,
+    Format,
+    Labels,
+    Metric,
+    Option,
+    OptionError,
+    Saved,
+    SearchOptions,
+    Section,
+    Sentence,
+    Settings,
+    Task,
+    Vector,
+)
+from l2s_cli.sdk.formats import Conllu, VwTrees, chosen_format
 from l2s_cli.tasks.dep_parser import features
 from l2s_cli.tasks.dep_parser.budget import Budget
-from l2s_cli.tasks.dep_parser.decoder import LONGEST_IN_BEAM, Parser, parse_sentence
+from l2s_cli.tasks.dep_parser.decoder import Parser, parse_sentence
+from l2s_cli.tasks.dep_parser.features import templates
 from l2s_cli.tasks.dep_parser.state import MOVES
-from l2s_cli.tasks.dep_parser.templates import Templates
-from l2s_cli.tasks.dep_parser.words import Annotations
+from l2s_cli.tasks.dep_parser.words import SeenColumns, WordReader
 
 _SYSTEMS = {"hybrid": "hybrid", "eager": "eager", "1": "hybrid", "2": "eager"}
 _VW_RELATIONS = 12
@@ -64,7 +67,7 @@ class dep_parser(Task):
     """Parse each sentence into a labelled dependency tree, by shifts and reductions."""
 
     decoder = staticmethod(parse_sentence)
-    hamming = True  # Moves come with their exact costs, and every other decision is simply right or wrong.
+    exact_costs = True  # Moves come with their exact costs, and every other decision is simply right or wrong.
     options = (ParserOptions,)
     defaults: ClassVar[dict[str, Any]] = {
         "search_history_length": 0,
@@ -72,7 +75,6 @@ class dep_parser(Task):
         "search_feature_inclusion": 0.5,
         "search_beam_training": "decisions",
     }
-    data: Parser
 
     @classmethod
     def defaults_for(cls, settings: Settings) -> dict[str, Any]:
@@ -81,21 +83,7 @@ class dep_parser(Task):
     def __init__(self, settings: Settings, labels: Labels) -> None:
         self.chosen = ParserOptions(settings)
         super().__init__(settings, labels)
-        self.warned = False
-        self.data = self._new_parser()
-
-    def _new_parser(self) -> Parser:
-        eager = self.chosen.transition_system == "eager"
-        return Parser(
-            eager=eager,
-            annotations=Annotations(),
-            budget=Budget(self._price()),
-            longest=LONGEST_IN_BEAM if SearchOptions(self.settings).search_beam > 1 else 0,
-            move_features=Templates(features.MOVE + (features.EAGER if eager else features.HYBRID)),
-            relation_features=Templates(features.RELATION),
-            lifted_features=Templates(features.LIFTED),
-            lower_features=Templates(features.LOWER),
-        )
+        self.price, self.seen, self.warned = self._price(), SeenColumns(), False
 
     def _price(self) -> float | None:
         price, search = self.chosen.feature_price, SearchOptions(self.settings)
@@ -112,8 +100,10 @@ class dep_parser(Task):
     def reader(self) -> Format:
         name = chosen_format(self.settings)
         if name == "conllu":
-            for option in self.settings.given.keys() & {"quadratic", "cubic"}:
-                raise OptionError(f"--{option} has no effect on parsing CoNLL-U, which has no namespaces; leave it out")
+            if crosses := self.settings.given.keys() & {"quadratic", "cubic"}:
+                raise OptionError(
+                    f"--{min(crosses)} has no effect on parsing CoNLL-U, which has no namespaces; leave it out"
+                )
             return Conllu(self.labels, gold=("head", "deprel"))
         if name != "vw":
             raise OptionError("dep_parser reads CoNLL-U or VW text; for ten columns, give --format conllu")
@@ -128,38 +118,43 @@ class dep_parser(Task):
             named = next((name for name in names if name.lower() == "root"), "0")
         if str(named) not in (*names, "0"):
             raise OptionError(f"--root_label is 0 or one of the relations, which are {self.labels.describe()}")
-        root = names.index(str(named)) + 1 if str(named) in names else 0
-        inner = [action for action in range(1, len(names) + 1) if action != root]
-        self.data.set(relations=len(names), root_relation=root, inner_relations=inner or [root])
+        self.root = names.index(str(named)) + 1 if str(named) in names else 0
 
-    def twin(self) -> "dep_parser":
-        twin = copy.copy(self)
-        twin.data = self._new_parser()
-        twin.restore(self.state())
-        twin.start(training=False)
-        return twin
+    def actions(self) -> dict[str, int]:
+        relations = self.labels.count
+        learners = {"move": len(MOVES), "left": relations, "right": relations, "lifted": 2, "lower": 1}
+        if self.price is not None:
+            learners |= {"cheap move": len(MOVES), "cheap relation": relations, "gate": 2}
+        return learners
 
-    def actions(self) -> Sequence[int]:
-        return [
-            len(MOVES),
-            self.labels.count,
-            self.labels.count,
-            2,
-            1,
-            *self.data.budget.actions(len(MOVES), self.labels.count),
-        ]
+    def make_data(self) -> Parser:
+        eager = self.chosen.transition_system == "eager"
+        inner = [action for action in range(1, self.labels.count + 1) if action != self.root]
+        return Parser(
+            eager=eager,
+            root_relation=self.root,
+            inner_relations=inner or [self.root],
+            reader=WordReader(self.seen),
+            budget=Budget(self.price),
+            move_features=templates(features.MOVE + (features.EAGER if eager else features.HYBRID)),
+            relation_features=templates(features.RELATION),
+            lifted_features=templates(features.LIFTED),
+            lower_features=templates(features.LOWER),
+        )
 
     def state(self) -> dict[str, Any]:
-        return {"columns": self.data.annotations.trained}
+        return {"columns": self.seen.in_training}
 
     def restore(self, state: dict[str, Any]) -> None:
-        self.data.annotations.trained = state["columns"]
+        self.seen.in_training = state["columns"]
 
     def metric(self) -> Metric:
+        from l2s_cli.sdk.metrics import Attachment
+
         return Attachment(self.labels)
 
     def _warn_if_untagged(self) -> None:
-        if self.data.annotations.untagged and not self.warned:
+        if self.seen.lacked_upos and not self.warned:
             print(_UNTAGGED, file=sys.stderr)
             self.warned = True
 
@@ -167,12 +162,10 @@ class dep_parser(Task):
         self._warn_if_untagged()
         super().write(batch, out)
 
-    def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
-        lines, block = visit.lines(), visit.block
-        shown = [block.lines[at] for at in range(lines.first, min(lines.stop, lines.first + _SHOWN))]
-        gold = [line.head if line.labelled else "?" for line in shown]
-        heads = batch.outputs.array()[visit.first_output : visit.stop_output : 2][:_SHOWN].tolist()
-        return " ".join(map(str, gold)), " ".join(map(str, heads))
+    def preview(self, sentence: Sentence, outputs: list[int]) -> tuple[str, str]:
+        shown = [sentence[at] for at in range(min(len(sentence), _SHOWN))]
+        gold = [token.head if token.labelled else "?" for token in shown]
+        return " ".join(map(str, gold)), " ".join(map(str, outputs[: 2 * _SHOWN : 2]))
 
     def answer(self, outputs: list[int], label: Callable[[int], Any]) -> Any:
         self._warn_if_untagged()

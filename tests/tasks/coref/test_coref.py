@@ -8,6 +8,7 @@ from l2s_cli.formats import source as sources
 from l2s_cli.formats.documents import Document
 from l2s_cli.formats.labels import Labels
 from l2s_cli.tasks.coref.annotation import Annotation, gold_spans, numbered
+from l2s_cli.tasks.coref.scores import Coreference
 from tests.support import DATA, predict, source, train
 
 TRAIN, TEST = ((DATA / f"coref.{split}.conll").read_text() for split in ("train", "test"))
@@ -40,6 +41,13 @@ def entities(text):
     return list(map(numbered, spans(text)))
 
 
+def conll_f1(answers):
+    metric = Coreference(Labels())
+    for gold, answer in zip(entities(TEST), answers, strict=True):
+        metric.add_document(gold, answer)
+    return metric.results()["conll_f1"]
+
+
 def test_the_command_trains_predicts_and_scores(l2s):
     l2s("train --search_task coref --passes 5 --holdout_off -f m", DATA / "coref.train.conll")
     assert json.loads(l2s("eval -i m --json", DATA / "coref.test.conll").stdout)["conll_f1"] > 85
@@ -57,9 +65,10 @@ def test_the_command_trains_predicts_and_scores(l2s):
         {"coref_model": "latent", "search_algorithm": "lols"},
     ],
 )
-def test_each_model_learns(options):
-    answers = entities(predict(train(TRAIN, search_task="coref", passes=20, **options), TRAIN))
-    assert sum(one == other for one, other in zip(answers, entities(TRAIN))) >= 6
+def test_each_model_resolves_unseen_documents(options):
+    answers = entities(predict(train(TRAIN, search_task="coref", passes=20, **options), TEST))
+    apart, together = [range(len(one)) for one in answers], [[1] * len(one) for one in answers]
+    assert conll_f1(answers) > 85 > 30 + max(conll_f1(apart), conll_f1(together))
 
 
 def test_predictions_ignore_the_gold_entities(model):

@@ -1,12 +1,15 @@
 """The transition systems and the lifting of trees against brute force, with no learning."""
 
+import functools
 import itertools
 
-import numpy as np
 import pytest
+from l2s_cli.sdk.testing import check_oracle
 
-from l2s_cli.features.block import MISSING
-from l2s_cli.tasks.dep_parser import arc_eager, arc_hybrid, gold, state
+from l2s_cli.sdk import MISSING, Task
+from l2s_cli.sdk.formats import Conllu
+from l2s_cli.tasks.dep_parser import arc_eager, arc_hybrid, state
+from l2s_cli.tasks.dep_parser.gold import GoldNode, prepare
 from tests.tasks.dep_parser.trees import ancestors, is_projective, is_tree, spans_only_descendants
 
 
@@ -15,68 +18,68 @@ def trees(size):
 
 
 def prepared(heads):
-    table = np.zeros((len(heads) + 1, gold.COLUMNS), np.int64)
-    table[1:, gold.TRUE_HEAD] = heads
-    return table, gold.prepare(table)
+    gold = [GoldNode(), *(GoldNode(unlifted_head=head) for head in heads)]
+    prepare(gold)
+    return gold
 
 
-def explore(system, size):
-    """Every state that can be reached, each with the trees that each of its moves can lead to."""
-    found = []
+def lifted(heads):
+    return [node.head for node in prepared(heads)[1:]]
 
-    def endings(table, left, made):
-        if not left:
-            assert table[state.TOP] == state.ROOT
-            assert is_tree(table[1 : size + 1, state.HEAD].tolist())
-            return {made}
-        by_move = {}
-        for move in state.MOVES:
-            if system.is_legal(table, move):
-                after, ((head, word), pushes) = table.copy(), system.effect(table, move)
+
+def bare_parser(system):
+    """A parser of heads alone. Its loss is the gold arcs that it misses; the arc of a leftover counts as missed."""
+    gold_of = functools.cache(prepared)
+
+    class Bare(Task):
+        def reader(self):
+            return Conllu(self.labels, gold=["head"])
+
+        def actions(self):
+            return [len(state.MOVES)]
+
+        @staticmethod
+        def decoder(search, sentence):
+            heads = tuple(token.head for token in sentence)
+            parse = state.start(search, len(heads))
+            for _ in search.steps(2 * len(heads)):
+                moves = [move for move in state.MOVES if system.is_legal(parse, move)]
+                costs = [system.cost(parse, gold_of(heads), move) for move in moves]
+                move = search.predict(allowed=moves, costs=costs)
+                (head, word), pushes = system.effect(parse, move)
                 if word:
-                    state.attach(after, head, word, 1)
-                (state.push if pushes else state.pop)(after)
-                leftover = move == state.REDUCE and head != state.ROOT
-                by_move[move] = endings(after, left - 1, made | {(head, word)} if word and not leftover else made)
-        found.append((table, by_move))
-        return set().union(*by_move.values())
+                    state.attach(parse, head, word, 1)
+                    search.loss(head != heads[word - 1] or (move == state.REDUCE and head != state.ROOT))
+                (state.push if pushes else state.pop)(parse)
+            assert is_tree([node.head for node in parse.nodes[1:-1]])
 
-    first = np.zeros((size + state.EXTRA_ROWS, state.COLUMNS), np.int64)
-    state.start(first)
-    endings(first, 2 * size, frozenset())
-    return found
+    return Bare
 
 
 @pytest.mark.parametrize("system", [arc_hybrid, arc_eager])
 @pytest.mark.parametrize("size", [1, 2, 3, 4, 5])
 def test_a_move_costs_the_arcs_that_the_best_ending_loses(system, size):
-    states = explore(system, size)
-    for heads in filter(is_projective, trees(size)):
-        arcs, (table, _) = {(head, word) for word, head in enumerate(heads, 1)}, prepared(heads)
-        assert any(arcs in reached for reached in states[-1][1].values())
-        for current, by_move in states:
-            best = {move: max(len(arcs & ending) for ending in reached) for move, reached in by_move.items()}
-            costs = {move: system.cost(current, table, move) for move in by_move}
-            assert costs == {move: max(best.values()) - kept for move, kept in best.items()}, (heads, current)
+    row = "{}\tw\t_\t_\t_\t_\t{}\t_\t_\t_\n".format
+    projective = list(filter(is_projective, trees(size)))
+    text = "\n".join("".join(row(*pair) for pair in enumerate(heads, 1)) for heads in projective)
+    assert check_oracle(bare_parser(system), text) >= 2 * size * len(projective)
 
 
 def test_lifting_gives_a_projective_tree_and_moves_only_crossing_arcs_upwards():
     for heads in trees(5):
-        table, cycle = prepared(heads)
-        lifted = table[1:, gold.GOLD_HEAD].tolist()
-        assert not cycle
-        assert is_tree(lifted)
-        assert is_projective(lifted)
-        for word, head in enumerate(lifted, 1):
+        assert is_tree(lifted(heads))
+        assert is_projective(lifted(heads))
+        for word, head in enumerate(lifted(heads), 1):
             assert head == next(one for one in ancestors(heads, word) if spans_only_descendants(heads, one, word))
 
 
-def test_a_word_on_a_cycle_is_found():
+def test_several_roots_become_one_tree_under_the_largest():
     for heads in itertools.product(range(5), repeat=4):
-        on_cycles = [word for word in range(1, 5) if word in ancestors(heads, word)]
-        assert prepared(heads)[1] in (on_cycles or [0])
+        if heads.count(0) > 1 and all(ancestors(heads, word)[-1] == 0 for word in range(1, 5)):
+            below = [sum(word in ancestors(heads, other) for other in range(1, 5)) for word in range(1, 5)]
+            assert is_tree(lifted(heads))
+            assert below[lifted(heads).index(0)] == max(below)
 
 
 def test_a_tree_with_a_head_missing_keeps_the_others():
-    table, cycle = prepared([3, MISSING, 0, 2])
-    assert (cycle, table[1:, gold.GOLD_HEAD].tolist()) == (0, [3, MISSING, 0, 2])
+    assert lifted([3, MISSING, 0, 2]) == [3, MISSING, 0, 2]

@@ -1,14 +1,17 @@
 """The parser as its users meet it."""
 
 import gzip
+import itertools
 import random
 
 import pytest
 
 from l2s_cli.errors import DataError
 from l2s_cli.formats.conllu import DEPREL, FEATS, HEAD, LEMMA, UPOS, XPOS
-from tests.support import DATA, predict, train
-from tests.tasks.dep_parser.trees import is_projective, is_tree
+from l2s_cli.sdk import Labels, Settings
+from l2s_cli.sdk.formats import Conllu, VwTrees
+from tests.support import DATA, predict, source, train
+from tests.tasks.dep_parser.trees import ancestors, is_projective, is_tree
 
 TRAIN, TEST = ((DATA / f"parsing.{split}.conllu").read_text() for split in ("train", "test"))
 CONLLU = {"search_task": "dep_parser", "format": "conllu", "passes": 15}
@@ -80,7 +83,7 @@ def test_the_answer_is_always_a_tree_whose_root_alone_is_called_root(system, bea
 
 @pytest.mark.parametrize("algorithm", ["searn", "dagger", "lols"])
 def test_other_algorithms_train_it(algorithm):
-    assert las(TRAIN, predict(train(TRAIN, **CONLLU, search_algorithm=algorithm), TRAIN)) > 0.9
+    assert las(TEST, predict(train(TRAIN, **CONLLU, search_algorithm=algorithm), TEST)) > 0.85
 
 
 def test_a_prediction_does_not_depend_on_the_gold_tree(model):
@@ -118,14 +121,29 @@ def test_untagged_input_gets_a_tree_and_a_warning(model, capsys):
 
 def test_words_without_a_head_do_not_stop_the_others_training():
     partial = rewritten(TRAIN, {HEAD: lambda row: "_" if row[UPOS] == "ADV" else row[HEAD]})
-    assert las(TRAIN, predict(train(partial, **CONLLU), TRAIN)) > 0.9
+    assert las(TEST, predict(train(partial, **CONLLU), TEST)) > 0.85
 
 
-def test_only_a_beam_limits_the_length(model):
+@pytest.mark.parametrize("beam", [1, 2])
+def test_a_sentence_may_have_any_length(model, beam):
     text = "".join(f"{word}\tdog\t_\tNOUN\t_\t_\t_\t_\t_\t_\n" for word in range(1, 20_001))
-    assert heads(sentences(predict(model, text))[0]).count(0) == 1
-    with pytest.raises(DataError, match=r"text:1: .* 5,000 words"):
-        predict(model, text, search_beam=2)
+    assert heads(sentences(predict(model, text, search_beam=beam))[0]).count(0) == 1
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        (["Bees N 2 Sb", "hum V 0 Pred", "! Z 0 AuxK"], [2, 0, 2]),
+        (["« Z 0 AuxG", "Run V 0 Pred", "» Z 0 AuxG"], [2, 0, 2]),
+        (["Well I 0 root", "bees N 3 nsubj", "hum V 0 root", ". Z 0 root"], [3, 3, 0, 3]),
+        (["you N 2 nsubj", "see V 0 parataxis", "go V 0 root"], [2, 3, 0]),
+    ],
+)
+@pytest.mark.parametrize("system", ["hybrid", "eager"])
+def test_of_several_roots_the_main_one_stays(rows, expected, system):
+    text = "".join("{}\t{}\t_\t{}\t_\t_\t{}\t{}\t_\t_\n".format(at, *row.split()) for at, row in enumerate(rows, 1))
+    (parsed,) = sentences(predict(train(f"{text}\n" * 5, **CONLLU, transition_system=system), text))
+    assert heads(parsed) == expected
 
 
 @pytest.mark.parametrize("text", [VW_TREES, VW_TREES.replace(",", " ")])
@@ -165,8 +183,19 @@ def test_tagging_pipes_into_parsing(l2s):
         DATA / "parsing.train.conllu",
     )
     l2s("train --search_task dep_parser --passes 15 --holdout_off -f trees", DATA / "parsing.train.conllu")
-    tagged = l2s("predict -i tags", stdin=rewritten(TRAIN, dict.fromkeys((LEMMA, UPOS, HEAD, DEPREL), "_"))).stdout
-    assert las(TRAIN, l2s("predict -i trees", stdin=tagged).stdout) > 0.9
+    for text, least in ((TRAIN, 0.9), (TEST, 0.5)):  # So small a treebank leaves most test words unseen.
+        words = rewritten(text, dict.fromkeys((LEMMA, UPOS, HEAD, DEPREL), "_"))
+        assert las(text, l2s("predict -i trees", stdin=l2s("predict -i tags", stdin=words).stdout).stdout) > least
+
+
+def test_a_cycle_is_refused_in_either_format_and_a_tree_never_is():
+    for tree in itertools.product(range(5), repeat=4):
+        errors, on_cycles = [], [word for word in range(1, 5) if word in ancestors(tree, word)]
+        rows = "".join(f"{word}\tw\t_\t_\t_\t_\t{head}\tx\t_\t_\n" for word, head in enumerate(tree, 1))
+        list(Conllu(Labels(), gold=["head"]).read(source(rows), errors.append))
+        list(VwTrees(Settings({}), Labels(1)).read(source("".join(f"{head},1 | w\n" for head in tree)), errors.append))
+        assert len(errors) == (2 if on_cycles else 0)
+        assert all(int(str(error).split(":")[1]) in on_cycles for error in errors)
 
 
 def test_the_sample_that_comes_with_vw(vw_cases):
