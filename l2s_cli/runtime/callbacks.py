@@ -125,7 +125,7 @@ class Job:
                 "training must read this data twice, which a pipe cannot give; give a file or, for classes and tags,"
                 " their number or their names in --named_labels"
             )
-        reads_first = self.training and has_end and (stage.needs_data_to_start or stage.accepts_new_labels)
+        reads_first = self.training and has_end and (stage.needs_data_to_start or stage.format.labels.collected)
         data = Dataset(
             stage.format,
             through_earlier_stages(self.model, self.sources, self.on_error),

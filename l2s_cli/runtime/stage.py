@@ -79,11 +79,6 @@ class Stage:
         """Whether it is new and must read the training data first, as for the names of the labels."""
         return not (self.settings.loaded or self.has_started) and self.learner.wants_survey
 
-    @property
-    def accepts_new_labels(self) -> bool:
-        """Whether its labels are names that were collected from the data, so that later data may add to them."""
-        return self.format.labels.named and self.saved_options.get("named_labels") is None
-
     def start(self, training: bool, data: Iterable[Block] | None = None) -> None:
         """`data` is the training data, if it can be read once more than training itself will."""
         labels, blocks = self.format.labels, () if data is None else data
@@ -98,26 +93,24 @@ class Stage:
         labels.set(collecting=False, lenient=not training)
         with restoring(self._state):
             self.learner.start(self._state, training)
-        labels.collecting = False  # Restoring them has opened them again.
         self._state, self.has_started = None, True
 
     def add_labels(self, data: Iterable[Block]) -> None:
         """Make room for the new labels in more training data, once it has started."""
         labels = self.format.labels
         known, count = labels.state(), labels.count
-        labels.restore(known)  # This lets collected names grow again.
+        labels.collecting = True
         try:
             _read(data)
         finally:
+            labels.collecting = False
             if labels.count > count:
                 self.learner.start(self.learner.state(resumable=True) | {"labels": known}, training=True)
-            labels.collecting = False
 
     def restore(self, saved: Contents) -> None:
         """Have training go on from what `contents` gave earlier."""
         self._take_history(saved)
         self.learner.start(saved["learner"], training=True)
-        self.format.labels.collecting = False
 
     @functools.cached_property
     def pool(self) -> WorkerPool[Learner] | None:
