@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import l2s_cli.tasks
-from l2s_cli.errors import TaskError
+from l2s_cli.errors import OptionError, TaskError
 from l2s_cli.options import declared_in
 from l2s_cli.runtime.catalogue import SECTIONS
 from l2s_cli.search.failures import task_error
@@ -21,6 +21,7 @@ from l2s_cli.search.task import Task
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
+OWN_TASK = "<the user's own>"  # Stands in a model for a task that must be given again.
 _FILE_MODULE = "l2s_task"
 Namespace = dict[str, Any]
 
@@ -110,3 +111,21 @@ def find_task(named: str | type[Task]) -> type[Task]:
     if unknown := [name for name in task.defaults if name not in known]:
         raise TaskError(f"the task {task.__name__} sets {unknown[0]}, which is no keyword of @task and no option")
     return task
+
+
+def saved_name(named: object) -> str:
+    """What a model calls the task that --search_task named. It keeps only a built-in or an installed task's name."""
+    is_registered = isinstance(named, str) and re.fullmatch(r"[^:/\\]+(?<!\.py)", named)
+    return str(named) if is_registered else OWN_TASK
+
+
+def task_of_model(given: str | type[Task] | None, saved: object) -> type[Task]:
+    """The task of a loaded model: the one given again, or else the one saved. No file or module that it names is run."""
+    if saved is None:
+        raise OptionError("--search_task cannot change: the model was trained with no task")
+    name = saved_name(saved)
+    if given is None and name == OWN_TASK:
+        raise OptionError("the model was trained with a task of your own; give it again with --search_task")
+    if name != OWN_TASK and given is not None and saved_name(given) not in (name, OWN_TASK):
+        raise OptionError(f"--search_task cannot change: the model was trained with {name}")
+    return find_task(name if given is None else given)

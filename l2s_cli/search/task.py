@@ -104,9 +104,6 @@ class Task:
         """
         return self.data
 
-    def twin(self) -> "Task | None":
-        return self if self.data is None else None
-
     def labels_of_actions(self) -> Sequence[int] | None:
         """For a tagger, the label that each action outputs. With none, --ratio is refused."""
         return range(1, self.labels.count + 1) if self.acts_by_labels else None

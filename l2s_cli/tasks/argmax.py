@@ -1,16 +1,25 @@
+"""One answer for a whole sentence: the largest of its tokens' labels."""
+
 from collections.abc import Callable
 from typing import Any
 
-from l2s_cli.errors import OptionError
-from l2s_cli.features.batch import Batch
-from l2s_cli.features.block import MISSING
-from l2s_cli.formats.labels import Labels
-from l2s_cli.formats.vw_layouts import write_sequences
-from l2s_cli.native import Byte, Struct, Vector
-from l2s_cli.options import Option, Saved, Section, Settings
-from l2s_cli.search.interface import Search
-from l2s_cli.search.sentence import Sentence
-from l2s_cli.search.task import Task
+from l2s_cli.sdk import (
+    MISSING,
+    Batch,
+    Byte,
+    Labels,
+    Option,
+    OptionError,
+    Saved,
+    Search,
+    Section,
+    Sentence,
+    Settings,
+    Struct,
+    Task,
+    Vector,
+)
+from l2s_cli.sdk.vw import write_sequences
 
 
 class ArgmaxOptions(Section):
@@ -19,22 +28,27 @@ class ArgmaxOptions(Section):
     max = Option(False, "Make the example's largest label the reference at every token.", saved=Saved.DEFAULT)
 
 
-class Stakes(Struct):
-    miss: float
+class Costs(Struct):
+    too_low: float
     largest_everywhere: bool
 
 
-def find_largest(search: Search, sentence: Sentence, stakes: Stakes) -> None:
-    gold, largest = search.scratch(1, MISSING), search.array(1)
+class Largest(Struct):
+    label: int
+
+
+def find_largest(search: Search, sentence: Sentence, costs: Costs) -> None:
+    gold, found = search.scratch_records(Largest, 1)[0], search.state(Largest)
     if search.first_run:
+        gold.label = MISSING
         for token in sentence:
-            gold[0] = max(gold[0], token.label)
+            gold.label = max(gold.label, token.label)
     for position in search.steps(len(sentence)):
         token = sentence[position]
-        label = search.predict(token, reference=gold[0] if stakes.largest_everywhere else token.label)
-        largest[0] = max(largest[0], label)
-    search.loss(stakes.miss if largest[0] < gold[0] else 1.0 if largest[0] > gold[0] > 0 else 0.0)
-    search.output(largest[0])
+        label = search.predict(token, reference=gold.label if costs.largest_everywhere else token.label)
+        found.label = max(found.label, label)
+    search.loss(costs.too_low if found.label < gold.label else 1.0 if found.label > gold.label > 0 else 0.0)
+    search.output(found.label)
 
 
 class Argmax(Task):
@@ -42,15 +56,16 @@ class Argmax(Task):
 
     decoder = staticmethod(find_largest)
     options = (ArgmaxOptions,)
-    shares_data = True
 
     def __init__(self, settings: Settings, labels: Labels) -> None:
         if labels.collecting or labels.base == 0:
             raise OptionError("argmax needs labels in an order; give --search K for 1 to K, or --named_labels")
         labels.base = 1
         super().__init__(settings, labels)
-        options = ArgmaxOptions(settings)
-        self.data = Stakes(miss=options.cost / options.negative_weight, largest_everywhere=options.max)
+
+    def make_data(self) -> Costs:
+        options = ArgmaxOptions(self.settings)
+        return Costs(too_low=options.cost / options.negative_weight, largest_everywhere=options.max)
 
     def answer(self, outputs: list[int], label: Callable[[int], Any]) -> Any:
         return label(outputs[0])

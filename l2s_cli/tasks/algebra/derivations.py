@@ -42,7 +42,9 @@ def _sources(value: float, words: Sequence[Word]) -> list[_Source]:
             found += [
                 _Source(place, one) for one in factors if math.isclose(one * word.value, value, rel_tol=tolerance)
             ]
-    return found + [_Source(None, value)] * (not found or value in _COMMONPLACE)
+    if not found or value in _COMMONPLACE:
+        found.append(_Source(None, value))
+    return found
 
 
 def _fold_fractions(tree: Tree, words: Sequence[Word]) -> Tree:
@@ -89,7 +91,7 @@ def solutions(derivation: Derivation, words: Sequence[Word]) -> list[float]:
 
 
 def derivations(trees: Sequence[Tree], words: Sequence[Word]) -> list[Derivation]:
-    """None if the equations are not a linear system within the limits, or use no number of the text."""
+    """Each way to read the equations. There is none if they are no small linear system, or use none of the words."""
     trees = [_fold_fractions(tree, words) for tree in trees]
     leaves = [leaf for tree in trees for leaf in _leaves(tree)]
     names = list(dict.fromkeys(leaf for leaf in leaves if isinstance(leaf, str)))
@@ -102,10 +104,11 @@ def derivations(trees: Sequence[Tree], words: Sequence[Word]) -> list[Derivation
     found: dict[tuple[int, tuple[int, ...]], Derivation] = {}
     for reading in itertools.islice(itertools.product(*choices), _MOST_READINGS):
         filled = list(dict.fromkeys(one.word for one in reading if isinstance(one, _Source) and one.word is not None))
+        if not 0 < len(filled) <= len(SLOTS):
+            continue
         try:
-            if not 0 < len(filled) <= len(SLOTS) or (template := _abstracted(trees, reading, filled)).slots < len(
-                filled
-            ):
+            template = _abstracted(trees, reading, filled)
+            if template.slots < len(filled):
                 continue
             key, standard, orders = identify(template)
         except Unsuitable:

@@ -10,7 +10,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from l2s_cli.native import Struct, Vector, kernel
+from l2s_cli.sdk import Struct, Vector, inline, kernel
 from l2s_cli.tasks.algebra.templates import NO_UNKNOWN, SLOTS, UNKNOWNS, Template, Term, identify
 
 MOST_SLOTS = len(SLOTS)
@@ -20,6 +20,8 @@ LEVELS = 3
 
 
 class Entry(Struct):
+    """One template, with its ranges of `cells` and of `parts`."""
+
     key: int
     slots: int
     unknowns: int
@@ -69,10 +71,7 @@ class Inventory(Struct):
 
     @kernel
     def solve(self, template: int, values: NDArray[Any], system: NDArray[Any]) -> bool:
-        """Gauss-Jordan elimination with partial pivoting. False if there is no single solution.
-
-        Unknown i is left in `system[i * WIDTH + WIDTH - 1]`.
-        """
+        """Gauss-Jordan elimination with partial pivoting. False if there is no single solution."""
         entry = self.entries[template]
         for place in range(entry.unknowns * WIDTH):
             system[place] = 0.0
@@ -102,6 +101,12 @@ class Inventory(Struct):
                 for k in range(WIDTH):
                     system[row * WIDTH + k] -= times * system[column * WIDTH + k]
         return True
+
+
+@inline
+def unknowns_in(system: NDArray[Any], entry: Entry) -> NDArray[Any]:
+    """The last column of the matrix, where `solve` leaves the solution."""
+    return system[WIDTH - 1 : entry.unknowns * WIDTH : WIDTH]
 
 
 Use = tuple[int, Term, int]  # An equation, a term of it, and a slot's power there.

@@ -9,24 +9,25 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from l2s_cli.features.block import MISSING
-from l2s_cli.native import inline, kernel
-from l2s_cli.search.interface import Search
-from l2s_cli.search.sentence import Sentence
-from l2s_cli.tasks.algebra.inventory import MOST_SLOTS, SYSTEM_SIZE, WIDTH, Inventory
+from l2s_cli.sdk import MISSING, Search, Sentence, Struct, inline, kernel
+from l2s_cli.tasks.algebra.inventory import MOST_SLOTS, SYSTEM_SIZE, Inventory, unknowns_in
 from l2s_cli.tasks.algebra.problems import ANSWER, DERIVATION, FIRST_SLOT, KIND, MOST_ANSWERS, VALUE
-from l2s_cli.tasks.algebra.question import NUMBERS, WORDS, Question
+from l2s_cli.tasks.algebra.question import Question
 
 _MOST_GOOD = 512
 _MOST_TRIES = 50_000  # Fillings of one template, in the search for the answers.
-_ROW = 1 + MOST_SLOTS
-_ANSWERS, _GOOD, _SOUGHT = range(3)
+
+
+class _Found(Struct):
+    answers: int
+    good: int
+    has_searched: bool
 
 
 class Gold(NamedTuple):
-    sizes: NDArray[Any]
+    found: _Found
     answers: NDArray[Any]
-    good: NDArray[Any]  # For each derivation its template, then the number in each slot.
+    good: NDArray[Any]  # A row for each derivation: its template, then the number in each slot.
     references: NDArray[Any]
     # Room for trying a derivation.
     filled: NDArray[Any]
@@ -34,39 +35,34 @@ class Gold(NamedTuple):
     system: NDArray[Any]
 
 
-@inline
-def agrees(value: float, answer: float) -> bool:
-    """Corpora round their answers."""
-    return abs(value - answer) <= max(1e-3, 1e-4 * abs(answer))
-
-
 @kernel
 def read_gold(search: Search, sentence: Sentence, question: Question) -> Gold:
-    gold = Gold(
-        search.scratch(3),
-        search.scratch(MOST_ANSWERS, 0.0),
-        search.scratch(_MOST_GOOD * _ROW),
+    found, answers = search.scratch_records(_Found, 1)[0], search.scratch(MOST_ANSWERS, 0.0)
+    if search.first_run:
+        for row in range(len(question.words), len(sentence)):
+            if sentence[row].column_number(KIND) == ANSWER:
+                answers[found.answers] = sentence[row].column_number(VALUE)
+                found.answers += 1
+    return Gold(
+        found,
+        answers[: found.answers],
+        search.scratch_table(_MOST_GOOD, 1 + MOST_SLOTS),
         search.scratch(_MOST_GOOD),
         search.scratch(MOST_SLOTS),
         search.scratch(MOST_SLOTS, 0.0),
         search.scratch(SYSTEM_SIZE, 0.0),
     )
-    for row in range(question.sizes[WORDS], len(sentence) if search.first_run else 0):
-        if sentence[row].column_number(KIND) == ANSWER:
-            gold.answers[gold.sizes[_ANSWERS]] = sentence[row].column_number(VALUE)
-            gold.sizes[_ANSWERS] += 1
-    return gold
 
 
 @kernel
-def misses_answers(gold: Gold, system: NDArray[Any], unknowns: int) -> bool:
-    """Whether some answer lacks an unknown of its own in a solved system."""
+def misses_answers(answers: NDArray[Any], unknowns: NDArray[Any]) -> bool:
+    """Whether some answer lacks an unknown of its own. Corpora round their answers, so these need only be close."""
     taken = 0
-    for answer in gold.answers[: gold.sizes[_ANSWERS]]:
+    for answer in answers:
         before = taken
-        for unknown in range(unknowns):
-            if taken == before and agrees(system[unknown * WIDTH + WIDTH - 1], answer):
-                taken |= 1 << unknown
+        for place in range(len(unknowns)):
+            if taken == before and abs(unknowns[place] - answer) <= max(1e-3, 1e-4 * abs(answer)):
+                taken |= 1 << place
         if taken == before:
             return True
     return False
@@ -74,30 +70,29 @@ def misses_answers(gold: Gold, system: NDArray[Any], unknowns: int) -> bool:
 
 @kernel
 def _keep(gold: Gold, template: int) -> None:
-    if gold.sizes[_GOOD] < _MOST_GOOD:
-        first = gold.sizes[_GOOD] * _ROW
-        gold.good[first] = template
+    if gold.found.good < _MOST_GOOD:
+        gold.good[gold.found.good, 0] = template
         for slot in range(MOST_SLOTS):
-            gold.good[first + 1 + slot] = gold.filled[slot]
-        gold.sizes[_GOOD] += 1
+            gold.good[gold.found.good, 1 + slot] = gold.filled[slot]
+        gold.found.good += 1
 
 
 @kernel
 def _follow_equations(sentence: Sentence, question: Question, inventory: Inventory, gold: Gold) -> None:
-    for row in range(question.sizes[WORDS], len(sentence)):
+    for row in range(len(question.words), len(sentence)):
         token = sentence[row]
-        wanted = token.column_number(VALUE) if token.column_number(KIND) == DERIVATION else -1.0
-        for template in range(len(inventory.entries)):
-            if inventory.entries[template].key == wanted:
-                for slot in range(inventory.entries[template].slots):
-                    gold.filled[slot], place = 0, token.column_number(FIRST_SLOT + slot)
-                    while question.places[gold.filled[slot]] < place:
-                        gold.filled[slot] += 1
-                _keep(gold, template)
+        if token.column_number(KIND) == DERIVATION:
+            wanted = token.column_number(VALUE)
+            for template in range(len(inventory.entries)):
+                if inventory.entries[template].key == wanted:
+                    for slot in range(inventory.entries[template].slots):
+                        gold.filled[slot] = int(token.column_number(FIRST_SLOT + slot))
+                    _keep(gold, template)
 
 
 @inline
 def is_free(filled: NDArray[Any], slot: int, number: int) -> bool:
+    """Whether no earlier slot holds the number."""
     for earlier in range(slot):
         if filled[earlier] == number:
             return False
@@ -108,35 +103,33 @@ def is_free(filled: NDArray[Any], slot: int, number: int) -> bool:
 def _follow_answers(question: Question, inventory: Inventory, gold: Gold, template: int) -> None:
     """Try each way of filling a template, depth first."""
     entry, filled, slot, tries = inventory.entries[template], gold.filled, 0, 0
-    filled[0] = -1
+    filled[0], unknowns = -1, unknowns_in(gold.system, entry)
     while slot >= 0 and tries < _MOST_TRIES:
         filled[slot] += 1
-        if filled[slot] == question.sizes[NUMBERS]:
+        if filled[slot] == len(question.numbers):
             slot -= 1
         elif is_free(filled, slot, filled[slot]):
-            gold.values[slot] = question.values[filled[slot]]
+            gold.values[slot] = question.numbers[filled[slot]].value
             if slot + 1 < entry.slots:
                 slot += 1
                 filled[slot] = -1
                 continue
             tries += 1
-            if inventory.solve(template, gold.values, gold.system) and not misses_answers(
-                gold, gold.system, entry.unknowns
-            ):
+            if inventory.solve(template, gold.values, gold.system) and not misses_answers(gold.answers, unknowns):
                 _keep(gold, template)
 
 
 @kernel
 def find_good(sentence: Sentence, question: Question, inventory: Inventory, gold: Gold) -> None:
-    """Done once, and only if training asks."""
-    if gold.sizes[_SOUGHT]:
+    """List the good derivations, unless an earlier run has."""
+    if gold.found.has_searched:
         return
-    gold.sizes[_SOUGHT] = True
+    gold.found.has_searched = True
     _follow_equations(sentence, question, inventory, gold)
-    if gold.sizes[_ANSWERS] and not gold.sizes[_GOOD]:
+    if len(gold.answers) and not gold.found.good:
         for template in range(len(inventory.entries)):
             entry = inventory.entries[template]
-            if entry.unknowns >= gold.sizes[_ANSWERS] and entry.slots <= question.sizes[NUMBERS]:
+            if entry.unknowns >= len(gold.answers) and entry.slots <= len(question.numbers):
                 _follow_answers(question, inventory, gold, template)
 
 
@@ -144,12 +137,12 @@ def find_good(sentence: Sentence, question: Question, inventory: Inventory, gold
 def good_actions(gold: Gold, path: NDArray[Any], step: int) -> NDArray[Any]:
     """The next action of each good derivation that begins as the path does; MISSING if none does."""
     count = 0
-    for first in range(0, gold.sizes[_GOOD] * _ROW, _ROW):
+    for row in range(gold.found.good):
         same = 0
-        while same < step and gold.good[first + same] == path[same]:
+        while same < step and gold.good[row, same] == path[same]:
             same += 1
         if same == step:
-            gold.references[count] = gold.good[first + step] + 1
+            gold.references[count] = gold.good[row, step] + 1
             count += 1
     if not count:
         gold.references[0] = MISSING

@@ -1,4 +1,4 @@
-"""The task: it collects the templates, keeps them in the model, and words and scores the answers."""
+"""The task: it collects the templates, keeps them in the model, and writes and scores the answers."""
 
 import json
 from collections import Counter, defaultdict
@@ -7,26 +7,23 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from l2s_cli.errors import DataError
-from l2s_cli.features.batch import Batch, Visit
-from l2s_cli.features.block import Block
-from l2s_cli.metrics.metric import Metric, percent
-from l2s_cli.native import Byte, Vector
-from l2s_cli.search.text import append_text
-from l2s_cli.tasks._ranking import RankingTask, outputs_of
+from l2s_cli.sdk import Block, DataError, ExampleMetric, Labels, Sentence, sentences
+from l2s_cli.sdk.metrics import percent
+from l2s_cli.tasks._ranking import RankingTask
 from l2s_cli.tasks.algebra.decoder import derive
 from l2s_cli.tasks.algebra.inventory import Inventory
-from l2s_cli.tasks.algebra.problems import DERIVATION, KIND, NAME, VALUE, Problems, answers_of, rows_of
+from l2s_cli.tasks.algebra.problems import ANSWER, DERIVATION, Problems, rows_of
+from l2s_cli.tasks.algebra.reference import misses_answers
 from l2s_cli.tasks.algebra.templates import Template, spell_number
 
 
-def choose_templates(problems: Sequence[dict[str, str]]) -> list[str]:
+def choose_templates(problems: Sequence[dict[float, str]]) -> list[str]:
     """Few templates that cover every problem, commonest first. A problem maps its readings' keys to spellings.
 
     Each shares a vote among its readings, then settles on the one with most votes or, of equals, most slots.
     """
-    votes: dict[str, float] = defaultdict(float)
-    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    votes: dict[float, float] = defaultdict(float)
+    spellings: dict[float, Counter[str]] = defaultdict(Counter)
     for readings in problems:
         for key, spelling in readings.items():
             votes[key] += 1 / len(readings)
@@ -40,23 +37,16 @@ class Algebra(RankingTask):
     """Solve algebra word problems, having learned from their equations or from their answers alone."""
 
     decoder = staticmethod(derive)
-    hamming = shares_data = True
+    exact_costs = True
     defaults: ClassVar[dict[str, Any]] = {"search_beam": 20}
+    wants_survey = True
 
     def reader(self) -> Problems:
-        self.problems = Problems()
+        self.problems = Problems(Labels(1))
         return self.problems
 
-    @property
-    def wants_survey(self) -> bool:
-        return True
-
     def survey(self, blocks: Iterable[Block]) -> None:
-        problems = [
-            {row[VALUE]: row[NAME] for row in rows_of(block, example) if int(row[KIND]) == DERIVATION}
-            for block in blocks
-            for example in range(len(block.examples))
-        ]
+        problems = [{key: text for text, key in rows_of(one, DERIVATION)} for one in sentences(blocks, self.labels)]
         self.restore({"templates": choose_templates([readings for readings in problems if readings])})
         if not self.templates:
             raise DataError("nothing to learn from: no problem has lEquations that are linear in numbers of its text")
@@ -68,10 +58,12 @@ class Algebra(RankingTask):
         self.templates = [Template.read(text) for text in state["templates"]]
 
     def start(self, training: bool) -> None:
-        self.problems.derives = training
-        self.data = inventory = Inventory()
+        self.problems.derives, self.inventory = training, Inventory()
         for template in self.templates:
-            inventory.add(template)
+            self.inventory.add(template)
+
+    def make_data(self) -> Inventory:
+        return self.inventory
 
     def answer(self, outputs: list[int], label: Callable[[int], Any] = str) -> dict[str, list[Any]]:
         if not outputs:
@@ -82,31 +74,32 @@ class Algebra(RankingTask):
             "solutions": [float(f"{value:.12g}") + 0.0 for value in numbers[template.slots :]],
         }
 
-    def write(self, batch: Batch, out: Vector[Byte]) -> None:
-        append_text(out, "".join(json.dumps(self.answer(outputs_of(batch, visit))) + "\n" for visit in batch.visits))
+    def answer_text(self, sentence: Sentence, outputs: list[int]) -> str:
+        return json.dumps(self.answer(outputs))
 
-    def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
-        truth, predicted = answers_of(visit), self.answer(outputs_of(batch, visit))["solutions"]
+    def preview(self, sentence: Sentence, outputs: list[int]) -> tuple[str, str]:
+        truth, predicted = [answer for _, answer in rows_of(sentence, ANSWER)], self.answer(outputs)["solutions"]
         return " ".join(map("{:g}".format, sorted(truth))), " ".join(map("{:g}".format, sorted(predicted)))
 
-    def metric(self) -> Metric:
-        return Solved()
+    def metric(self) -> "Solved":
+        return Solved(self)
 
 
-class Solved(Metric):
+class Solved(ExampleMetric):
     """A problem is solved if each of its answers is among the solutions, in any order."""
 
     headline = "accuracy"
 
-    def __init__(self) -> None:
+    def __init__(self, task: Algebra) -> None:
+        super().__init__(task.labels)
+        self.task = task
         self.problems = self.solved = self.unanswered = 0
 
-    def add(self, batch: Batch) -> None:
-        for visit in batch.visits:
-            if answers_of(visit):
-                self.problems += 1
-                self.solved += visit.loss == 0
-                self.unanswered += visit.first_output == visit.stop_output
+    def count(self, sentence: Sentence, outputs: list[int]) -> None:
+        if answers := [answer for _, answer in rows_of(sentence, ANSWER)]:
+            self.problems += 1
+            self.solved += not misses_answers(np.array(answers), np.array(self.task.answer(outputs)["solutions"]))
+            self.unanswered += not outputs
 
     def results(self) -> dict[str, Any]:
         accuracy = percent(self.solved, self.problems)

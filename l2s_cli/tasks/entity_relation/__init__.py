@@ -1,24 +1,29 @@
 """Type the entities of a sentence, and find the relations between them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from importlib.util import find_spec
 from typing import Any, ClassVar
 
-from l2s_cli.errors import OptionError
-from l2s_cli.features.block import Block
-from l2s_cli.formats.format import Format
-from l2s_cli.metrics.metric import Metric
-from l2s_cli.native import Struct
-from l2s_cli.options import Option, Saved, Section
-from l2s_cli.search.interface import Search
-from l2s_cli.search.sentence import Sentence
-from l2s_cli.search.task import Task
+from l2s_cli.sdk import (
+    Block,
+    Format,
+    Metric,
+    Option,
+    OptionError,
+    Saved,
+    Search,
+    Section,
+    Sentence,
+    Struct,
+    Task,
+    sentences,
+)
+from l2s_cli.sdk.vw import vw_sequences
 from l2s_cli.tasks.entity_relation.corpus import Corpus
+from l2s_cli.tasks.entity_relation.items import Rules, read_items
 from l2s_cli.tasks.entity_relation.joint import Joint, decide_jointly
-from l2s_cli.tasks.entity_relation.layout import TaggedLines
 from l2s_cli.tasks.entity_relation.metric import EntitiesAndRelations
 from l2s_cli.tasks.entity_relation.program import Solver
-from l2s_cli.tasks.entity_relation.rules import Rules, check
 from l2s_cli.tasks.entity_relation.schema import VW_LABELS, VW_SCHEMA, Schema, observed_schema
 from l2s_cli.tasks.entity_relation.stepwise import EASY_FIRST, ENTITIES_FIRST, decide_stepwise
 
@@ -67,20 +72,17 @@ class Data(Struct):
 class entity_relation(Task):
     """Type the given entities and find their relations, in CoNLL04's notations or VW's layout."""
 
-    renews_data = True
     options = (RelationOptions,)
     defaults: ClassVar[dict[str, Any]] = {"search_history_length": 0}
-    data: Data
     solver: Solver | None = None
 
     @staticmethod
-    def decoder(search: Search, lines: Sentence, data: Data) -> None:
-        if search.first_run:
-            check(lines, data.rules)
+    def decoder(search: Search, tokens: Sentence, data: Data) -> None:
+        items = read_items(search, tokens, data.rules)
         if data.uses_ilp:
-            decide_jointly(search, lines, data.rules, data.joint)
+            decide_jointly(search, tokens, items, data.rules, data.joint)
         else:
-            decide_stepwise(search, lines, data.rules)
+            decide_stepwise(search, tokens, items, data.rules)
 
     def reader(self) -> Format:
         if self.labels.collecting:
@@ -88,10 +90,10 @@ class entity_relation(Task):
         if self.labels.count != VW_LABELS:
             raise OptionError("entity_relation takes --search 10 for VW's layout, and no count for a corpus")
         self.labels.base, self.schema = 1, VW_SCHEMA
-        return TaggedLines(self.settings, self.labels)
+        return vw_sequences(self.settings, self.labels)
 
     def survey(self, blocks: Iterable[Block]) -> None:
-        self.schema = observed_schema(blocks, self.labels)
+        self.schema = observed_schema(sentences(blocks, self.labels), self.labels)
 
     def state(self) -> dict[str, Any]:
         return self.schema
@@ -101,21 +103,23 @@ class entity_relation(Task):
 
     def start(self, training: bool) -> None:
         options = RelationOptions(self.settings)
-        rules = Rules(schema=Schema(**self.schema), skip=self.labels.count + 1, entity_cost=options.entity_cost)
-        rules.set(relation_cost=options.relation_cost, none_cost=options.relation_none_cost)
-        rules.constrained = options.constraints
-        self.data = Data(rules=rules, uses_ilp=options.ilp)
-        if options.ilp:
+        self.rules = Rules(
+            schema=Schema(**self.schema),
+            skip=self.labels.count + 1,
+            order=ENTITIES_FIRST if options.search_order == _VW_LDF else options.search_order,
+            constrained=options.constraints,
+            entity_cost=options.entity_cost,
+            relation_cost=options.relation_cost,
+            none_cost=options.relation_none_cost,
+            skip_cost=options.skip_cost,
+        )
+        if options.ilp:  # The solver reuses earlier solutions, so it takes the examples in turn.
             self._check_ilp()
-            self.solver = Solver(rules.schema, options.ilp_tolerance)
-            self.data.joint = Joint(self.solver)
-        else:
-            rules.order = options.search_order % _VW_LDF
-            rules.skip_cost = options.skip_cost if rules.order == EASY_FIRST else 0
+            self.solver = Solver(self.rules.schema, options.ilp_tolerance)
+            self.data = Data(rules=self.rules, uses_ilp=True, joint=Joint(self.solver))
 
-    def twin(self) -> Task | None:
-        """The solver reuses earlier solutions, so it takes the examples in turn."""
-        return None if self.solver else super().twin()
+    def make_data(self) -> Struct:
+        return self.data or Data(rules=self.rules)
 
     def _check_ilp(self) -> None:
         if not find_spec("highspy"):
@@ -124,12 +128,12 @@ class entity_relation(Task):
             if f"search_{name}" in self.settings.given:
                 raise OptionError(f"--search_{name} has no effect beside --ilp; leave it out")
 
-    def actions(self) -> Sequence[int]:
-        """One learner for entities and one for pairs."""
-        return [self.labels.count + (self.data.rules.order == EASY_FIRST)] * 2
+    def actions(self) -> dict[str, int]:
+        count = self.rules.skip if self.rules.order == EASY_FIRST else self.labels.count
+        return {"entity": count, "pair": count}
 
     def metric(self) -> Metric:
-        return EntitiesAndRelations(self.labels, self.data.rules.schema)
+        return EntitiesAndRelations(self.labels, self.rules.schema)
 
     def answer(self, outputs: list[int], label: Callable[[int], Any]) -> Any:
         return [label(output) for output in outputs if output]

@@ -1,31 +1,34 @@
 """Features of entities and of pairs, from the words alone, so that every notation gives the same ones."""
 
-from l2s_cli.features.block import Block
-from l2s_cli.features.hashing import MASK, key, key_of_parts, mix
-from l2s_cli.features.lexicon import Lexicon
-from l2s_cli.native import Struct, Vector, entry, inline, kernel
-from l2s_cli.tasks.entity_relation.layout import ENTITY, FIRST, KIND, PAIR, SECOND
+from l2s_cli.sdk import Block, Labels, Sentence, Struct, Token, Vector, entry, inline, kernel, key, mix
+from l2s_cli.sdk.words import Lexicon
+from l2s_cli.tasks.entity_relation.schema import ENTITY, PAIR
 
 _ENTITY_SPACE, _PAIR_SPACE = b"er"
 _REACH = 30  # Words further than this from both entities say little.
 _STEM = 5
+_LOW_BITS = 0xFFFFFFFF  # A feature's index has 32.
 _OUTSIDE, _AN_ENTITY = 0, 1
 
 
-class Describer(Struct):
+class Extractor(Struct):
     lexicon: Lexicon
     block: Block
+    tokens: Sentence
     words: Vector[int]
     owners: Vector[int]  # For each word, 1 + the number of the entity that it lies in, or 0.
     salt: int  # Tells the features of one direction from those of the other.
 
+    def __init__(self, labels: Labels) -> None:
+        super().__init__(lexicon=Lexicon(), tokens=Sentence(labels))
+
     @inline
     def add(self, *name: object) -> None:
-        self.block.add_feature(mix(self.salt, key_of_parts(name)) & MASK, 1.0)
+        self.block.add_feature(mix(self.salt, key(*name)) & _LOW_BITS, 1.0)
 
     @inline
     def add_weighted(self, value: float, *name: object) -> None:
-        self.block.add_feature(mix(self.salt, key_of_parts(name)) & MASK, value)
+        self.block.add_feature(mix(self.salt, key(*name)) & _LOW_BITS, value)
 
     @kernel
     def lower(self, at: int) -> int:
@@ -42,13 +45,9 @@ class Describer(Struct):
             return _OUTSIDE
         return _AN_ENTITY if self.owners[at] else self.lexicon.prefix(self.words[at], _STEM)
 
-    @inline
-    def label(self, line: int, place: int) -> int:
-        return self.block.costs[self.block.lines[line].first_cost + place].action
-
 
 @kernel
-def _describe_entity(to: Describer, start: int, stop: int) -> None:
+def _describe_entity(to: Extractor, start: int, stop: int) -> None:
     lexicon, whole, shapes, last = to.lexicon, 0, 0, stop - 1
     for at in range(start, stop):
         whole, shapes = mix(whole, to.lower(at)), mix(shapes, to.shape(at))
@@ -77,7 +76,7 @@ def _describe_entity(to: Describer, start: int, stop: int) -> None:
 
 
 @kernel
-def _describe_gap(to: Describer, start: int, stop: int) -> int:
+def _describe_gap(to: Extractor, start: int, stop: int) -> int:
     """The words between two entities. Returns how many other entities stand there."""
     pattern, outline, previous, others = 0, 0, _OUTSIDE, 0
     weight = min(1.0, 2 / max(stop - start, 1) ** 0.5)
@@ -103,14 +102,10 @@ def _describe_gap(to: Describer, start: int, stop: int) -> int:
 
 
 @kernel
-def _describe_pair(to: Describer, left: int, right: int, entities: int) -> None:
-    """`left` and `right` are the entities' lines, in the order of the text."""
-    start, gap, gap_stop, stop = (
-        to.label(left, FIRST),
-        to.label(left, SECOND),
-        to.label(right, FIRST),
-        to.label(right, SECOND),
-    )
+def _describe_pair(to: Extractor, left: Token, right: Token, entities: int) -> None:
+    """`left` and `right` are the entities, in the order of the text."""
+    start, gap = left.annotation("first"), left.annotation("second")
+    gap_stop, stop = right.annotation("first"), right.annotation("second")
     others, distance = _describe_gap(to, gap, gap_stop), gap_stop - gap
     to.add("distance", distance if distance < 5 else 4 + min(distance // 5, 6))
     to.add("entities", min(entities, 6), min(others, 2))
@@ -130,35 +125,38 @@ def _describe_pair(to: Describer, left: int, right: int, entities: int) -> None:
 
 
 @kernel
-def _load(to: Describer, first: int, stop: int) -> int:
-    """Fill `words` and `owners` for the example with these lines. Returns its number of entities."""
-    block, entities = to.block, 0
+def _read_words(to: Extractor) -> int:
+    """Fill `words` and `owners`. Returns the number of entities."""
+    block, line, entities = to.block, to.tokens[0].line(), 0
     to.lexicon.trim()
     to.words.size = 0
-    for at in range(block.lines[first].first_field, block.lines[first].stop_field):
+    for at in range(line.first_field, line.stop_field):
         to.words.push(to.lexicon.look_up(block.text, block.fields[at].start, block.fields[at].stop))
     to.owners.zeros(len(to.words))
-    while first + entities < stop and to.label(first + entities, KIND) == ENTITY:
-        for at in range(to.label(first + entities, FIRST), to.label(first + entities, SECOND)):
-            to.owners[at] = entities + 1
-        entities += 1
+    for token in to.tokens:
+        if token.annotation("kind") == ENTITY:
+            entities += 1
+            for at in range(token.annotation("first"), token.annotation("second")):
+                to.owners[at] = entities
     return entities
 
 
 @entry
-def describe(to: Describer, block: Block) -> None:
+def extract(to: Extractor, block: Block) -> None:
+    """Give each token of a block its features."""
     to.block = block
     for example in block.examples:
-        entities = _load(to, example.first, example.stop)
-        for at in range(example.first, example.stop):
-            line, kind, first = block.lines[at], to.label(at, KIND), len(block.index)
-            line.first_span, to.salt = len(block.spans), 0
+        to.tokens.load(block, example)
+        entities = _read_words(to)
+        for token in to.tokens:
+            kind, first_feature = token.annotation("kind"), len(block.index)
+            token.line().first_span, to.salt = len(block.spans), 0
             if kind == ENTITY:
-                _describe_entity(to, to.label(at, FIRST), to.label(at, SECOND))
+                _describe_entity(to, token.annotation("first"), token.annotation("second"))
             elif kind == PAIR:
-                head, tail = example.first + to.label(at, FIRST), example.first + to.label(at, SECOND)
-                forwards = to.label(head, FIRST) <= to.label(tail, FIRST)
+                head, tail = to.tokens[token.annotation("first")], to.tokens[token.annotation("second")]
+                forwards = head.annotation("first") <= tail.annotation("first")
                 to.salt = key("forwards", forwards)
                 _describe_pair(to, head if forwards else tail, tail if forwards else head, entities)
-            block.end_span(_ENTITY_SPACE if kind == ENTITY else _PAIR_SPACE, first)
-            line.stop_span = len(block.spans)
+            block.end_span(_ENTITY_SPACE if kind == ENTITY else _PAIR_SPACE, first_feature)
+            token.line().stop_span = len(block.spans)

@@ -4,60 +4,53 @@ from typing import Any
 
 import numpy as np
 
-from l2s_cli.features.batch import Batch, Visit
-from l2s_cli.features.block import MISSING
-from l2s_cli.formats.labels import Labels
-from l2s_cli.metrics.answers import Numbers, answers
-from l2s_cli.metrics.confusion import Confusion, f1_by_name, name_of
-from l2s_cli.metrics.metric import Metric, f1_scores
-from l2s_cli.metrics.sketch import Mark, Sketch, Structure
-from l2s_cli.tasks.entity_relation.layout import ENTITY, PAIR
-from l2s_cli.tasks.entity_relation.schema import Schema
+from l2s_cli.sdk import MISSING, ExampleMetric, Labels, Sentence
+from l2s_cli.sdk.metrics import Confusion, Mark, Sketch, Structure, f1_scores
+from l2s_cli.tasks.entity_relation.items import identify
+from l2s_cli.tasks.entity_relation.schema import ENTITY, PAIR, Schema
 
 
-class EntitiesAndRelations(Metric):
+class EntitiesAndRelations(ExampleMetric):
     headline = "relation_f1"
     confusion: Confusion
 
     def __init__(self, labels: Labels, schema: Schema) -> None:
-        self.schema = schema
+        super().__init__(labels)
+        self.none, self.types = schema.none, set(schema.types)
         self.confusion, self.entities, self.pairs = (Confusion(labels.all_names) for _ in range(3))
 
-    def add(self, batch: Batch) -> None:
-        gold, predicted, _ = answers(batch)
-        entities, pairs = (np.isin(predicted, some.array()) for some in (self.schema.types, self.schema.relations))
-        for confusion, lines in ((self.entities, entities), (self.pairs, pairs), (self.confusion, entities | pairs)):
-            confusion.add(gold[lines & (gold != MISSING)], predicted[lines & (gold != MISSING)])
+    def count(self, sentence: Sentence, outputs: list[int]) -> None:
+        judged = [(token.label, output) for token, output in zip(sentence, outputs) if token.label != MISSING]
+        entities = sum(output in self.types for _, output in judged)  # They come first.
+        gold, predicted = np.array(judged, int).reshape(-1, 2).T
+        self.confusion.add(gold, predicted)
+        self.entities.add(gold[:entities], predicted[:entities])
+        self.pairs.add(gold[entities:], predicted[entities:])
 
     def results(self) -> dict[str, Any]:
-        counts = self.pairs.margins()
-        for counter in counts:
-            del counter[name_of(self.pairs.names(), self.schema.none)]
-        overall = f1_scores(*(counter.total() for counter in counts))
+        none = self.labels.names()[self.none - 1]
+        overall = f1_scores(*(counts.total() - counts[none] for counts in self.pairs.margins()))
         return {
             "entity_accuracy": self.entities.accuracy(),
             "entity_macro_f1": self.entities.macro_f1(),
             **{f"relation_{name}": score for name, score in overall.items()},
             "entities": self.entities.by_label(),
-            "relations": f1_by_name(*counts),
+            "relations": {name: row for name, row in self.pairs.by_label().items() if name != none},
         }
 
-    def sketch(self, batch: Batch, visit: Visit) -> Sketch:
+    def draw(self, sentence: Sentence, outputs: list[int]) -> Sketch:
         """VW text has no words, so there an entity's tag stands for it."""
-        block, names, given = visit.block, self.pairs.names(), answers(batch, only=visit)
-        lines = block.lines.array()[visit.lines().first : visit.lines().stop]
-        table = block.costs.array()["action"][lines["first_cost"][0] : lines["stop_cost"][-1]].reshape(-1, 3).tolist()
-        fields = block.fields.array()[lines["first_field"][0] : lines["stop_field"][0]].tolist()
-        spans = [(first, stop - 1) for kind, first, stop in table if kind == ENTITY]
-        ends = [(spans[head][1], spans[tail][1]) for kind, head, tail in table if kind == PAIR]
+        names, entities = self.labels.all_names(), sum(output in self.types for output in outputs)
+        items = [identify(token, min(token.index, entities)) for token in sentence]
+        spans = [(start, stop - 1) for kind, start, stop in items if kind == ENTITY]
+        arcs = [(spans[head][1], spans[tail][1]) for kind, head, tail in items if kind == PAIR]
+        gold = [token.label for token in sentence]
 
-        def structure(side: Numbers) -> Structure:
-            actions = np.where(given.gold == MISSING, self.schema.none, side)[:, 0].tolist()
-            marks = (
-                [Mark(*at, name_of(names, action)) for at, action in zip(places, some) if action != self.schema.none]
-                for places, some in ((spans, actions), (ends, actions[len(spans) :]))
-            )
-            return Structure(*marks)
+        def marks(actions: list[int], places: list[tuple[int, int]], first: int) -> list[Mark]:
+            shown = zip(places, actions[first:], gold[first:])
+            return [Mark(*at, names[action - 1]) for at, action, label in shown if action != self.none and label > 0]
 
-        words = [block.text_of(*field) for field in fields] or [f"E_{number}" for number in range(len(spans))]
-        return Sketch(words, structure(given.gold), structure(given.predicted))
+        words = [sentence[0].column(at) for at in range(sentence[0].columns)] or [f"E_{at}" for at in range(entities)]
+        return Sketch(
+            words, *(Structure(marks(side, spans, 0), marks(side, arcs, entities)) for side in (gold, outputs))
+        )

@@ -1,7 +1,10 @@
 """A sentence with its entities and relations, whatever file it came from."""
 
-import abc
+import itertools
+from collections.abc import Iterator
 from typing import NamedTuple
+
+from l2s_cli.sdk.records import BadRecord
 
 MOST_ENTITIES = 200  # Every ordered pair of them is judged.
 NO_RELATION = "none"
@@ -20,23 +23,9 @@ class Passage(NamedTuple):
 
     def relate(self, head: int, tail: int, name: str, line: int = 0) -> None:
         if self.relations.setdefault((head, tail), name) != name:
-            raise Malformed("two relations join the same head and tail, and a pair can have only one", line)
+            raise BadRecord("two relations join the same head and tail, and a pair can have only one", line)
 
 
-class Malformed(Exception):
-    def __init__(self, cause: str, line: int = 0) -> None:
-        """`line` counts from the record's first."""
-        super().__init__(cause)
-        self.line = line
-
-
-class Notation(abc.ABC):
-    """One way to write a passage down."""
-
-    @abc.abstractmethod
-    def parse(self, record: str) -> Passage:
-        """May raise `Malformed`."""
-
-    @abc.abstractmethod
-    def fill(self, record: str, types: list[str], relations: dict[tuple[int, int], str]) -> str:
-        """The record with these answers in place of its own."""
+def ordered_pairs(entities: int) -> Iterator[tuple[int, int]]:
+    """Each head and tail, in the order in which a corpus's pairs are judged."""
+    return itertools.permutations(range(entities), 2)

@@ -1,15 +1,17 @@
-"""The type constraints as an integer program. Its variables are each line's actions, in the schema's order."""
+"""The type constraints as an integer program. Its variables are each item's actions, in the schema's order."""
 
 import functools
 from collections.abc import Iterator
 from itertools import accumulate
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from l2s_cli.inference.amortized import Amortized, Savings
-from l2s_cli.inference.ilp import Array, Program, Rule
+from l2s_cli.sdk.ilp import Amortized, Program, Rule, Savings
 from l2s_cli.tasks.entity_relation.schema import Schema
 
+Array = NDArray[Any]
 Pairs = tuple[tuple[int, int], ...]
 _MOST_SHAPES = 256
 

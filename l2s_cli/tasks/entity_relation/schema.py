@@ -1,18 +1,14 @@
 """Which labels are types of entities, which are relations, and what types each relation can join."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
+from l2s_cli.sdk import MISSING, DataError, HashMap, Labels, Sentence, Struct, Vector, inline, key
+from l2s_cli.tasks.entity_relation.passages import NO_RELATION, ordered_pairs
 
-from l2s_cli.errors import DataError
-from l2s_cli.features.block import MISSING, Block
-from l2s_cli.features.hashing import key
-from l2s_cli.features.numbering import Numbering
-from l2s_cli.formats.labels import Labels
-from l2s_cli.native import Struct, Vector, inline
-from l2s_cli.tasks.entity_relation.layout import ENTITY, FIRST, KIND, PAIR, SECOND
-from l2s_cli.tasks.entity_relation.passages import NO_RELATION
+ENTITY, PAIR = range(2)  # The kinds of token, each of which has a learner.
+NOTHING = 2  # The only token of a sentence without entities.
 
 _OTHER, _PERSON, _ORGANISATION, _PLACE, _LIVE_IN, _BASED_IN, _LOCATED_IN, _WORK_FOR, _KILL, _NONE = range(1, 11)
 VW_LABELS = _NONE
@@ -33,12 +29,12 @@ class Schema(Struct):
     types: Vector[int]
     relations: Vector[int]  # `none` comes first, so that it wins a tie.
     none: int
-    known: Numbering
+    known: HashMap
 
     def __init__(self, types: list[int], none: int, signatures: list[tuple[int, int, int]]) -> None:
         """A signature is a relation, a type of its head and a type of its tail."""
         relations = [none, *sorted({relation for relation, _, _ in signatures})]
-        super().__init__(types=types, none=none, relations=relations, known=Numbering())
+        super().__init__(types=types, none=none, relations=relations, known=HashMap())
         for signature in signatures:
             self.known.add(key(*signature))
 
@@ -51,16 +47,15 @@ class Schema(Struct):
         return relation == self.none or self.known.find(key(relation, head, tail)) > 0
 
 
-def observed_schema(blocks: Iterable[Block], labels: Labels) -> dict[str, Any]:
+def observed_schema(sentences: Iterable[Sentence], labels: Labels) -> dict[str, Any]:
     """The types and signatures that a corpus shows."""
-    types, signatures = set[int](), set[tuple[int, ...]]()
-    for block in blocks:
-        actions, table = block.lines.array()["action"], block.costs.array()["action"].reshape(-1, 3)
-        examples, pairs = block.examples.array(), table[:, KIND] == PAIR
-        origin = np.repeat(examples["first"], examples["stop"] - examples["first"])[pairs]
-        triples = np.stack([actions[pairs], *(actions[origin + table[pairs, side]] for side in (FIRST, SECOND))], 1)
-        types.update(actions[table[:, KIND] == ENTITY].tolist())
-        signatures.update(map(tuple, np.unique(triples, axis=0).tolist()))
+    types, signatures = set[int](), set[tuple[int, int, int]]()
+    for sentence in sentences:
+        gold = [token.label for token in sentence]
+        entities = math.isqrt(len(gold))  # Each makes a pair with every other.
+        types.update(gold[:entities])
+        for (head, tail), relation in zip(ordered_pairs(entities), gold[entities:]):
+            signatures.add((relation, gold[head], gold[tail]))
     types.discard(MISSING)
     none = labels.add(NO_RELATION) if types else 0
     if both := types & {none, *(signature[0] for signature in signatures)}:

@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from l2s_cli.errors import DataError
+from l2s_cli import DataError, Labels, sentences
 from l2s_cli.formats.source import Source
-from l2s_cli.tasks.algebra.problems import Problems, rows_of
+from l2s_cli.tasks.algebra.problems import Problems
 from tests.support import DATA, predict, source, train
 
 TRAIN, TEST = ((DATA / f"algebra.{split}.json").read_text() for split in ("train", "test"))
@@ -68,6 +68,16 @@ def test_a_question_without_numbers_is_unsolved(model, question):
     assert answers(model, json.dumps({"sQuestion": question})) == [{"equations": [], "solutions": []}]
 
 
+@pytest.mark.parametrize(
+    ("rate", "bill", "hours"), [("15", "one hundred ten", 5), ("1 1/2", "95", 40), ("7½", "95", 8), ("50", "2 035", 40)]
+)
+def test_a_number_of_several_words_fills_one_slot(model, rate, bill, hours):
+    question = (
+        f"A plumber charges a fee of $35 plus ${rate} per hour. The bill was ${bill}. How many hours did it take?"
+    )
+    assert answers(model, json.dumps({"sQuestion": question}))[0]["solutions"] == [hours]
+
+
 def test_answers_alone_teach_what_the_equations_did_not():
     def gain(a, b, story):
         return {"sQuestion": story.format(a, b), "lEquations": [f"x = {a} + {b}"], "lSolutions": [a + b]}
@@ -91,7 +101,8 @@ def test_greedy_search_learns_too():
 
 
 def read(origin):
-    return [rows_of(block, at) for block in Problems().read(origin) for at in range(len(block.examples))]
+    problems = sentences(Problems(Labels(1)).read(origin), Labels(1))
+    return [(problem.words(), *map(problem.column_texts, range(10))) for problem in problems]
 
 
 def test_layout_and_the_size_of_pieces_do_not_matter():
@@ -114,7 +125,7 @@ GOOD = '{"sQuestion": "Twice it is 8.", "lEquations": ["2x = 8"]}'
     ("text", "message"),
     [
         (f'[{GOOD},\n{{"sQuestion": "a",\n "lSolutions": [1,]}}]', "text:3: not valid JSON"),
-        (f"[{GOOD},\n{GOOD}", "text:2: the array of problems has no closing"),
+        (f"[{GOOD},\n{GOOD}", "text:2: the array has no closing"),
         (f"[{GOOD}\n{GOOD}]", "text:2: '{' stands where ',' or ']' should"),
         ("1 | a b\n", "text:1: '1' stands where"),
         (f'{GOOD}\n\n{{"iIndex": 7}}', "text:3: the problem needs its text, as a string named sQuestion (iIndex 7)"),
@@ -139,7 +150,7 @@ def test_a_malformed_file_is_refused_with_its_place(text, message):
 
 
 def test_a_bad_problem_can_be_skipped(l2s, tmp_path):
-    (tmp_path / "a.json").write_text(f'{GOOD}\n{{"sQuestion": 3}}\n{GOOD}\n')
+    (tmp_path / "a.json").write_text(f'{GOOD}\n{{"sQuestion": 3}}\n{{"sQuestion": "cut short"\n{GOOD}\n')
     done = l2s("train a.json --search_task algebra --skip_bad_lines -p /dev/stdout")
     assert len(done.stdout.splitlines()) == 2
     assert "a.json:2" in done.stderr

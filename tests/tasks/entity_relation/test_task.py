@@ -1,5 +1,6 @@
 import json
 import re
+import unicodedata
 
 import pytest
 
@@ -7,7 +8,8 @@ from l2s_cli.errors import DataError, OptionError
 from l2s_cli.inference.amortized import Amortized
 from l2s_cli.runtime.dataset import Dataset
 from l2s_cli.runtime.evaluation import evaluate
-from l2s_cli.tasks.entity_relation.corp import Corp, corp_records
+from l2s_cli.runtime.model import Model
+from l2s_cli.tasks.entity_relation import corp
 from tests.support import DATA, predict, source, train
 
 TRAIN, TEST = ((DATA / f"relations.{part}.corp").read_text() for part in ("train", "test"))
@@ -32,7 +34,7 @@ def scores(model, text):
 
 
 def passages(text):
-    return [Corp().parse(record) for _, record in corp_records(text.split("\n"))]
+    return [corp.parse(record.text) for record in corp.records([text]) if record]
 
 
 def as_objects(text, tagged):
@@ -67,7 +69,7 @@ def test_constraints_hold_where_the_words_suggest_otherwise(options, obeys):
 
 
 def test_the_metric_counts_what_predict_writes():
-    model = trained("\n\n\n".join(record for _, record in list(corp_records(TRAIN.split("\n")))[:6]), passes=1)
+    model = trained("\n\n\n".join(record.text for record in list(corp.records([TRAIN]))[:6]), passes=1)
     gold, found = (
         {(at, *item) for at, passage in enumerate(passages(text)) for item in passage.relations.items()}
         for text in (TEST, predict(model, TEST))
@@ -108,14 +110,82 @@ def test_amortized_training_gives_the_answers_of_solving_every_program(monkeypat
         (TRAIN.replace("0\t3\tLive_In", "0\t1\tLive_In", 1), {}, "text:7: 0 and 1 are not"),
         (TRAIN.replace("\tVBZ", "", 1), {}, "text:2: .* this has 8"),
         ('[\n{"tokens": ["a"], "tags": ["U-X"]},\n{"tokens": ["a"]}]', {}, "text:3: .* needs 'entities'"),
-        ('[{"tokens": ["a"], "tags": ["U-X"]},', {}, "text:1: not JSON"),
+        ('[{"tokens": ["a"], "tags": ["U-X"]},', {}, "text:1: the array has no closing"),
+        ('{"tokens":' + "[" * 100_000, {}, "text:1: .* nested too deeply"),
+        ("# one\n\n# two\n" + TRAIN.replace("\tVBZ", "", 1), {}, "text:5: .* this has 8"),
         ('\n{"tokens": ["a"], "entities": [{"start": 0, "end": 2}]}', {}, "text:2: an entity lies outside"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_bad_input_is_reported_with_its_line(text, options, message):
     with pytest.raises(DataError, match=message):
         trained(text, **options)
+
+
+def test_comments_and_the_marks_of_joined_files_change_no_answer(model):
+    sentences = [record.text + "\n\n" for record in corp.records([TEST]) if record]
+    answers = [predict(model, sentence) for sentence in sentences]
+    comments = [f"# sentence {number} | of the test\n" for number in range(len(sentences))]
+    untidy = "".join(f"\ufeff{comment}{sentence}" for comment, sentence in zip(comments, sentences, strict=True))
+    assert predict(model, untidy + "# the end\n") == "".join(map(str.__add__, comments, answers)) + "# the end\n"
+    listed = "\ufeff" + json.dumps(list(as_objects(TEST, tagged=False)))
+    assert predict(model, listed * 2) == predict(model, listed) * 2
+
+
+def test_decomposed_accents_score_as_composed_ones_and_are_written_as_given():
+    composed, test = TRAIN.replace("Oslo", "Ålesund").replace("Lima", "Bogotá"), TEST.replace("Lima", "Bogotá")
+    model, decomposed = trained(composed), unicodedata.normalize("NFD", test)
+    assert decomposed != test
+    assert predict(model, decomposed, raw=True) == predict(model, test, raw=True)
+    assert predict(model, decomposed) == unicodedata.normalize("NFD", predict(model, test))
+
+
+def average_loss(model, text, **options):
+    copy = Model(options, model.contents())
+    return evaluate(copy, Dataset(copy.learner.format, [source(text)], False)).results()["average_loss"]
+
+
+@pytest.mark.parametrize("way", [{}, {"ilp": True}], ids=str)
+@pytest.mark.parametrize(
+    ("right", "other", "loss"), [("4 E_1", "3 E_1", 7), ("5 R_0_1", "9 R_0_1", 3), ("8 R_0_2", "10 R_0_2", 0.25)]
+)
+def test_each_kind_of_mistake_has_its_own_cost(way, right, other, loss):
+    model = trained(VW * 5, search=10, entity_cost=7, relation_cost=3, relation_none_cost=0.25, **way)
+    assert average_loss(model, VW) == 0
+    assert average_loss(model, VW.replace(right, other)) == loss
+
+
+@pytest.mark.parametrize(("options", "label"), [({"relation_cost": 9}, "5"), ({"relation_none_cost": 9}, "10")])
+def test_the_dearer_mistake_is_avoided_where_the_data_is_split(options, label):
+    split = (VW + VW.replace("5 R_0_1", "10 R_0_1")) * 10
+    assert predict(trained(split, search=10, search_reduction="csoaa", **options), VW).split()[3] == label
+
+
+def test_a_hard_decision_is_put_off_only_while_that_is_cheaper_than_a_mistake():
+    split = (VW + VW.replace("4 E_1", "3 E_1")) * 10
+    cheap, dear = (trained(split, search=10, search_order=2, skip_cost=cost) for cost in (0.01, 5))
+    assert len(predict(cheap, VW, raw=True).strip().splitlines()) > 6
+    assert len(predict(dear, VW, raw=True).strip().splitlines()) == 6
+
+
+def test_a_tolerance_saves_solver_calls_and_still_obeys_the_constraints():
+    exact, loose = (trained(ilp=True, passes=2, ilp_tolerance=tolerance) for tolerance in (0, 0.9))
+    assert exact.learner.task.solver.savings.approximate == 0 < loose.learner.task.solver.savings.approximate
+    found = [
+        (one.entities, item)
+        for one in passages(predict(loose, TEST, ilp_tolerance=0.9))
+        for item in one.relations.items()
+    ]
+    assert found
+    assert all(
+        SIGNATURES[name] == f"{entities[head].type} {entities[tail].type}" for entities, ((head, tail), name) in found
+    )
+
+
+@pytest.mark.parametrize("option", ["skip_cost", "ilp_tolerance"])
+def test_an_option_of_another_way_of_decoding_is_refused(l2s, option):
+    done = l2s(f"train --search_task entity_relation --{option} 0.5", DATA / "relations.train.corp", fails=True)
+    assert f"--{option} has no effect" in done.stderr
 
 
 def test_options_of_stepwise_search_are_refused_beside_the_program():
