@@ -120,7 +120,7 @@ def saved_name(named: object) -> str:
 
 
 def task_of_model(given: str | type[Task] | None, saved: object) -> type[Task]:
-    """The task of a loaded model: the one given again, or else the one saved. No file or module that it names is run."""
+    """A loaded model's task: the one given again, or else the one saved. It runs no file that the model names."""
     if saved is None:
         raise OptionError("--search_task cannot change: the model was trained with no task")
     name = saved_name(saved)

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from l2s_cli.errors import DataError
@@ -188,24 +189,19 @@ class Sentence(Struct):
 
     def words(self) -> list[str]:
         """The text of each token. Python only."""
-        return self._texts(self._lines()[["word_start", "word_stop"]])
+        return self._texts(self._lines()[["word_start", "word_stop"]].tolist())
 
     def column_texts(self, number: int) -> list[str]:
         """One column of each token, from 0; empty where a token has no such column. Python only."""
         lines, fields = self._lines(), self.strings.block.fields.array()
         places = lines["first_field"] + number
         present = places < lines["stop_field"]
-        texts = iter(self._texts(fields[places[present]]))
+        texts = iter(self._texts(fields[places[present]].tolist()))
         return [next(texts) if is_present else "" for is_present in present.tolist()]
-
-    def label_lists(self) -> list[list[int]]:
-        """For each token, all that `label_at` gives. Python only."""
-        actions = self.strings.block.costs.array()["action"]
-        return [actions[first:stop].tolist() for first, stop in self._lines()[["first_cost", "stop_cost"]].tolist()]
 
     def source_text(self) -> str:
         """The example as the input has it, comments included. Python only."""
-        return self.strings.block.text_of(self.strings.origin, self.strings.end)
+        return self._texts([(self.strings.origin, self.strings.end)])[0]
 
     def document(self) -> "Document":
         """The example as a reader of documents saw it. Python only."""
@@ -219,9 +215,13 @@ class Sentence(Struct):
         first = self.tokens[0].line_index
         return self.strings.block.lines.array()[first : first + len(self.tokens)]
 
-    def _texts(self, ranges: NDArray[Any]) -> list[str]:
-        text = self.strings.block.text.array().data
-        return [str(text[start:stop], "utf-8", "backslashreplace") for start, stop in ranges.tolist()]
+    def _texts(self, ranges: list[tuple[int, int]]) -> list[str]:
+        """As the input spells them, even if the reader has composed its accents."""
+        block = self.strings.block
+        text = block.text.array().data
+        if len(block.original) and ranges:
+            text, ranges = block.original.array().data, block.original_at.array()[np.array(ranges)].tolist()
+        return [str(text[start:stop], "utf-8", "backslashreplace") for start, stop in ranges]
 
     @inline
     def __len__(self) -> int:

@@ -8,10 +8,7 @@ from l2s_cli.tasks._ranking import RankingTask
 
 class DocumentTask(RankingTask):
     defaults: ClassVar[dict[str, Any]] = {"search_history_length": 0}
-
-    @property
-    def wants_survey(self) -> bool:
-        return False
+    wants_survey = False
 
     def answer(self, outputs: list[int], label: Callable[[int], Any]) -> list[int]:
         return outputs

@@ -7,14 +7,12 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from l2s_cli.features.lexicon import Lexicon
-from l2s_cli.native import Struct, inline, kernel
-from l2s_cli.search.interface import Search
-from l2s_cli.search.sentence import Sentence
+from l2s_cli.sdk import Search, Sentence, Struct, inline, kernel
+from l2s_cli.sdk.words import Lexicon
 from l2s_cli.tasks.grammar.features import CUES, describe
-from l2s_cli.tasks.grammar.phrases import ABSENT, ARTICLE_VARIES, FORM, FORMS, NUMBER_VARIES, START, TAG, read_words
+from l2s_cli.tasks.grammar.phrases import ABSENT, FORMS, read_words
 
-_ARTICLE, _NUMBER = 1, 2  # The parts of a form, as bits.
+_ARTICLE, _NUMBER, _BOTH = 1, 2, 3  # The parts of a form, as bits.
 OUTPUTS = 5  # A phrase's: its start and head, then its form as given, as written, and as chosen.
 
 
@@ -69,7 +67,7 @@ def _offer(
                     search.feature(cue, _ARTICLE, form // 2)
                 if parts & free & _NUMBER:
                     search.feature(cue, _NUMBER, form % 2)
-                if parts == _ARTICLE | _NUMBER:
+                if parts == _BOTH:
                     search.feature(cue, parts, form)
     return offered
 
@@ -85,19 +83,21 @@ def correct(search: Search, sentence: Sentence, corrector: Corrector) -> None:
     decided = search.array(len(sentence), ABSENT)
     rate = corrector.training_rate if search.learning else corrector.rate if search.scored else 0.0
     caution = 0.0 if search.learning else corrector.caution
-    for phrase in search.steps(words.heads[0]):
-        at = words.heads[phrase + 1]
-        word = words.traits[at]
-        free = _ARTICLE * word[ARTICLE_VARIES] + _NUMBER * word[NUMBER_VARIES]
-        chosen = written = _with_errors(search, at, word[FORM], free, rate)
-        describe(sentence, words.traits, at, decided, cues)
-        for parts in range(_ARTICLE | _NUMBER, 4) if corrector.joint else range(_ARTICLE, _NUMBER + 1):
+    decisions = range(_BOTH, _BOTH + 1) if corrector.joint else range(_ARTICLE, _NUMBER + 1)
+    for at in search.steps(len(sentence)):
+        word = words[at]
+        free = _ARTICLE * word.article_varies + _NUMBER * word.number_varies
+        if not (word.is_head and free):
+            continue
+        chosen = written = _with_errors(search, at, word.form, free, rate)
+        describe(words, at, decided, cues)
+        for parts in decisions:
             if parts & free:
-                offered = _offer(search, cues, word[TAG], written, parts, free, caution, offsets)
-                reference = _with_parts(written, parts, word[FORM]) + 1
+                offered = _offer(search, cues, word.tag, written, parts, free, caution, offsets)
+                reference = _with_parts(written, parts, word.form) + 1
                 form = search.predict(reference=reference, offsets=offsets[:offered], condition=()) - 1
                 chosen = _with_parts(chosen, parts, form)
         decided[at] = chosen
-        search.loss(chosen != word[FORM])
-        for value in (word[START], at, word[FORM], written, chosen):
+        search.loss(chosen != word.form)
+        for value in (word.start, at, word.form, written, chosen):
             search.output(value)

@@ -1,13 +1,11 @@
 """From the decoder's outputs to corrected text, and to a score."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from l2s_cli.features.batch import Batch
-from l2s_cli.metrics.metric import Metric, percent
-from l2s_cli.tasks._ranking import outputs_of
+from l2s_cli.sdk import ExampleMetric, Labels, Sentence
+from l2s_cli.sdk.metrics import percent
 from l2s_cli.tasks.grammar.decoder import OUTPUTS
 from l2s_cli.tasks.grammar.english import indefinite_article, other_number
 from l2s_cli.tasks.grammar.phrases import ARTICLES, INDEFINITE
@@ -52,24 +50,30 @@ def edit_scores(right: float, made: float, needed: float) -> dict[str, float]:
     return {"precision": percent(right, made), "recall": percent(right, needed), "f0.5": f_half}
 
 
-class Edits(Metric):
+class Edits(ExampleMetric):
     """An edit changes an article or a number, and is right if it undoes an injected error."""
 
     headline = "f0.5"
 
-    def __init__(self) -> None:
-        self.counts = {"article": np.zeros(3, int), "number": np.zeros(3, int)}
+    def __init__(self, labels: Labels) -> None:
+        super().__init__(labels)
+        self.counts = {"article": Counter[str](), "number": Counter[str]()}
         self.clashes = 0
 
-    def add(self, batch: Batch) -> None:
-        forms = np.array([one for visit in batch.visits for one in outputs_of(batch, visit)], int)
-        forms = forms.reshape(-1, OUTPUTS).T[2:]
-        for counts, (given, written, chosen) in zip(self.counts.values(), np.divmod(forms, 2)):
-            made = chosen != written
-            counts += [(made & (chosen == given)).sum(), made.sum(), (given != written).sum()]
-        given, written, chosen = forms
-        self.clashes += int(((chosen == 2 * INDEFINITE + 1) & (chosen != given) & (chosen != written)).sum())
+    def count(self, sentence: Sentence, outputs: list[int]) -> None:
+        for phrase in phrases_of(outputs):
+            forms = (phrase.given, phrase.written, phrase.chosen)
+            if len(set(forms)) == 1:
+                continue
+            for counts, (given, written, chosen) in zip(
+                self.counts.values(), zip(*(divmod(form, 2) for form in forms))
+            ):
+                counts.update(right=written != chosen == given, made=chosen != written, needed=given != written)
+            self.clashes += phrase.chosen == 2 * INDEFINITE + 1 and phrase.chosen not in (phrase.given, phrase.written)
 
     def results(self) -> dict[str, Any]:
-        parts = {name: edit_scores(*counts) | {"errors": int(counts[2])} for name, counts in self.counts.items()}
-        return edit_scores(*sum(self.counts.values(), np.zeros(3))) | {"clashes": self.clashes, "parts": parts}
+        def scores(counts: Counter[str]) -> dict[str, float]:
+            return edit_scores(counts["right"], counts["made"], counts["needed"])
+
+        parts = {name: scores(counts) | {"errors": int(counts["needed"])} for name, counts in self.counts.items()}
+        return scores(self.counts["article"] + self.counts["number"]) | {"clashes": self.clashes, "parts": parts}

@@ -2,9 +2,7 @@
 
 import re
 
-from l2s_cli.features.hashing import mix
-from l2s_cli.native import inline, kernel
-from l2s_cli.native.primitives import code_point
+from l2s_cli.sdk import code_point, inline, kernel, mix
 
 # Singular and plural endings; the first that fits decides. A leading space stands for the start of the word, and
 # equal endings mark a noun that does not change.

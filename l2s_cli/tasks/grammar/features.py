@@ -4,118 +4,109 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from l2s_cli.features.hashing import key
-from l2s_cli.formats.conllu import DEPREL
-from l2s_cli.native import inline, kernel
-from l2s_cli.search.sentence import Sentence
-from l2s_cli.tasks.grammar import phrases
-from l2s_cli.tasks.grammar.phrases import ABSENT, ARTICLE, CASE, ENDING, HEAD, KEY, START, TAG, VERB
+from l2s_cli.sdk import inline, kernel, key
+from l2s_cli.tasks.grammar.phrases import ABSENT, Word, Words, word_at
 
 CUES = 38
 _MEMORY = 40  # Words, in which to look for an earlier use of the noun.
 
 
 @inline
-def _trait(traits: NDArray[Any], at: int, trait: int) -> int:
-    return int(traits[at, trait]) if 0 <= at < len(traits) else 0
-
-
-@inline
-def _dependent(traits: NDArray[Any], at: int, kind: int) -> int:
-    return _trait(traits, traits[at, kind], KEY)
+def _key_at(words: Words, place: int) -> int:
+    return word_at(words, place).key
 
 
 @kernel
-def _neighbour(traits: NDArray[Any], at: int, direction: int) -> int:
+def _neighbour(words: Words, at: int, direction: int) -> int:
     """The next word that is not an article, since articles may be what is wrong."""
     at += direction
-    return at + direction if _trait(traits, at, ARTICLE) else at
+    return at + direction if word_at(words, at).article else at
 
 
 @kernel
-def _shape(traits: NDArray[Any], at: int) -> int:
-    shape = int(traits[at, TAG])
-    for kind in (phrases.ADJECTIVE, phrases.NUMERAL, phrases.COMPOUND, phrases.DETERMINER):
-        shape = key(shape, traits[at, kind] == ABSENT)
+def _shape(noun: Word) -> int:
+    shape = noun.tag
+    for dependent in (noun.adjective, noun.numeral, noun.compound, noun.determiner):
+        shape = key(shape, dependent == ABSENT)
     return shape
 
 
 @kernel
-def _inside(traits: NDArray[Any], at: int) -> tuple[int, ...]:
-    noun, tag, start = traits[at, KEY], traits[at, TAG], traits[at, START]
-    is_repeated = False
-    for earlier in range(max(start - _MEMORY, 0), start):
-        is_repeated |= traits[earlier, KEY] == noun
+def _inside(words: Words, at: int) -> tuple[int, ...]:
+    noun, is_repeated = words[at], False
+    for earlier in range(max(noun.start - _MEMORY, 0), noun.start):
+        is_repeated |= words[earlier].key == noun.key
     return (
-        _shape(traits, at),
-        noun,
-        key(noun, _shape(traits, at)),
-        key(traits[at, ENDING], tag),
-        _dependent(traits, at, phrases.DETERMINER),
-        _dependent(traits, at, phrases.NUMERAL),
-        _dependent(traits, at, phrases.ADJECTIVE),
-        _trait(traits, traits[at, phrases.ADJECTIVE], ENDING),
-        key(_dependent(traits, at, phrases.COMPOUND), tag),
-        key(traits[start, KEY], start == at),
-        key(traits[start, KEY], noun),
-        key(is_repeated, tag),
+        _shape(noun),
+        noun.key,
+        key(noun.key, _shape(noun)),
+        key(noun.ending, noun.tag),
+        _key_at(words, noun.determiner),
+        _key_at(words, noun.numeral),
+        _key_at(words, noun.adjective),
+        word_at(words, noun.adjective).ending,
+        key(_key_at(words, noun.compound), noun.tag),
+        key(words[noun.start].key, noun.start == at),
+        key(words[noun.start].key, noun.key),
+        key(is_repeated, noun.tag),
     )
 
 
 @kernel
-def _around(traits: NDArray[Any], at: int) -> tuple[int, ...]:
-    noun, tag, start = traits[at, KEY], traits[at, TAG], traits[at, START]
-    left, right = _neighbour(traits, start, -1), _neighbour(traits, at, 1)
-    before, after = _trait(traits, left, KEY), _trait(traits, right, KEY)
+def _around(words: Words, at: int) -> tuple[int, ...]:
+    noun = words[at]
+    left, right = _neighbour(words, noun.start, -1), _neighbour(words, at, 1)
+    first, before, after = words[noun.start], word_at(words, left), word_at(words, right)
     return (
-        key(before, tag),
-        key(before, traits[start, KEY]),
-        key(before, noun),
-        key(before, _trait(traits, _neighbour(traits, left, -1), KEY)),
-        key(_trait(traits, left, TAG), traits[start, TAG]),
-        key(_trait(traits, left, TAG), _trait(traits, right, TAG), _shape(traits, at)),
-        key(after, tag),
-        key(after, noun),
-        key(after, _trait(traits, _neighbour(traits, right, 1), KEY)),
-        key(before, after),
-        key(before, noun, after),
-        key(left < 0, right >= len(traits), traits[at, HEAD] == ABSENT, tag),
+        key(before.key, noun.tag),
+        key(before.key, first.key),
+        key(before.key, noun.key),
+        key(before.key, _key_at(words, _neighbour(words, left, -1))),
+        key(before.tag, first.tag),
+        key(before.tag, after.tag, _shape(noun)),
+        key(after.key, noun.tag),
+        key(after.key, noun.key),
+        key(after.key, _key_at(words, _neighbour(words, right, 1))),
+        key(before.key, after.key),
+        key(before.key, noun.key, after.key),
+        key(left < 0, right >= len(words) - 1, noun.head == ABSENT, noun.tag),
     )
 
 
 @kernel
-def _agreement(traits: NDArray[Any], head: int) -> int:
+def _agreement(words: Words, head: int) -> int:
     """What a clause's verb shows of its subject's number."""
     if head == ABSENT:
         return 0
-    return _dependent(traits, head, VERB) or key(traits[head, TAG], traits[head, phrases.VERB_ENDING])
+    return _key_at(words, words[head].verb) or key(words[head].tag, words[head].verb_ending)
 
 
 @kernel
-def _in_tree(sentence: Sentence, traits: NDArray[Any], at: int, decided: NDArray[Any]) -> tuple[int, ...]:
-    noun, tag, head, tail = traits[at, KEY], traits[at, TAG], traits[at, HEAD], traits[at, phrases.AFTER]
-    relation, governor, case = sentence[at].column_key(DEPREL), _trait(traits, head, KEY), _dependent(traits, at, CASE)
-    tail_kind = 0 if tail == ABSENT else key(sentence[tail].column_key(DEPREL), _dependent(traits, tail, CASE))
+def _in_tree(words: Words, at: int, decided: NDArray[Any]) -> tuple[int, ...]:
+    noun = words[at]
+    governor, case, verb = _key_at(words, noun.head), _key_at(words, noun.case), _key_at(words, noun.verb)
+    tail = word_at(words, noun.after)
+    tail_kind = 0 if noun.after == ABSENT else key(tail.relation, _key_at(words, tail.case))
     return (
-        key(relation, tag),
-        key(relation, _shape(traits, at)),
-        key(relation, governor),
-        key(relation, _agreement(traits, head)),
-        key(relation, _trait(traits, _neighbour(traits, at, 1), TAG)),
-        key(relation, tag, decided[head] if 0 <= head < at else ABSENT),
+        key(noun.relation, noun.tag),
+        key(noun.relation, _shape(noun)),
+        key(noun.relation, governor),
+        key(noun.relation, _agreement(words, noun.head)),
+        key(noun.relation, word_at(words, _neighbour(words, at, 1)).tag),
+        key(noun.relation, noun.tag, decided[noun.head] if 0 <= noun.head < at else ABSENT),
         key(governor, case),
-        key(governor, noun),
-        key(case, tag),
-        key(case, noun),
-        key(tail_kind, tag),
-        key(tail_kind, _trait(traits, tail, TAG), traits[at, phrases.ADJECTIVE] == ABSENT),
-        key(_dependent(traits, at, VERB), tag),
-        key(_dependent(traits, at, VERB), _dependent(traits, at, phrases.SUBJECT)),
+        key(governor, noun.key),
+        key(case, noun.tag),
+        key(case, noun.key),
+        key(tail_kind, noun.tag),
+        key(tail_kind, tail.tag, noun.adjective == ABSENT),
+        key(verb, noun.tag),
+        key(verb, _key_at(words, noun.subject)),
     )
 
 
 @kernel
-def describe(sentence: Sentence, traits: NDArray[Any], at: int, decided: NDArray[Any], cues: NDArray[Any]) -> None:
+def describe(words: Words, at: int, decided: NDArray[Any], cues: NDArray[Any]) -> None:
     """Fill `cues` for the phrase headed at a word. `decided` has the forms chosen so far, by head."""
-    for kind, cue in enumerate(_inside(traits, at) + _around(traits, at) + _in_tree(sentence, traits, at, decided)):
+    for kind, cue in enumerate(_inside(words, at) + _around(words, at) + _in_tree(words, at, decided)):
         cues[kind] = key(kind, cue)

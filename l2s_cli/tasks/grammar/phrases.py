@@ -3,16 +3,9 @@
 A phrase is described in the same way whichever form it has, so that an injected error leaves no trace but itself.
 """
 
-from typing import Any, NamedTuple
-
-from numpy.typing import NDArray
-
-from l2s_cli.features.lexicon import Lexicon
-from l2s_cli.formats.conllu import DEPREL, UPOS
-from l2s_cli.native import inline, kernel
-from l2s_cli.native.primitives import code_point
-from l2s_cli.search.interface import Search
-from l2s_cli.search.sentence import Sentence
+from l2s_cli.sdk import Records, Search, Sentence, Struct, Token, code_point, inline, kernel
+from l2s_cli.sdk.formats import DEPREL, UPOS
+from l2s_cli.sdk.words import Lexicon
 from l2s_cli.tasks.grammar.english import inflection, is_variable, stem_keys
 
 # A form is 2 · article + (1 if plural).
@@ -20,9 +13,6 @@ ARTICLES = ("", "a", "the")
 NONE, INDEFINITE, DEFINITE = range(3)
 FORMS = 6
 
-# What is known of each word. Those from START on are of its dependents: a position, or ABSENT.
-KEY, TAG, ENDING, VERB_ENDING, ARTICLE, HEAD, LEFTMOST, IS_HEAD, FORM, ARTICLE_VARIES, NUMBER_VARIES = range(11)
-START, DETERMINER, OWN_ARTICLE, NUMERAL, ADJECTIVE, COMPOUND, CASE, VERB, SUBJECT, AFTER, TRAITS = range(11, 22)
 ABSENT = -1
 
 _PREDETERMINERS = ("such", "all", "both", "half", "quite", "what")
@@ -32,9 +22,40 @@ _MODIFIERS = ("amod", "compound", "nummod", "nmod:desc")
 _DETERMINERS = ("det", "det:predet", "nmod:poss")
 
 
-class Words(NamedTuple):
-    traits: NDArray[Any]  # By word and trait.
-    heads: NDArray[Any]  # How many phrases there are, then the head of each.
+class Word(Struct):
+    key: int  # A hash of it in lower case; of a noun, in the singular.
+    tag: int
+    ending: int
+    verb_ending: int
+    relation: int
+    article: int  # Which one it is, or NONE.
+    head: int
+    leftmost: int  # The first word beneath it, articles aside.
+    # The phrase that it heads, if it is a noun.
+    is_head: bool
+    start: int  # The first word after the article.
+    form: int
+    article_varies: bool
+    number_varies: bool
+    # The places of some of its dependents, or ABSENT.
+    determiner: int
+    own_article: int
+    numeral: int
+    adjective: int
+    compound: int
+    case: int
+    verb: int
+    subject: int
+    after: int
+
+
+# A sentence's words, and then one that is all zeros, which stands for any place outside the sentence.
+Words = Records[Word]
+
+
+@inline
+def word_at(words: Words, place: int) -> Word:
+    return words[place if 0 <= place < len(words) else len(words) - 1]
 
 
 @inline
@@ -50,79 +71,87 @@ def _place_among(word: str, words: tuple[str, ...]) -> int:
 
 
 @kernel
-def _read_word(sentence: Sentence, lexicon: Lexicon, at: int, word: NDArray[Any]) -> None:
-    token = sentence[at]
+def _read_word(token: Token, lexicon: Lexicon, word: Word) -> None:
     text, tag, number = token.text, token.column(UPOS), lexicon.word_of(token)
     if tag == "_" or not token.labelled:
         token.reject("the word lacks UPOS or HEAD; run the text through a tagger and a parser first")
-    word[KEY], word[TAG], word[ENDING] = lexicon.lower(number), token.column_key(UPOS), lexicon.suffix(number, 3)
-    word[VERB_ENDING] = lexicon.suffix(number, 1) if tag == "VERB" else 0
-    word[HEAD], word[LEFTMOST], word[START] = token.head - 1, at, at
-    word[ARTICLE] = (max(_place_among(text, _ARTICLE_WORDS), 0) + 1) // 2 if tag == "DET" else NONE
-    word[IS_HEAD] = (tag == "NOUN" or tag == "PROPN") and _place_among(token.column(DEPREL), _INSIDE) == ABSENT
-    word[FORM], word[NUMBER_VARIES] = 0, False
-    if tag == "NOUN" or tag == "PROPN":
+    word.key, word.tag, word.ending = lexicon.lower(number), token.column_key(UPOS), lexicon.suffix(number, 3)
+    word.relation, word.head, word.leftmost, word.start = (
+        token.column_key(DEPREL),
+        token.head - 1,
+        token.index,
+        token.index,
+    )
+    word.determiner = word.own_article = word.numeral = word.adjective = word.compound = ABSENT
+    word.case = word.verb = word.subject = word.after = ABSENT
+    if tag == "VERB":
+        word.verb_ending = lexicon.suffix(number, 1)
+    elif tag == "DET":
+        word.article = (max(_place_among(text, _ARTICLE_WORDS), 0) + 1) // 2
+    elif tag == "NOUN" or tag == "PROPN":
         rule, plural = inflection(text)
         varies = is_variable(text, rule)
-        word[FORM], word[NUMBER_VARIES] = plural and varies, varies and tag == "NOUN"
-        if word[NUMBER_VARIES]:
-            word[KEY], word[ENDING] = stem_keys(text, rule, plural)
+        word.is_head = _place_among(token.column(DEPREL), _INSIDE) == ABSENT
+        word.form, word.number_varies = plural and varies, varies and tag == "NOUN"
+        if word.number_varies:
+            word.key, word.ending = stem_keys(text, rule, plural)
     if _place_among(text, _PREDETERMINERS) != ABSENT:
-        word[TAG] = word[KEY]  # A treebank tags "such" by whether an article follows.
+        word.tag = word.key  # A treebank tags "such" by whether an article follows.
 
 
 @kernel
-def _attach(sentence: Sentence, traits: NDArray[Any], at: int) -> None:
-    """Tell a word's head of it. Going left to right, the word has already heard from those before it."""
-    word, head, relation = traits[at], traits[traits[at, HEAD]], sentence[at].column(DEPREL)
+def _attach(words: Words, at: int, relation: str) -> None:
+    """Record a word among its head's dependents. Going left to right, its own earlier dependents are recorded."""
+    word = words[at]
+    head = words[word.head]
     if relation == "cop" or relation == "aux" or relation == "aux:pass":
-        head[VERB] = at if head[VERB] == ABSENT else head[VERB]
+        head.verb = at if head.verb == ABSENT else head.verb
     elif relation == "nsubj" or relation == "expl":
-        head[SUBJECT] = at
-    elif at > word[HEAD]:
-        head[AFTER] = at if head[AFTER] == ABSENT and relation != "punct" else head[AFTER]
-    elif word[ARTICLE]:
-        head[OWN_ARTICLE] = at
-    elif word[TAG] == word[KEY]:
+        head.subject = at
+    elif at > word.head:
+        head.after = at if head.after == ABSENT and relation != "punct" else head.after
+    elif word.article:
+        head.own_article = at
+    elif word.tag == word.key:
         pass  # A predeterminer stands before the article.
     elif relation == "case":
-        head[CASE] = at
+        head.case = at
     elif _place_among(relation, _DETERMINERS) != ABSENT:
-        head[DETERMINER] = at
+        head.determiner = at
     elif _place_among(relation, _MODIFIERS) != ABSENT:
-        head[START] = min(head[START], word[LEFTMOST])
-        head[ADJECTIVE if relation == "amod" else NUMERAL if relation == "nummod" else COMPOUND] = at
-    if at < word[HEAD] and not word[ARTICLE]:
-        head[LEFTMOST] = min(head[LEFTMOST], word[LEFTMOST])
+        head.start = min(head.start, word.leftmost)
+        if relation == "amod":
+            head.adjective = at
+        elif relation == "nummod":
+            head.numeral = at
+        else:
+            head.compound = at
+    if at < word.head and not word.article:
+        head.leftmost = min(head.leftmost, word.leftmost)
 
 
 @kernel
-def _settle(words: Words, at: int, taken: int) -> None:
+def _find_article(words: Words, word: Word, previous_head: int) -> None:
     """An article may change only if it stands, or would stand, right before the phrase and is the phrase's alone."""
-    word, traits = words.traits[at], words.traits
-    start, own = word[START], word[OWN_ARTICLE]
-    before = traits[start - 1, ARTICLE] if start else NONE
-    is_clear = own == ABSENT or own == start - 1
-    word[ARTICLE_VARIES] = is_clear and word[DETERMINER] == ABSENT and start > taken and not traits[start, ARTICLE]
-    word[FORM] += 2 * (before if word[ARTICLE_VARIES] else traits[own, ARTICLE] if own != ABSENT else NONE)
-    if word[ARTICLE_VARIES] or word[NUMBER_VARIES]:
-        words.heads[0] += 1
-        words.heads[words.heads[0]] = at
+    start, own = word.start, word.own_article
+    is_clear = (own == ABSENT or own == start - 1) and start > previous_head and not words[start].article
+    word.article_varies = is_clear and word.determiner == ABSENT
+    word.form += 2 * word_at(words, start - 1 if word.article_varies else own).article
 
 
 @kernel
 def read_words(search: Search, sentence: Sentence, lexicon: Lexicon) -> Words:
-    words = Words(search.scratch_table(len(sentence), TRAITS, ABSENT), search.scratch(len(sentence) + 1))
+    words = search.scratch_records(Word, len(sentence) + 1)
     if search.first_run:
         lexicon.trim()
+        for token in sentence:
+            _read_word(token, lexicon, words[token.index])
+        for token in sentence:
+            if words[token.index].head != ABSENT:
+                _attach(words, token.index, token.column(DEPREL))
+        previous_head = ABSENT
         for at in range(len(sentence)):
-            _read_word(sentence, lexicon, at, words.traits[at])
-        for at in range(len(sentence)):
-            if words.traits[at, HEAD] != ABSENT:
-                _attach(sentence, words.traits, at)
-        taken = ABSENT
-        for at in range(len(sentence)):
-            if words.traits[at, IS_HEAD]:
-                _settle(words, at, taken)
-                taken = at
+            if words[at].is_head:
+                _find_article(words, words[at], previous_head)
+                previous_head = at
     return words

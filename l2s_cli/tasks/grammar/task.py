@@ -4,14 +4,10 @@ import math
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-from l2s_cli.features.batch import Batch, Visit
-from l2s_cli.features.lexicon import Lexicon
-from l2s_cli.formats.conllu import UPOS, Conllu
-from l2s_cli.metrics.sketch import words_of
-from l2s_cli.native import Byte, Vector
-from l2s_cli.options import Option, Saved, Section
-from l2s_cli.search.text import append_text
-from l2s_cli.tasks._ranking import RankingTask, outputs_of
+from l2s_cli.sdk import Option, Saved, Section, Sentence
+from l2s_cli.sdk.formats import UPOS, Conllu
+from l2s_cli.sdk.words import Lexicon
+from l2s_cli.tasks._ranking import RankingTask
 from l2s_cli.tasks.grammar.decoder import Corrector, correct
 from l2s_cli.tasks.grammar.edits import Edits, corrected, phrases_of
 from l2s_cli.tasks.grammar.phrases import ARTICLES
@@ -46,18 +42,17 @@ class Grammar(RankingTask):
     """Correct the articles and noun number of parsed English, having learned from a treebank alone."""
 
     decoder = staticmethod(correct)
-    hamming = True
-    renews_data = True
+    exact_costs = True
     options = (GrammarOptions,)
     defaults: ClassVar[dict[str, Any]] = {"search_reduction": "softmax", "learning_rate": 0.02}
 
     def reader(self) -> Conllu:
         return Conllu(self.labels, gold=("head", "deprel"))
 
-    def start(self, training: bool) -> None:
+    def make_data(self) -> Corrector:
         """Training sees many errors. Scores are log-probabilities, so Bayes' rule for fewer is one subtraction."""
         options = GrammarOptions(self.settings)
-        self.data = Corrector(
+        return Corrector(
             lexicon=Lexicon(),
             joint=options.grammar_decisions == "joint",
             training_rate=_TRAINING_RATE,
@@ -66,10 +61,10 @@ class Grammar(RankingTask):
         )
 
     def metric(self) -> Edits:
-        return Edits()
+        return Edits(self.labels)
 
-    def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
-        phrases = phrases_of(outputs_of(batch, visit))
+    def preview(self, sentence: Sentence, outputs: list[int]) -> tuple[str, str]:
+        phrases = phrases_of(outputs)
         return " ".join(_NAMES[one.given] for one in phrases), " ".join(_NAMES[one.chosen] for one in phrases)
 
     def answer(self, outputs: list[int], label: Callable[[int], Any]) -> list[dict[str, Any]]:
@@ -79,13 +74,6 @@ class Grammar(RankingTask):
             if one.chosen != one.given
         ]
 
-    def write(self, batch: Batch, out: Vector[Byte]) -> None:
-        lines = []
-        for visit in batch.visits:
-            words, example = words_of(visit), visit.lines()
-            if edits := [one for one in phrases_of(outputs_of(batch, visit)) if one.chosen != one.given]:
-                block = visit.block
-                fields = block.fields.array()[block.lines.array()["first_field"][example.first : example.stop] + UPOS]
-                words = corrected(words, [block.text_of(*field) for field in fields.tolist()], edits)
-            lines.append(" ".join(words) + "\n")
-        append_text(out, "".join(lines))
+    def answer_text(self, sentence: Sentence, outputs: list[int]) -> str:
+        edits = [one for one in phrases_of(outputs) if one.chosen != one.given]
+        return " ".join(corrected(sentence.words(), sentence.column_texts(UPOS), edits) if edits else sentence.words())

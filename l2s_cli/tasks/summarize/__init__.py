@@ -2,15 +2,10 @@
 
 from typing import Any, ClassVar
 
-from l2s_cli.features.batch import Batch, Visit
-from l2s_cli.formats.documents import Document
-from l2s_cli.formats.format import Format
-from l2s_cli.formats.labels import Labels
-from l2s_cli.metrics.metric import Metric
-from l2s_cli.options import Option, Saved, Section, Settings
+from l2s_cli.sdk import Option, Saved, Section, Sentence
 from l2s_cli.tasks._documents import DocumentTask
 from l2s_cli.tasks.summarize.collection import Collections, references, summary_text
-from l2s_cli.tasks.summarize.decoder import Grower, grow_summary
+from l2s_cli.tasks.summarize.decoder import Workspace, grow_summary
 from l2s_cli.tasks.summarize.features import Coverage
 from l2s_cli.tasks.summarize.reference import Lookahead
 from l2s_cli.tasks.summarize.scores import Rouge
@@ -31,24 +26,22 @@ class summarize(DocumentTask):
     """Summarize a parsed document by vine growth or sentence extraction."""
 
     decoder = staticmethod(grow_summary)
-    renews_data = True
     options = (SummaryOptions,)
     defaults: ClassVar[dict[str, Any]] = DocumentTask.defaults | {"search_reduction": "csoaa", "learning_rate": 0.002}
 
-    def __init__(self, settings: Settings, labels: Labels) -> None:
-        options = SummaryOptions(settings)
-        self.extracts, self.words = options.summary_method == "extract", options.summary_words
-        super().__init__(settings, labels)
+    def reader(self) -> Collections:
+        return Collections(self.labels, needs_trees=SummaryOptions(self.settings).summary_method == "vine")
 
-    def start(self, training: bool) -> None:
-        summary = Summary(self.words)
-        self.data = Grower(extracts=self.extracts, summary=summary, lookahead=Lookahead(), coverage=Coverage())
+    def make_data(self) -> Workspace:
+        options = SummaryOptions(self.settings)
+        summary, extracts = Summary(options.summary_words), options.summary_method == "extract"
+        return Workspace(extracts=extracts, summary=summary, lookahead=Lookahead(), coverage=Coverage())
 
-    def reader(self) -> Format:
-        return Collections(self.labels, needs_trees=not self.extracts)
+    def metric(self) -> Rouge:
+        return Rouge(self.labels)
 
-    def metric(self) -> Metric:
-        return Rouge()
+    def answer_text(self, sentence: Sentence, outputs: list[int]) -> str:
+        return summary_text(sentence, outputs)
 
-    def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
-        return "".join(references(Document.of(visit))[:1]).strip(), summary_text(batch, visit)
+    def preview(self, sentence: Sentence, outputs: list[int]) -> tuple[str, str]:
+        return "".join(references(sentence.document())[:1]).strip(), summary_text(sentence, outputs)

@@ -12,15 +12,10 @@ The example's tokens are the document's words, then the query's, then one for ea
 import re
 from itertools import chain
 
-from l2s_cli.features.batch import Batch, Visit
-from l2s_cli.formats.conllu import DEPREL, FORM, Conllu
-from l2s_cli.formats.documents import Document, Documents
-from l2s_cli.formats.format import LineFormat
-from l2s_cli.formats.labels import Labels
-from l2s_cli.formats.text import append_text
-from l2s_cli.metrics.rouge import terms
-from l2s_cli.native import Byte, Vector
-from l2s_cli.tasks._ranking import outputs_of
+from l2s_cli.sdk import Labels, Sentence
+from l2s_cli.sdk.documents import Document, Documents
+from l2s_cli.sdk.formats import DEPREL, FORM, Conllu, LineFormat
+from l2s_cli.sdk.metrics import rouge_terms
 
 QUERY, REFERENCE = -1, -2
 ROOT = -1
@@ -47,9 +42,9 @@ def _by_a_person(summary: str) -> str:
     return summary if not author else summary[author.end() :] if _HUMAN.fullmatch(author[1]) else ""
 
 
-def summary_text(batch: Batch, visit: Visit) -> str:
-    lines = Document.of(visit).lines[outputs_of(batch, visit)]
-    return " ".join(map(visit.block.text_of, lines["word_start"].tolist(), lines["word_stop"].tolist()))
+def summary_text(document: Sentence, outputs: list[int]) -> str:
+    words = document.words()
+    return " ".join(words[place] for place in outputs)
 
 
 def references(document: Document) -> list[str]:
@@ -84,23 +79,20 @@ class Collections(Documents):
         document.attach("tied", enumerate(ties))
 
     def annotate(self, document: Document) -> None:
-        forms, wanted = document.column(FORM), list(map(terms, references(document)))
+        forms, wanted = document.column(FORM), list(map(rouge_terms, references(document)))
         self._attach_trees(document, forms)
         document.attach("size", enumerate(map(count_words, forms)))
         numbers = {term: number for number, term in enumerate(dict.fromkeys(chain(*wanted)), 1)}
         if wanted:
-            found = ((word, numbers.get(term, 0)) for word, form in enumerate(forms) for term in terms(form))
+            found = ((word, numbers.get(term, 0)) for word, form in enumerate(forms) for term in rouge_terms(form))
             document.attach("terms", found)
         for name, value, at in document.comments():
-            for query_word in map(str.encode, _WORD.findall(value)) if name in _QUERIES else ():
-                start = document.text.index(query_word, at)
-                document.attach("sentence", [(document.add_token(start, start + len(query_word)), QUERY)])
+            if name in _QUERIES:
+                for query_word in map(str.encode, _WORD.findall(value)):
+                    start = document.text.index(query_word, at)
+                    document.attach("sentence", [(document.add_token(start, start + len(query_word)), QUERY)])
         for reference in wanted:
             token = document.add_token(0, 0)
             document.attach("sentence", [(token, REFERENCE)])
             document.attach("terms", [(token, numbers[term]) for term in reference])
         document.join(labelled=any(len(reference) > 1 for reference in wanted))
-
-    def write(self, batch: Batch, out: Vector[Byte]) -> None:
-        for visit in batch.visits:
-            append_text(out, f"{summary_text(batch, visit)}\n")

@@ -5,8 +5,7 @@ Those of words and bigrams are means over the branch, as worth is recall for eac
 
 import math
 
-from l2s_cli.native import Struct, Vector, inline, kernel
-from l2s_cli.search.interface import Search
+from l2s_cli.sdk import Search, Struct, Vector, inline, kernel
 from l2s_cli.tasks.summarize.summary import Summary
 from l2s_cli.tasks.summarize.vine import NONE, Word
 
@@ -126,26 +125,26 @@ def add_branch(search: Search, summary: Summary, covered: Coverage, number: int)
     vine, size, recall = summary.vine, summary.size, summary.recall
     unit = vine.units[number]
     top, opens = vine.words[unit.top], unit.parent == NONE
-    passage = vine.passages[top.sentence]
+    sentence = vine.sentences[top.sentence]
     _try_branch(summary, covered.branch, number)
     for tried in covered.branch:
         _add_members(search, summary, covered, tried, summary.share(size))
     for tried in covered.branch:
         summary.remove(tried)
     summary.recall = recall
-    beneath, whole = max(unit.words, 1), max(passage.words, 1)
+    beneath, whole = max(unit.words, 1), max(sentence.words, 1)
     search.feature("opens", opens)
     search.feature("relation", unit.relation)
     search.feature("size", opens, _bucket(unit.size))
     search.feature("words beneath", opens, _bucket(unit.words - unit.size))
     search.feature("sentence", _bucket(top.sentence))
-    search.feature("sentence length", _bucket(passage.words))
+    search.feature("sentence length", _bucket(sentence.words))
     search.real_feature(1 / (1 + top.place / 50), "place", opens)
     search.real_feature(unit.salience / beneath, "salience beneath", opens)
     search.real_feature(unit.repeats / beneath, "repeats beneath", opens)
     search.real_feature(unit.queried / beneath, "query beneath", opens)
-    search.real_feature(passage.salience / whole, "sentence salience")
-    search.real_feature(passage.names / whole, "names")
-    search.real_feature(passage.pronouns / whole, "pronouns")
-    search.real_feature(min(passage.queried, 3) / 3, "sentence query")
-    search.feature("ending", passage.ending)
+    search.real_feature(sentence.salience / whole, "sentence salience")
+    search.real_feature(sentence.names / whole, "names")
+    search.real_feature(sentence.pronouns / whole, "pronouns")
+    search.real_feature(min(sentence.queried, 3) / 3, "sentence query")
+    search.feature("ending", sentence.ending)

@@ -5,8 +5,7 @@ word spent that the search finds, taking the unit and then some of those beneath
 references' length, so that one learning rate suits short summaries and long ones.
 """
 
-from l2s_cli.features.hashing import mix
-from l2s_cli.native import Struct, Vector, inline, kernel
+from l2s_cli.sdk import Struct, Vector, inline, kernel, mix
 from l2s_cli.tasks.summarize.summary import Summary
 from l2s_cli.tasks.summarize.vine import NONE
 
@@ -75,15 +74,16 @@ def _expand(lookahead: Lookahead, summary: Summary, first: int, number: int) -> 
 
 @kernel
 def worth_of(lookahead: Lookahead, summary: Summary, unit: int) -> float:
-    """Leaves the summary as it was."""
+    """The most recall for each word among the growths that start with a unit. It leaves the summary as it was."""
     growths, first = lookahead.growths, 0
     growths.size, lookahead.recall, lookahead.size = 0, summary.recall, summary.size
     _keep(lookahead, summary, 0, NONE, unit)
-    for _ in range(_DEPTH if summary.vine.units[unit].size < summary.room() else 0):
-        stop = len(growths)
-        for number in range(first, stop):
-            _expand(lookahead, summary, stop, number)
-        first = stop
+    if summary.vine.units[unit].size < summary.room():
+        for _ in range(_DEPTH):
+            stop = len(growths)
+            for number in range(first, stop):
+                _expand(lookahead, summary, stop, number)
+            first = stop
     best = growths[0].worth
     for growth in growths:
         best = max(best, growth.worth)

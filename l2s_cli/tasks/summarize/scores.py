@@ -2,28 +2,25 @@
 
 from typing import Any
 
-from l2s_cli.features.batch import Batch
-from l2s_cli.formats.documents import Document
-from l2s_cli.metrics.metric import Metric
-from l2s_cli.metrics.rouge import recall, terms
+from l2s_cli.sdk import ExampleMetric, Labels, Sentence
+from l2s_cli.sdk.metrics import rouge_recall, rouge_terms
 from l2s_cli.tasks.summarize.collection import count_words, references, summary_text
 
 
-class Rouge(Metric):
+class Rouge(ExampleMetric):
     headline = "rouge_2"
 
-    def __init__(self) -> None:
+    def __init__(self, labels: Labels) -> None:
+        super().__init__(labels)
         self.totals = {"rouge_2": 0.0, "rouge_1": 0.0, "words": 0.0}
         self.documents = 0
 
-    def add(self, batch: Batch) -> None:
-        for visit in batch.visits:
-            if wanted := list(map(terms, references(Document.of(visit)))):
-                summary = summary_text(batch, visit)
-                self.documents += 1
-                self.totals["words"] += count_words(summary)
-                for size in (1, 2):
-                    self.totals[f"rouge_{size}"] += 100 * recall(terms(summary), wanted, size)
+    def count(self, sentence: Sentence, outputs: list[int]) -> None:
+        summary, wanted = summary_text(sentence, outputs), list(map(rouge_terms, references(sentence.document())))
+        self.documents += 1
+        self.totals["words"] += count_words(summary)
+        for size in (1, 2):
+            self.totals[f"rouge_{size}"] += 100 * rouge_recall(rouge_terms(summary), wanted, size)
 
     def results(self) -> dict[str, Any]:
         means = {name: total / max(self.documents, 1) for name, total in self.totals.items()}

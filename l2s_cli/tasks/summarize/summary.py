@@ -4,9 +4,7 @@ With R references, of which r has N_r bigrams, the k-th occurrence of a bigram i
 references that have it k times or more. A word that comes between two others destroys their bigram.
 """
 
-from l2s_cli.features.numbering import Numbering
-from l2s_cli.native import Struct, Vector, inline, kernel
-from l2s_cli.search.sentence import Sentence
+from l2s_cli.sdk import HashMap, Sentence, Struct, Vector, inline, kernel
 from l2s_cli.tasks.summarize.collection import REFERENCE
 from l2s_cli.tasks.summarize.vine import NONE, Vine
 
@@ -25,12 +23,12 @@ class Summary(Struct):
     recall: float
     bigrams: float  # Of a reference, on average.
     # By occurrence of a bigram, from 1. `held` counts under the first.
-    occurrences: Numbering
+    occurrences: HashMap
     worth: Vector[float]
     held: Vector[int]
 
     def __init__(self, budget: int) -> None:
-        super().__init__(budget=budget, vine=Vine(), occurrences=Numbering())
+        super().__init__(budget=budget, vine=Vine(), occurrences=HashMap())
 
     @kernel
     def read(self, document: Sentence) -> None:

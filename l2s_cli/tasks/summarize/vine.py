@@ -2,12 +2,9 @@
 
 import math
 
-from l2s_cli.features.hashing import key, mix
-from l2s_cli.features.lexicon import CAPITALISED, CAPITALS, CASE, LENGTH, Lexicon
-from l2s_cli.features.numbering import Numbering
-from l2s_cli.formats.conllu import DEPREL, UPOS
-from l2s_cli.native import Struct, Vector, inline, kernel
-from l2s_cli.search.sentence import Sentence
+from l2s_cli.sdk import HashMap, Sentence, Struct, Vector, inline, kernel, key, mix
+from l2s_cli.sdk.formats import DEPREL, UPOS
+from l2s_cli.sdk.words import CAPITALISED, CAPITALS, CASE, LENGTH, Lexicon
 from l2s_cli.tasks.summarize.collection import QUERY, ROOT
 
 NONE = -1
@@ -57,9 +54,7 @@ class Unit(Struct):
     queried: int
 
 
-class Passage(Struct):
-    """A sentence."""
-
+class SentenceTotals(Struct):
     words: int
     salience: float
     names: int
@@ -72,19 +67,19 @@ class Vine(Struct):
     lexicon: Lexicon
     words: Vector[Word]
     terms: Vector[int]
-    numbering: Numbering
+    stem_numbers: HashMap
     stems: Vector[Stem]
-    passages: Vector[Passage]
+    sentences: Vector[SentenceTotals]
     units: Vector[Unit]  # Each comes after its parent.
     members: Vector[int]
 
     def __init__(self) -> None:
-        super().__init__(lexicon=Lexicon(), numbering=Numbering())
+        super().__init__(lexicon=Lexicon(), stem_numbers=HashMap())
 
     @inline
     def pair(self, left: Word, right: Word) -> int:
         """The number of two stems in a row; 0, whose count is 0, if the document never has them so."""
-        return self.numbering.find(mix(mix(1, left.stem), right.stem))
+        return self.stem_numbers.find(mix(mix(1, left.stem), right.stem))
 
     @inline
     def salience(self, word: Word) -> float:
@@ -100,12 +95,12 @@ class Vine(Struct):
 @kernel
 def _count(vine: Vine, name: int, sentence: int) -> int:
     """The query only marks the stems that the document has."""
-    number = vine.numbering.find(name)
+    number = vine.stem_numbers.find(name)
     if sentence == QUERY:
         vine.stems[number].in_query = number > 0
         return number
     if not number:
-        number = vine.numbering.add(name)
+        number = vine.stem_numbers.add(name)
         vine.stems.add().first_sentence = sentence
     vine.stems[number].count += 1
     return number
@@ -116,9 +111,9 @@ def _read_words(vine: Vine, document: Sentence) -> None:
     lexicon, place, previous, previous_sentence = vine.lexicon, 0, 0, NONE
     opened_in = NONE
     lexicon.trim()
-    vine.numbering.clear()
+    vine.stem_numbers.clear()
     vine.stems.zeros(1)
-    vine.words.size = vine.terms.size = vine.passages.size = 0
+    vine.words.size = vine.terms.size = vine.sentences.size = 0
     for token in document:
         sentence, size = token.annotation("sentence"), token.annotation("size")
         if sentence < QUERY:
@@ -147,9 +142,9 @@ def _read_words(vine: Vine, document: Sentence) -> None:
             vine.terms.push(token.annotation("terms", at))
         word.stop_term = len(vine.terms)
         place += size
-        if sentence == len(vine.passages):
-            vine.passages.add()
-        vine.passages[sentence].ending = 0 if size else word.lower
+        if sentence == len(vine.sentences):
+            vine.sentences.add()
+        vine.sentences[sentence].ending = 0 if size else word.lower
 
 
 @inline
@@ -198,15 +193,15 @@ def _add_up(vine: Vine) -> None:
     previous = NONE
     for index in range(len(vine.words)):
         word = vine.words[index]
-        unit, passage = vine.units[word.unit], vine.passages[word.sentence]
+        unit, totals = vine.units[word.unit], vine.sentences[word.sentence]
         if word.size:
             queried = word.content and vine.stems[word.stem].in_query
-            unit.words, passage.words = unit.words + word.size, passage.words + word.size
+            unit.words, totals.words = unit.words + word.size, totals.words + word.size
             unit.salience += vine.salience(word)
-            passage.salience += vine.salience(word)
-            unit.queried, passage.queried = unit.queried + queried, passage.queried + queried
-            passage.names += word.tag == key("PROPN")
-            passage.pronouns += word.tag == key("PRON")
+            totals.salience += vine.salience(word)
+            unit.queried, totals.queried = unit.queried + queried, totals.queried + queried
+            totals.names += word.tag == key("PROPN")
+            totals.pronouns += word.tag == key("PRON")
             if previous != NONE and (word.content or vine.words[previous].content):
                 unit.repeats += math.log(max(vine.stems[vine.pair(vine.words[previous], word)].count, 1))
             previous = index

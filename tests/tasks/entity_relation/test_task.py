@@ -8,7 +8,6 @@ from l2s_cli.errors import DataError, OptionError
 from l2s_cli.inference.amortized import Amortized
 from l2s_cli.runtime.dataset import Dataset
 from l2s_cli.runtime.evaluation import evaluate
-from l2s_cli.runtime.model import Model
 from l2s_cli.tasks.entity_relation import corp
 from tests.support import DATA, predict, source, train
 
@@ -133,16 +132,11 @@ def test_comments_and_the_marks_of_joined_files_change_no_answer(model):
 
 
 def test_decomposed_accents_score_as_composed_ones_and_are_written_as_given():
-    composed, test = TRAIN.replace("Oslo", "Ålesund").replace("Lima", "Bogotá"), TEST.replace("Lima", "Bogotá")
+    composed, test = (text.replace("lives", "habité") for text in (TRAIN, TEST))
     model, decomposed = trained(composed), unicodedata.normalize("NFD", test)
     assert decomposed != test
     assert predict(model, decomposed, raw=True) == predict(model, test, raw=True)
     assert predict(model, decomposed) == unicodedata.normalize("NFD", predict(model, test))
-
-
-def average_loss(model, text, **options):
-    copy = Model(options, model.contents())
-    return evaluate(copy, Dataset(copy.learner.format, [source(text)], False)).results()["average_loss"]
 
 
 @pytest.mark.parametrize("way", [{}, {"ilp": True}], ids=str)
@@ -151,8 +145,8 @@ def average_loss(model, text, **options):
 )
 def test_each_kind_of_mistake_has_its_own_cost(way, right, other, loss):
     model = trained(VW * 5, search=10, entity_cost=7, relation_cost=3, relation_none_cost=0.25, **way)
-    assert average_loss(model, VW) == 0
-    assert average_loss(model, VW.replace(right, other)) == loss
+    assert scores(model, VW)["loss"] == 0
+    assert scores(model, VW.replace(right, other))["loss"] == loss
 
 
 @pytest.mark.parametrize(("options", "label"), [({"relation_cost": 9}, "5"), ({"relation_none_cost": 9}, "10")])
@@ -163,7 +157,9 @@ def test_the_dearer_mistake_is_avoided_where_the_data_is_split(options, label):
 
 def test_a_hard_decision_is_put_off_only_while_that_is_cheaper_than_a_mistake():
     split = (VW + VW.replace("4 E_1", "3 E_1")) * 10
-    cheap, dear = (trained(split, search=10, search_order=2, skip_cost=cost) for cost in (0.01, 5))
+    cheap, dear = (
+        trained(split, search=10, search_order=2, search_reduction="csoaa", skip_cost=cost) for cost in (0.01, 5)
+    )
     assert len(predict(cheap, VW, raw=True).strip().splitlines()) > 6
     assert len(predict(dear, VW, raw=True).strip().splitlines()) == 6
 

@@ -1,12 +1,12 @@
 import json
+import unicodedata
 
 import pytest
 
 from l2s_cli.errors import DataError, OptionError
-from l2s_cli.search.text import append_text
 from l2s_cli.tasks.grammar import Grammar
 from l2s_cli.tasks.grammar.features import CUES, describe
-from l2s_cli.tasks.grammar.phrases import ABSENT, ARTICLE_VARIES, NUMBER_VARIES, read_words
+from l2s_cli.tasks.grammar.phrases import ABSENT, read_words
 from tests.support import DATA, predict, train
 
 TRAIN, TEST, ERRORS = ((DATA / f"grammar.{name}.conllu").read_text() for name in ("train", "test", "errors"))
@@ -65,6 +65,14 @@ def test_independent_decisions_are_two_for_a_phrase(model):
     assert predict(independent, sentence) == "There is an apple\n"
 
 
+def test_decomposed_accents_score_as_composed_ones_and_are_written_as_given():
+    composed, test = (text.replace("kitchen", "café") for text in (TRAIN, ERRORS))
+    model, decomposed = train(composed, search_task="grammar", passes=5), unicodedata.normalize("NFD", test)
+    assert decomposed != test
+    assert predict(model, decomposed, raw=True) == predict(model, test, raw=True)
+    assert predict(model, decomposed) == unicodedata.normalize("NFD", predict(model, test))
+
+
 def test_a_beam_gives_the_same_corrections(model):
     assert predict(model, ERRORS, search_beam=4).splitlines() == CORRECTED
 
@@ -73,18 +81,19 @@ def show_cues(search, sentence, corrector):
     words = read_words(search, sentence, corrector.lexicon)
     cues, decided = search.scratch(CUES), search.array(len(sentence), ABSENT)
     search.loss(search.predict(reference=1) != 1)
-    for at in words.heads[1 : words.heads[0] + 1]:
-        search.output(2 * words.traits[at, ARTICLE_VARIES] + words.traits[at, NUMBER_VARIES])
-        describe(sentence, words.traits, at, decided, cues)
-        for cue in cues:
-            search.output(cue)
+    for at in range(len(sentence)):
+        if words[at].is_head:
+            search.output(2 * words[at].article_varies + words[at].number_varies)
+            describe(words, at, decided, cues)
+            for cue in cues:
+                search.output(cue)
 
 
 class Cues(Grammar):
     decoder = staticmethod(show_cues)
 
-    def write(self, batch, out):
-        append_text(out, " ".join(map(str, batch.outputs.array().tolist())))
+    def answer_text(self, sentence, outputs):
+        return " ".join(map(str, outputs))
 
 
 def test_no_cue_betrays_the_form_of_any_phrase():

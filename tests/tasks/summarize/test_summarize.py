@@ -1,7 +1,9 @@
 import itertools
 import json
+import os
 import random
 import re
+import unicodedata
 
 import pytest
 from rouge_score.rouge_scorer import RougeScorer
@@ -119,6 +121,23 @@ def test_the_query_steers_the_summary():
     text = "".join(about(topic, f"meta::summary = {topic}") for topic in ("red fox", "blue jay")) * 20
     learned = train(text, search_task="summarize", summary_words=3, learning_rate=0.05)
     assert predict(learned, about("blue jay") + about("Red fox")) == "x blue jay\nx red fox\n"
+
+
+def test_decomposed_accents_score_as_composed_ones_and_are_written_as_given(model):
+    test = document(["Zoë", "aimé", "café", "été"], [2, 0, 2, 2], "query = café", "meta::summary = aimé café")
+    decomposed = unicodedata.normalize("NFD", test)
+    assert predict(model, decomposed, raw=True) == predict(model, test, raw=True)
+    assert predict(model, decomposed) == unicodedata.normalize("NFD", predict(model, test))
+
+
+def test_only_references_need_nltk_and_its_absence_is_one_line(l2s, tmp_path):
+    l2s("train --search_task summarize -f m", DATA / "summaries.train.conllu")
+    (tmp_path / "nltk.py").write_text("raise ImportError")
+    without = {"PYTHONPATH": os.pathsep.join(map(str, (tmp_path, DATA.parent)))}
+    assert l2s("predict -i m", stdin=re.sub("# meta::summary.*\n", "", TEST), env=without).stdout
+    failed = l2s("eval -i m --quiet", stdin=TEST, env=without, fails=True)
+    assert failed.stderr.endswith("pip install 'l2s-cli[rouge]'\n")
+    assert failed.stderr.count("\n") == 1
 
 
 def test_only_human_summaries_are_references():
