@@ -4,10 +4,10 @@ import functools
 import itertools
 
 import pytest
-from l2s_cli.sdk.testing import check_oracle
 
 from l2s_cli.sdk import MISSING, Task
 from l2s_cli.sdk.formats import Conllu
+from l2s_cli.sdk.testing import check_oracle
 from l2s_cli.tasks.dep_parser import arc_eager, arc_hybrid, state
 from l2s_cli.tasks.dep_parser.gold import GoldNode, prepare
 from tests.tasks.dep_parser.trees import ancestors, is_projective, is_tree, spans_only_descendants
