@@ -18,7 +18,7 @@ import click
 from seqeval.metrics import f1_score  # type: ignore[import-untyped]
 
 from l2s_cli import Estimator
-from l2s_cli.metrics.spans import tag_of_number
+from l2s_cli.formats.span_tags import tag_of_number
 from scripts.corpora.vw_text import handwriting
 from scripts.files import corpora_folder
 

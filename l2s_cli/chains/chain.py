@@ -12,11 +12,10 @@ from l2s_cli.inference.lattice import FORBIDDEN, Lattice, Path
 from l2s_cli.inference.viterbi import Viterbi
 from l2s_cli.native import Float32, Int32, Struct, Vector, entry, kernel
 from l2s_cli.scorers import Inputs, Scorer
+from l2s_cli.sdk.tag_set import UNLABELLED, TagSet, span_errors, span_loss
 from l2s_cli.search.sentence import Sentence
-from l2s_cli.tasks.sequencespan.costs import UNLABELLED, kind_of, span_errors, span_loss
-from l2s_cli.tasks.sequencespan.decoder import Rules, read_gold
 
-_LAST_RESORT = -1e4  # The bonus for contradicting a label, where the rules allow no path that does not.
+_LAST_RESORT = -1e4  # The bonus for contradicting a label, where the transitions allow no path that does not.
 
 
 def edge_hash(row: int) -> int:
@@ -24,10 +23,10 @@ def edge_hash(row: int) -> int:
 
 
 class Chain(Struct):
-    """Each thread has its own. They share `scorer` and `rules`."""
+    """Each thread has its own. They share `scorer` and `tags`."""
 
     scorer: Scorer
-    rules: Rules
+    tags: TagSet
     pipeline: FeaturePipeline
     probabilistic: bool  # Whether its scores are reported as marginals.
     allowed: Vector[Float32]  # The edges without weights.
@@ -36,7 +35,7 @@ class Chain(Struct):
     inputs: Inputs
     starts: Vector[int]  # Of each token's features, and their end.
     gold: Vector[int]  # Each token's code.
-    spans: Vector[int]  # One number: how many gold spans there are.
+    spans: int  # How many gold spans there are.
     importance: float  # The mean of the tokens'.
     lattice: Lattice
     viterbi: Viterbi
@@ -45,13 +44,13 @@ class Chain(Struct):
     reference: Vector[Int32]
 
     def __init__(
-        self, scorer: Scorer, rules: Rules, pipeline: FeaturePipeline, labels: Labels, blank: Lattice, first_states: int
+        self, scorer: Scorer, tags: TagSet, pipeline: FeaturePipeline, labels: Labels, blank: Lattice, first_states: int
     ) -> None:
         """The model began with `first_states`, and its edges keep the features that they had then."""
         lattice = Lattice(blank.states)
         rows = [*range(first_states), *range(first_states + 2, blank.states + 2), first_states, first_states + 1]
         edges = Features(index=[edge_hash(row) for row in rows], value=[1] * len(rows))
-        super().__init__(scorer=scorer, rules=rules, pipeline=pipeline, allowed=blank.edges.array())
+        super().__init__(scorer=scorer, tags=tags, pipeline=pipeline, allowed=blank.edges.array())
         self.set(edges=Inputs(edges), sentence=Sentence(labels), inputs=Inputs(), lattice=lattice)
         self.set(viterbi=Viterbi(lattice=lattice), marginals=Marginals(lattice=lattice))
 
@@ -79,10 +78,9 @@ class Chain(Struct):
 
     @kernel
     def _read_labels(self, visit: Visit) -> None:
-        lattice, moves = self.lattice, self.rules.moves
+        lattice, actions = self.lattice, self.tags.actions
         self.gold.resize(lattice.length)
-        self.spans.zeros(1)
-        read_gold(self.sentence, self.rules, self.gold.array(), self.spans.array())
+        self.spans = self.tags.read_gold(self.sentence, self.gold.array())
         lattice.wrong.zeros(len(lattice.nodes))
         visit.unlabelled_lines, self.importance = 0, 0.0
         for token in range(lattice.length):
@@ -91,19 +89,19 @@ class Chain(Struct):
             self.importance += self.sentence.tokens[token].line().weight / lattice.length
             if gold != UNLABELLED:
                 for state in range(lattice.states):
-                    lattice.wrong[token * lattice.width + state] = moves[state + 1].code != gold
+                    lattice.wrong[token * lattice.width + state] = actions[state + 1].code != gold
         visit.labelled = visit.unlabelled_lines < lattice.length
 
     @kernel
     def loss(self, path: Path) -> float:
         """The task's: Hamming loss, or 1 − F1 of the spans."""
-        if not self.rules.by_spans:
+        if not self.tags.by_spans:
             return self.lattice.hamming(path)
         matching, all_missed, all_wrong = False, 0, 0
         for token in range(len(path)):
-            matching, missed, wrong = span_errors(matching, self.rules.moves[path[token] + 1].code, self.gold[token])
+            matching, missed, wrong = span_errors(matching, self.tags.actions[path[token] + 1].code, self.gold[token])
             all_missed, all_wrong = all_missed + missed, all_wrong + wrong
-        return span_loss(self.spans[0], all_missed, all_wrong)
+        return span_loss(self.spans, all_missed, all_wrong)
 
     @kernel
     def _keep_scores(self, batch: Batch, visit: Visit) -> None:
@@ -131,11 +129,11 @@ class Chain(Struct):
             visit.labelled, visit.weight, visit.loss = False, 0.0, 0.0
             visit.stop_output, visit.stop_score = visit.first_output, visit.first_score
             return False
-        previous = self.rules.moves[0]
+        before = 0
         for token in range(len(self.predicted)):
-            move = self.rules.moves[self.predicted[token] + 1]
-            touches = kind_of(move.code) == kind_of(previous.code)
-            batch.outputs[visit.first_output + token], previous = move.touching if touches else move.alone, move
+            action = self.predicted[token] + 1
+            after = self.predicted[token + 1] + 1 if token + 1 < len(self.predicted) else 0
+            batch.outputs[visit.first_output + token], before = self.tags.label(before, action, after), action
         if batch.keeps_scores:
             self._keep_scores(batch, visit)
         visit.weight, visit.loss = 1.0, self.loss(self.predicted)

@@ -8,7 +8,7 @@ from l2s_cli.chains.crf import Crf
 from l2s_cli.chains.options import ChainOptions
 from l2s_cli.chains.perceptron import Perceptron
 from l2s_cli.chains.svm import Svm
-from l2s_cli.chains.tagging import blank_lattice, chain_task, rules_of
+from l2s_cli.chains.tagging import blank_lattice, chain_task
 from l2s_cli.chains.trainer import Trainer
 from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
@@ -45,8 +45,8 @@ class ChainLearner(TaskLearner):
 
     def start(self, state: State | None, training: bool) -> None:
         self.start_task(state, training)
-        self.rules, self.blank = rules_of(self.tagger), blank_lattice(self.tagger)
-        if training and self.rules.by_spans and self.model != "svm":
+        self.blank = blank_lattice(self.tagger)
+        if training and self.tagger.tag_set.by_spans and self.model != "svm":
             raise OptionError(f"--structured {self.model} cannot train for --search_span_loss f1; use svm")
         self.scorer = self.choice.make(self.blank.states, training, state["weights"] if state else None)
         self.first_states = min(int((state or {}).get("first_states", self.blank.states)), self.blank.states)
@@ -55,7 +55,12 @@ class ChainLearner(TaskLearner):
 
     def _new_chain(self) -> Chain:
         chain = Chain(
-            self.scorer, self.rules, FeaturePipeline(self.settings), self.task.labels, self.blank, self.first_states
+            self.scorer,
+            self.tagger.tag_set,
+            FeaturePipeline(self.settings),
+            self.task.labels,
+            self.blank,
+            self.first_states,
         )
         return chain.set(probabilistic=self.model == "crf")
 

@@ -51,7 +51,7 @@ class Rivals(Struct):
     def seek(self, visit: Visit) -> None:
         """For the sentence that the chain has just predicted. A rival that is beaten by its margin is not kept."""
         chain, lattice, path, reference = self.chain, self.chain.lattice, self.path, self.chain.reference
-        if chain.rules.by_spans:
+        if chain.tags.by_spans:
             self._search_list()
         else:
             chain.viterbi.decode(1.0, path)

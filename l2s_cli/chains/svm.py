@@ -84,7 +84,7 @@ class Svm(Trainer):
         options, chain = ChainOptions(settings), new_chain()
         self.c, self.threads = _c(settings), options.svm_threads
         self.dual = Dual(chain.scorer.vector_store())
-        listed = options.svm_kbest if chain.rules.by_spans else 1
+        listed = options.svm_kbest if chain.tags.by_spans else 1
         # Each thread fills one while the learner empties its other.
         self.rivals = [Rivals(new_chain(), listed) for _ in range(2 * self.threads)] or [Rivals(chain, listed)]
 

@@ -1,34 +1,22 @@
-"""A tagging task as a chain: its actions are the states, and its rules say which may follow which."""
+"""A tagging task as a chain: its actions are the states, and it says which may follow which."""
 
 import numpy as np
 
 from l2s_cli.errors import OptionError
 from l2s_cli.inference.lattice import FORBIDDEN, Lattice
+from l2s_cli.sdk.tagger import Tagger
 from l2s_cli.search.task import Task
-from l2s_cli.tasks.sequence import Sequence
-from l2s_cli.tasks.sequencespan import SequenceSpan
-from l2s_cli.tasks.sequencespan.costs import ENDS, code_of
-from l2s_cli.tasks.sequencespan.decoder import Rules
 
 MOST_STATES = 2000
 
 
-def chain_task(task: Task) -> Sequence | SequenceSpan:
-    if type(task) is Sequence or type(task) is SequenceSpan:
-        return task
-    raise OptionError("--structured needs --search_task sequence or sequencespan")
+def chain_task(task: Task) -> Tagger:
+    if not isinstance(task, Tagger):
+        raise OptionError("--structured needs --search_task sequence, sequencespan or another Tagger")
+    return task
 
 
-def rules_of(task: Sequence | SequenceSpan) -> Rules:
-    """Of a task that has started. A plain label is coded as a span of one token."""
-    if isinstance(task.data, Rules):
-        return task.data
-    codes = [code_of(0, label, False) for label in range(task.labels.count + 1)]
-    moves = [(code, ENDS, label, label) for label, code in enumerate(codes)]
-    return Rules(moves=moves, gold_tags=[(code, True) for code in codes])
-
-
-def blank_lattice(task: Sequence | SequenceSpan) -> Lattice:
+def blank_lattice(task: Tagger) -> Lattice:
     """With the edges that the task allows at 0, and all others forbidden."""
     (states,) = task.actions()
     if states > MOST_STATES:

@@ -6,13 +6,14 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from l2s_cli.errors import OptionError
+from l2s_cli.formats.span_tags import LETTERS
 
 DOCSTART = b"-DOCSTART-"
 SAMPLE = 1000  # The lines of training data that decide the layout.
 _NEARLY_ALL = 0.9  # A few odd rows must not change how the others are read.
 _SPACED_SHARE = 0.05  # Words with spaces are usual in a file if this many of its words have one.
 
-_SPAN_TAG = re.compile(rb"O|[BIMELSUW]-.+")
+_SPAN_TAG = re.compile(f"O|[{LETTERS}]-.+".encode())
 _HASH_LINES = re.compile(rb"\n((?:#.*\n)+)")
 _METADATA = re.compile(rb"#\s*(?:id|sent\w*|text|newdoc|newpar|doc\w*|source)\b|.*\s=\s")
 _WORD_HEADING = re.compile(rb"(?i)(?:word|token|form|text)s?")

@@ -12,7 +12,6 @@ from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.block import Block
 from l2s_cli.formats.cursor import BadLine, Cursor
 from l2s_cli.formats.labels import Labels
-from l2s_cli.formats.printing import printable
 from l2s_cli.formats.source import Source
 from l2s_cli.native import Byte, Vector
 from l2s_cli.options import Options
@@ -45,6 +44,7 @@ class Format(abc.ABC):
     labels: Labels
     name: str | None = None  # What --format calls it.
     options: Options = ()  # Those that it obeys.
+    has_templates = False  # Whether it makes its tokens' features itself, from their words and columns.
     unlabelled_hint = "no line has a label"
 
     @abc.abstractmethod
@@ -132,8 +132,7 @@ class LineFormat(Format):
         except BadLine as bad:
             block.lines.size = block.ended_lines()
             marked = block.text_of(cursor.mark_start, min(cursor.mark_stop, cursor.mark_start + 60))
-            cause = str(bad).format(text=printable(marked), labels=printable(self.labels.describe()))
-            return DataError.at(block.source, cursor.line, cause)
+            return DataError.at(block.source, cursor.line, self.labels.cause(bad, marked))
         return None
 
     def skip(self, cursor: Cursor, block: Block) -> None:

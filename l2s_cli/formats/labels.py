@@ -3,7 +3,7 @@
 import math
 import os
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from l2s_cli.features.hash_map import HashMap
 from l2s_cli.features.hashing import key_of_bytes
 from l2s_cli.formats.cursor import NEWLINE, BadLine, Cursor
 from l2s_cli.formats.numbers import read_number
-from l2s_cli.formats.printing import put_integer, put_text
+from l2s_cli.formats.printing import printable, put_integer, put_text
 from l2s_cli.native import Byte, Struct, Vector, inline, kernel
 from l2s_cli.native.callback import Callback
 from l2s_cli.options import Option, Options, Saved, Section, Settings
@@ -59,7 +59,8 @@ class Labels(Struct):
     actions: Vector[int]  # By a key's number; 0 for a key that has none.
     spelling: Vector[Byte]  # The names as first seen, end to end.
     ends: Vector[int]
-    new_name: Vector[Byte]  # A name beyond ASCII, on its way to `add_new_name`.
+    vetted: bool  # Each new name must pass `vet`.
+    new_name: Vector[Byte]  # One that is vetted or beyond ASCII, on its way to Python.
     add_new_name: Callback
     # The unknown names met while lenient. Apart from the others, which a writer may be reading meanwhile.
     unseen: HashMap
@@ -69,7 +70,9 @@ class Labels(Struct):
         """With neither a count nor names, names are collected from the data."""
         super().__init__(count=count, base=base, named=bool(names) or not count, parts=1)
         self.set(keys=HashMap(), actions=[0], unseen=HashMap())
-        self.add_new_name = Callback(lambda: self.add(os.fsdecode(self.new_name.tobytes())))
+        self.add_new_name = Callback(self._add_new_name)
+        self._vet: Callable[[str], str | None] = lambda name: None
+        self._refusal: str | None = None
         self.collected = self.collecting = not count and not names
         for name in names:
             self.add(name)
@@ -96,6 +99,20 @@ class Labels(Struct):
         for text in spellings:
             self._spell(key_of_bytes(text, 0, len(text)), action)
         return action
+
+    def vet(self, fault: Callable[[str], str | None]) -> None:
+        """From now on, make a bad line of a new name for which this function gives a cause. Python only."""
+        self.vetted, self._vet = True, fault
+
+    def _add_new_name(self) -> None:
+        name = os.fsdecode(self.new_name.tobytes())
+        self._refusal = self._vet(name)
+        if self._refusal is None:
+            self.add(name)
+
+    def cause(self, bad: BadLine, text: str) -> str:
+        """The message of a bad line, given the text that it marked. Python only."""
+        return str(bad).format(text=printable(text), labels=printable(self.describe()), refusal=self._refusal)
 
     def parts_of(self, name: str) -> list[str]:
         """What a name puts in each of its columns. Spaces part them, or tabs if one holds a space. Python only."""
@@ -162,13 +179,17 @@ class Labels(Struct):
     def _collect(self, text: Vector[Byte], start: int, stop: int) -> int:
         if self.count == MOST_CLASSES:
             raise BadLine(TOO_MANY)
+        is_ascii = True
         for at in range(start, stop):
-            if text[at] >= 0x80:
-                self.new_name.size = 0
-                put_text(self.new_name, text, start, stop)
-                self.add_new_name.call()
-                return self.find(text, start, stop)
-        return self._enter(text, start, stop)
+            is_ascii &= text[at] < 0x80
+        if is_ascii and not self.vetted:
+            return self._enter(text, start, stop)
+        self.new_name.size = 0
+        put_text(self.new_name, text, start, stop)
+        self.add_new_name.call()
+        if not self.find(text, start, stop):
+            raise BadLine("{refusal}")
+        return self.find(text, start, stop)
 
     @kernel
     def _number_unseen(self, text: Vector[Byte], start: int, stop: int) -> int:

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+# A template that starts with `label+` goes in the second namespace, which taggers cross with the last label.
+PLAIN_NAMESPACE, CROSSED_NAMESPACE = "t", "x"
+
 _WORD = """
 word lower shape pattern prefix1 prefix2 prefix3 prefix4 suffix1 suffix2 suffix3 suffix4 suffix5
 lower@-2 lower@-1 lower@1 lower@2 shape@-1 shape@1 suffix3@-1 suffix3@1

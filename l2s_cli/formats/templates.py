@@ -27,12 +27,11 @@ from l2s_cli.formats.printing import printable
 from l2s_cli.formats.rows import RowFormat
 from l2s_cli.formats.source import Source
 from l2s_cli.formats.template_options import TemplateOptions
+from l2s_cli.formats.template_sets import CROSSED_NAMESPACE, PLAIN_NAMESPACE
 from l2s_cli.formats.vector_file import read_vectors
 from l2s_cli.native import Byte, Vector
 from l2s_cli.options import Options, Settings
 
-# A template that starts with `label+` goes in the second namespace, which taggers cross with the last label.
-PLAIN_NAMESPACE, CROSSED_NAMESPACE = "t", "x"
 FARTHEST = 100
 _LINES_A_WORD = 5  # Ample room for empty lines and comments.
 _LABEL = "label+"
@@ -132,6 +131,8 @@ def _read_lists(given: Iterable[str]) -> dict[str, NDArray[np.uint8]]:
 class Templated(RowFormat):
     """A format of columns whose words get features. The model keeps the templates and word lists themselves."""
 
+    has_templates = True
+
     def __init__(self, settings: Settings, rows: RowFormat, options: Options = ()) -> None:
         """`options` are those by which the rows were laid out."""
         self.options = [TemplateOptions, *options]
@@ -150,6 +151,10 @@ class Templated(RowFormat):
         self.embeddings = Embeddings.of(self.vectors) if self.vectors else None
         self.templates: list[str] = []
         self.extractor: Extractor | None = None  # Made once the data has shown its columns.
+
+    @property
+    def divisible(self) -> bool:  # type: ignore[override]
+        return self.rows.divisible
 
     def _chosen_columns(self) -> list[str]:
         if self.chosen_columns is None:

@@ -9,7 +9,6 @@ from l2s_cli.features.block import Block
 from l2s_cli.features.builder import NUMBER, Builder
 from l2s_cli.formats.cursor import BadLine, Cursor
 from l2s_cli.formats.format import LineFormat
-from l2s_cli.formats.printing import printable
 
 NameClass = Callable[[Any], bytes]  # Gives the name that a label has in the model.
 
@@ -70,5 +69,5 @@ class ValueReader(abc.ABC):
             if steps.steps[steps.step - 2] == NUMBER:
                 text = f"{steps.steps[steps.step - 1]:g}"
             steps.skip_example(block.text)
-            return DataError(str(bad).format(text=printable(text), labels=printable(self.format.labels.describe())))
+            return DataError(self.format.labels.cause(bad, text))
         return None

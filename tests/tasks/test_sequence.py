@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from l2s_cli.errors import DataError
-from l2s_cli.tasks._transitions import Transitions
+from l2s_cli.sdk.transitions import Transitions
 from tests.support import DATA, predict, train
 
 TRAIN, TEST = ((DATA / f"tagging.{part}.vw").read_text() for part in ("train", "test"))

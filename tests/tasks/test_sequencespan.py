@@ -6,6 +6,7 @@ import pytest
 from seqeval.metrics.sequence_labeling import get_entities
 
 from l2s_cli.errors import DataError
+from l2s_cli.sdk import tag_set
 from l2s_cli.tasks.sequencespan import costs
 from tests.support import DATA, predict, train
 
@@ -14,7 +15,7 @@ TRAIN += "gave O\nDarwin B-PER\nMarie B-PER\nCurie I-PER\n\n" * 3
 TEST += "gave O\nDarwin B-PER\nMarie B-PER\nCurie I-PER\n\n"
 
 
-def respelled(text, letters):
+def respelled(text, letters, form="{0}-{1}"):
     """IOB2 text in the scheme that has these letters for a first, inner, last and only token."""
     out = ""
     for sentence in text.strip().split("\n\n"):
@@ -22,9 +23,11 @@ def respelled(text, letters):
         tags = ["O"] * len(words)
         for kind, first, last in get_entities(list(old)):
             spelled = letters[3] if first == last else letters[0] + letters[1] * (last - first - 1) + letters[2]
-            if letters == "IIII" and first and old[first - 1].endswith(kind):
+            if letters == "IIII, B" and first and old[first - 1].endswith(kind):
                 spelled = "B" + spelled[1:]
-            tags[first : last + 1] = [f"{letter}-{kind}" for letter in spelled]
+            if letters == "IIII, E" and old[last + 1 : last + 2] == (f"B-{kind}",):
+                spelled = spelled[:-1] + "E"
+            tags[first : last + 1] = [form.format(letter, kind) for letter in spelled]
         out += "".join(f"{word} {tag}\n" for word, tag in zip(words, tags)) + "\n"
     return out
 
@@ -33,12 +36,44 @@ def finder(text, **options):
     return train(text, **{"search_task": "sequencespan", "format": "conll", "passes": 5} | options)
 
 
-@pytest.mark.parametrize("letters", ["IIII", "BIIB", "IIEE", "BILU", "BIES"])
-def test_every_scheme_finds_the_same_spans_and_answers_in_kind(letters):
-    words = re.sub(r" \S+\n", "\n", TEST)
-    found = predict(finder(TRAIN), words)
+WORDS = re.sub(r" \S+\n", "\n", TEST)
+SCHEMES = ["IIII, B", "IIII, E", "BIIB", "IIEE", "BILU", "BIES", "BMES", "BMEW", "BIEB", "BMEB"]
+
+
+@pytest.mark.parametrize("options", [{}, {"search_beam": 3}, {"structured": "crf"}])
+def test_every_scheme_finds_the_same_spans_and_answers_in_kind(options):
+    found = predict(finder(TRAIN, **options), WORDS)
     assert "Darwin B-PER\nMarie B-PER\nCurie I-PER" in found
-    assert predict(finder(respelled(TRAIN, letters)), words) == respelled(found, letters)
+    for letters in SCHEMES:
+        assert predict(finder(respelled(TRAIN, letters), **options), WORDS) == respelled(found, letters)
+
+
+@pytest.mark.parametrize("form", ["{0}_{1}", "{1}-{0}", "{1}_{0}"])
+def test_the_letter_may_come_last_or_with_an_underscore(form):
+    found = predict(finder(TRAIN), WORDS)
+    assert predict(finder(respelled(TRAIN, "BIES", form)), WORDS) == respelled(found, "BIES", form)
+
+
+def test_types_with_no_letters_are_runs():
+    found = predict(finder(respelled(TRAIN, "IIII")), WORDS)
+    assert predict(finder(respelled(TRAIN, "IIII", "{1}")), WORDS) == found.replace(" I-", " ")
+
+
+def test_a_type_may_hold_a_space():
+    text = "read\tO\nBleak\tB-work of art\nHouse\tI-work of art\n\n" * 3
+    assert predict(finder(text), re.sub("\t.*", "", text)) == text
+
+
+@pytest.mark.parametrize(("tag", "stray"), [("B-LOC", "S-LOC"), ("B-PER", "U-PER"), ("I-PER", "E-PER")])
+def test_a_stray_tag_of_another_scheme_changes_nothing(tag, stray):
+    assert predict(finder(TRAIN.replace(tag, stray, 1)), WORDS) == predict(finder(TRAIN), WORDS)
+
+
+@pytest.mark.parametrize(("bad", "remedy"), [("-", "_ where"), ("PER", "mend it"), ("b-PER", "mend it"), ("0", "mend")])
+def test_a_bad_tag_is_named_at_its_row(bad, remedy):
+    with pytest.raises(DataError, match=f"text:5: the label '{bad}' is not a span tag.*{remedy}") as raised:
+        finder(f"Ada B-PER\nsang O\n\nto O\nBob {bad}\n\n{TRAIN}")
+    assert "search_task" not in str(raised.value)
 
 
 @pytest.mark.parametrize(
@@ -63,7 +98,7 @@ def test_chunks_are_predicted_jointly_with_tags():
 
 
 def test_labels_that_are_no_span_tags_are_refused():
-    with pytest.raises(DataError, match="'NOUN' is not a span tag"):
+    with pytest.raises(DataError, match=r"text:1: .*'NOUN' is not a span tag.*--search_task sequence"):
         finder("dog NOUN\n")
 
 
@@ -74,9 +109,9 @@ def legal(length, marks_ends):
         if all(after[0] != "I" or before[1:] == after[1:] for before, after in pairs):
             moves = []
             for tag, after in pairs[1:]:
-                ending = costs.GOES_ON if after[0] == "I" else costs.ENDS
-                code = costs.code_of(0, int(tag[2:] or 0), tag[0] == "I")
-                moves.append((code, ending if marks_ends or tag == "O" else costs.UNSAID))
+                ending = tag_set.GOES_ON if after[0] == "I" else tag_set.ENDS
+                code = tag_set.code_of(0, int(tag[2:] or 0), tag[0] == "I")
+                moves.append((code, ending if marks_ends or tag == "O" else tag_set.UNSAID))
             yield tuple(moves), list(tags)
 
 
@@ -84,7 +119,7 @@ def legal(length, marks_ends):
 def test_costs_are_those_of_the_best_completion(marks_ends):
     paths = [(moves, set(get_entities(tags))) for moves, tags in legal(4, marks_ends)]
     for gold_moves, gold_spans in paths[::3]:
-        gold, best = [*(code for code, _ in gold_moves), costs.UNLABELLED, costs.UNLABELLED], {}
+        gold, best = [*(code for code, _ in gold_moves), tag_set.UNLABELLED, tag_set.UNLABELLED], {}
         for moves, spans in paths:
             losses = (
                 sum(code != right for (code, _), right in zip(moves, gold)),
@@ -95,9 +130,9 @@ def test_costs_are_those_of_the_best_completion(marks_ends):
         for (*earlier, (code, ending)), expected in best.items():
             matching, missed, wrong, hamming = False, 0, 0, 0
             for (before, _), right in zip(earlier, gold):
-                matching, more_missed, more_wrong = costs.span_errors(matching, before, right)
+                matching, more_missed, more_wrong = tag_set.span_errors(matching, before, right)
                 missed, wrong, hamming = missed + more_missed, wrong + more_wrong, hamming + (before != right)
-            move, ahead = costs.Move(code=code, ending=ending), gold[len(earlier) : len(earlier) + 3]
+            move, ahead = tag_set.TagAction(code=code, ending=ending), gold[len(earlier) : len(earlier) + 3]
             more_missed, more_wrong = costs.span_errors_ahead(matching, move, *ahead[:2])
-            by_spans = costs.span_loss(len(gold_spans), missed + more_missed, wrong + more_wrong)
+            by_spans = tag_set.span_loss(len(gold_spans), missed + more_missed, wrong + more_wrong)
             assert (hamming + costs.hamming_cost(move, *ahead), by_spans) == pytest.approx(expected)

@@ -13,7 +13,7 @@ from l2s_cli.native import Byte, Vector
 from l2s_cli.options import declared_in
 from l2s_cli.runtime.callbacks import Job
 from l2s_cli.runtime.options import FileOptions, LearnerOptions
-from l2s_cli.tasks._tagger import Tagger
+from l2s_cli.sdk.tagger import Tagger
 
 HELP = """Write CoNLL or CoNLL-U as VW text, with the features that l2s would use.
 
@@ -36,8 +36,8 @@ def convert(given: Given) -> None:
     is_new = "initial_regressor" not in given
     model = model_of({"search_task": "sequence"} | given if is_new else given)
     task = getattr(model.learner, "task", None)
-    if not (isinstance(task, Tagger) and task.templated):
-        raise OptionError("convert takes CoNLL or CoNLL-U for sequence or sequencespan; mend --format or the task")
+    if not (isinstance(task, Tagger) and task.format.has_templates):
+        raise OptionError("convert takes CoNLL or CoNLL-U for a tagger, such as sequence; mend --format or the task")
     job = Job(model, sources_of(model.settings), is_new, warn=warn, other_options=[InputOptions, ReportOptions])
     numbers, out = Vector[int](int), Vector[int](Byte)
     for block in job.start([]):

@@ -1,30 +1,21 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from l2s_cli.errors import OptionError
-from l2s_cli.features.block import Block
-from l2s_cli.formats.labels import Labels
-from l2s_cli.metrics.metric import Metric
-from l2s_cli.metrics.spans import Spans
-from l2s_cli.options import Option, Saved, Settings
-from l2s_cli.tasks._tagger import Tagger, TaggerOptions
-from l2s_cli.tasks._transitions import Transitions
-from l2s_cli.tasks.sequencespan.costs import ENDS, GOES_ON, UNSAID, code_of
-from l2s_cli.tasks.sequencespan.decoder import Rules, find_spans
-from l2s_cli.tasks.sequencespan.tags import (
-    CLOSING,
-    CONTINUING,
-    OUTSIDE,
-    Actions,
-    Scheme,
-    Tag,
+from l2s_cli.sdk import Block, DataError, Labels, Option, OptionError, Saved, Settings
+from l2s_cli.sdk.tagger import OUTSIDE, Follows, Notation, Tag, Tagger, TaggerOptions, TagSet
+from l2s_cli.tasks.sequencespan.decoder import find_spans
+from l2s_cli.tasks.sequencespan.schemes import (
+    JOINED,
+    SCHEMES,
+    SpanActions,
     find_scheme,
-    labels_by_sentence,
-    span_column,
+    kind_numbers,
+    kinds_of,
+    links,
     tags_of,
 )
 
@@ -40,99 +31,102 @@ class SpanOptions(TaggerOptions):
     )
 
 
+class _Surveyed(NamedTuple):
+    """What the survey keeps of a block."""
+
+    source: str
+    line_numbers: NDArray[Any]
+    labels: NDArray[Any]  # 0 for a missing one.
+    firsts: NDArray[Any]  # Each sentence's first line.
+
+
 class SequenceSpan(Tagger):
     """Find names or chunks: tag each token so that the tags make whole spans."""
 
     decoder = staticmethod(find_spans)
     options = (SpanOptions,)
     defaults: ClassVar[dict[str, Any]] = {"base_templates": "spans"}
-    column_defaults: ClassVar[dict[str, Any]] = {"search_history_length": 2, "search_max_bias_ngram_length": 2}
+    finds_spans = True
 
     @classmethod
-    def defaults_for(cls, settings: Settings) -> dict[str, Any]:
-        """After a mistake the cheapest tags break spans up, and a policy that learns them breaks right ones too."""
+    def defaults_for(cls, settings: Settings) -> Mapping[str, Any]:
+        # The reference rolls in, since after a mistake the cheapest tags break spans up, and a policy that learns
+        # them breaks right ones too.
         roll_in = {} if settings.given.keys() & _STEERING else {"search_rollin": "ref"}
-        return super().defaults_for(settings) | roll_in
+        return {**super().defaults_for(settings), **roll_in}
 
     def __init__(self, settings: Settings, labels: Labels) -> None:
         super().__init__(settings, labels)
         options = SpanOptions(settings)
-        self.marks_ends, self.by_spans = not options.search_span_bio, options.search_span_loss == "f1"
-        if options.search_span_bilou and not self.marks_ends:
+        if options.search_span_bilou and options.search_span_bio:
             raise OptionError("--search_span_bilou contradicts --search_span_bio; give one")
         if not labels.named:
             if labels.base == 0:
                 raise OptionError("--indexing 0 does not suit sequencespan, where 1 is outside any span")
             labels.base = 1
-        self.scheme: Scheme | None = None
+        self.notation: Notation | None = None
+        self.scheme: str | None = None
+        self.learned: list[str] | None = None  # The actions' names.
+        labels.vet(self._fault)
+
+    def _fault(self, name: str) -> str | None:
+        """What is wrong with a label that is new to a trained model. A new model judges its labels all together."""
+        if not (self.labels.restored or self.scheme):
+            return None
+        self.notation = self.notation or Notation(self.labels)
+        return None if self.notation.read(name) else self.notation.fault(name)
 
     @property
     def wants_survey(self) -> bool:
-        """Only the data tells IOB1 from IOB2. A pipe cannot be read twice, and is taken for IOB2."""
+        """Only the data tells IOB1 from IOB2, or IOE1 from IOE2. A pipe, which is read once, gets the latter."""
         files = self.settings.files
         return self.labels.collecting or (self.labels.named and bool(files) and all(Path(f).is_file() for f in files))
 
     def survey(self, blocks: Iterable[Block]) -> None:
-        actions = [labels_by_sentence(block) for block in blocks]
+        seen = []
+        for block in blocks:
+            lines, firsts = block.lines.array(), block.examples.array()["first"].copy()
+            seen.append(_Surveyed(block.source, lines["number"].copy(), lines["action"].clip(0), firsts))
         if self.labels.count:
-            self.scheme = find_scheme(self.labels, actions)
+            tags = tags_of(self._notation(seen))
+            padded = (np.insert(one.labels, [*one.firsts.tolist(), len(one.labels)], 0) for one in seen)
+            self.scheme = self.scheme or find_scheme(tags, padded)
 
-    def start(self, training: bool) -> None:
-        self.scheme = self.scheme or find_scheme(self.labels, [])
-        actions = Actions(self.labels, self.scheme, self.marks_ends)
-        others: dict[tuple[str, str], int] = {("", ""): 0}
-        kinds = {OUTSIDE: 0}
+    def _notation(self, seen: Sequence[_Surveyed] = ()) -> Notation:
+        """Raises at the first row whose label is no span tag."""
+        notation = Notation(self.labels)
+        for label, name in enumerate(self.labels.names(), 1):
+            if notation.read(name) is None:
+                for one in seen:
+                    if len(numbers := one.line_numbers[one.labels == label]):
+                        raise DataError.at(one.source, numbers[0], notation.fault(name))
+                raise DataError(notation.fault(name))
+        return notation
 
-        def code(tag: Tag) -> int:
-            rest = others.setdefault((tag.before, tag.after), len(others))
-            return code_of(rest, kinds.setdefault(tag.kind, len(kinds)), tag.letter in CONTINUING)
-
-        endings = {"B": GOES_ON, "I": GOES_ON} if self.marks_ends else {"B": UNSAID, "I": UNSAID}
-        moves = zip(actions.tags, actions.alone, actions.touching)
-        self.follows = actions.follows(self.allowed_labels())
-        self.data = Rules(
-            moves=[(0, ENDS, 0, 0), *((code(tag), endings.get(tag.letter, ENDS), *labels) for tag, *labels in moves)],
-            gold_tags=[(0, True), *((code(tag), tag.letter in CLOSING) for tag in tags_of(self.labels))],
-            transitions=Transitions(self.follows),
-            templated=self.templated,
-            by_spans=self.by_spans,
-        )
-        self.action_labels = actions.alone
-        self.action_names = Labels(names=[tag.name() for tag in actions.tags])
-
-    def actions(self) -> Sequence[int]:
-        return [len(self.action_labels)]
-
-    def labels_of_actions(self) -> Sequence[int]:
-        return self.action_labels
+    def make_tag_set(self) -> tuple[TagSet, Follows]:
+        options, notation = SpanOptions(self.settings), self._notation()
+        self.scheme = self.scheme or find_scheme(tags_of(notation), [])
+        if options.search_span_bio and SCHEMES[self.scheme].marks_ends:
+            raise OptionError(f"--search_span_bio cannot answer in {self.scheme}; leave it out")
+        actions = SpanActions(notation, SCHEMES[self.scheme], not options.search_span_bio, self.learned)
+        self.learned, self.label_tags = actions.names(), actions.label_tags
+        self.action_names = Labels(names=self.learned)
+        return actions.tag_set().set(by_spans=options.search_span_loss == "f1"), actions.follows(self.allowed_labels())
 
     def state(self) -> dict[str, Any]:
-        return super().state() | {"scheme": self.scheme and self.scheme.name}
+        return super().state() | {"scheme": self.scheme, "actions": self.learned}
 
     def restore(self, state: dict[str, Any]) -> None:
         super().restore(state)
-        self.scheme = Scheme[state["scheme"]]
-
-    def metric(self) -> Metric:
-        if not self.labels.named:
-            return Spans(self.labels)
-        column = span_column(self.labels.names())
-        return Spans(self.labels, lambda name: name.split(" ")[column])
-
-    def _kinds(self) -> list[str]:
-        return list(dict.fromkeys(tag.kind for tag in tags_of(self.labels) if tag.kind != OUTSIDE))
+        self.scheme, self.learned = state["scheme"], state.get("actions")
 
     def vw_names(self) -> list[str]:
-        return ["O", *(Tag(letter, kind).name() for kind in self._kinds() for letter in "BI")]
+        kinds = kind_numbers(self.label_tags)
+        return [OUTSIDE, *(f"{letter}-{kind}" if kind else letter for kind in kinds for letter in "BI")]
 
     def vw_numbers(self, block: Block) -> NDArray[Any]:
         """VW's numbering of spans, whatever the scheme. A label that is not known begins one of a new type."""
-        kinds, tags = [OUTSIDE, *self._kinds()], tags_of(self.labels)
-        kind_of = np.array([0, *(kinds.index(tag.kind) for tag in tags), len(kinds)])
-        labels = super().vw_numbers(block).clip(0)
-        kind, letter = kind_of[labels], np.array(["O", *(tag.letter for tag in tags), "B"])[labels]
-        continues = (
-            np.isin(letter, [*CONTINUING]) & np.roll(~np.isin(letter, [*CLOSING]), 1) & (kind == np.roll(kind, 1))
-        )
+        tags, labels = [*self.label_tags, Tag("B", "\n")], super().vw_numbers(block).clip(0)
+        kinds, continues = kinds_of(tags)[labels], links(tags, np.append(0, labels)) == JOINED
         continues[block.examples.array()["first"]] = False
-        return np.where(kind > 0, 2 * kind + continues, 1)
+        return np.where(kinds > 0, 2 * kinds + continues, 1)

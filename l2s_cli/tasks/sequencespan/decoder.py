@@ -3,88 +3,57 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from l2s_cli.features.block import MISSING
-from l2s_cli.native import Struct, Vector, inline, kernel
-from l2s_cli.search.interface import Search
-from l2s_cli.search.sentence import Sentence
-from l2s_cli.tasks._tagger import allowed_at, cross_with_label
-from l2s_cli.tasks._transitions import Transitions
-from l2s_cli.tasks.sequencespan.costs import (
-    CONTINUES,
-    FOREIGN,
-    UNLABELLED,
-    Move,
-    hamming_cost,
-    kind_of,
-    opens,
-    span_errors,
-    span_errors_ahead,
-    span_loss,
-)
-
-Numbers = NDArray[np.int64]
-MATCHING, MISSED, WRONG = range(3)
+from l2s_cli.sdk import MISSING, Search, Sentence, Struct, inline, kernel
+from l2s_cli.sdk.tag_set import UNLABELLED, TagAction, TagSet, span_errors, span_loss
+from l2s_cli.tasks.sequencespan.costs import hamming_cost, span_errors_ahead
 
 
-class GoldTag(Struct):
-    code: int  # As if it continued a span wherever its letter can.
-    closes: bool
+class Errors(Struct):
+    """The spans got wrong so far."""
 
-
-class Rules(Struct):
-    moves: Vector[Move]  # By action; 0 stands before the sentence.
-    gold_tags: Vector[GoldTag]  # By label, likewise.
-    transitions: Transitions
-    templated: bool
-    by_spans: bool  # The loss is 1 − F1, not Hamming's.
-
-
-@kernel
-def read_gold(sentence: Sentence, rules: Rules, gold: Numbers, spans: Numbers) -> None:
-    """As in conlleval, a tag that cannot continue the span before it opens one."""
-    open_kind = 0
-    for token in sentence:
-        code, closes = FOREIGN if token.labelled else UNLABELLED, True
-        if 0 < token.label < len(rules.gold_tags):
-            code, closes = rules.gold_tags[token.label].code, rules.gold_tags[token.label].closes
-            code = code if kind_of(code) == open_kind else code & ~CONTINUES
-        gold[token.index], open_kind = code, 0 if closes else kind_of(code)
-        spans[0] += opens(code)
+    matching: bool  # The span at the last token agrees with a gold one so far.
+    missed: int
+    wrong: int
 
 
 @inline
-def _cost(rules: Rules, move: Move, gold: Numbers, at: int, spans: int, state: Numbers) -> float:
-    if not rules.by_spans:
-        return float(hamming_cost(move, gold[at], gold[at + 1], gold[at + 2]))
-    missed, wrong = span_errors_ahead(state[MATCHING] != 0, move, gold[at], gold[at + 1])
-    return span_loss(spans, state[MISSED] + missed, state[WRONG] + wrong)
+def _cost(tags: TagSet, action: TagAction, gold: NDArray[np.int64], at: int, spans: int, errors: Errors) -> float:
+    if not tags.by_spans:
+        return float(hamming_cost(action, gold[at], gold[at + 1], gold[at + 2]))
+    missed, wrong = span_errors_ahead(errors.matching, action, gold[at], gold[at + 1])
+    return span_loss(spans, errors.missed + missed, errors.wrong + wrong)
 
 
 @inline
-def _added_span_loss(code: int, gold: int, spans: int, state: Numbers) -> float:
-    before = span_loss(spans, state[MISSED], state[WRONG])
-    matching, missed, wrong = span_errors(state[MATCHING] != 0, code, gold)
-    state[MATCHING], state[MISSED], state[WRONG] = matching, state[MISSED] + missed, state[WRONG] + wrong
-    return span_loss(spans, state[MISSED], state[WRONG]) - before
+def _added_span_loss(code: int, gold: int, spans: int, errors: Errors) -> float:
+    before = span_loss(spans, errors.missed, errors.wrong)
+    errors.matching, missed, wrong = span_errors(errors.matching, code, gold)
+    errors.missed += missed
+    errors.wrong += wrong
+    return span_loss(spans, errors.missed, errors.wrong) - before
 
 
 @kernel
-def find_spans(search: Search, sentence: Sentence, rules: Rules) -> None:
+def find_spans(search: Search, sentence: Sentence, tags: TagSet) -> None:
     gold, spans = search.scratch(len(sentence) + 2, UNLABELLED), search.scratch(1)
-    costs, state = search.scratch(len(rules.moves), 0.0), search.array(3)
+    costs, errors = search.scratch(len(tags.actions), 0.0), search.state(Errors)
     if search.first_run:
-        read_gold(sentence, rules, gold, spans)
+        spans[0] = tags.read_gold(sentence, gold)
     for position in search.steps(len(sentence)):
         token, previous = sentence[position], search.action_at(position - 1)
-        allowed = allowed_at(rules.transitions, sentence, position, previous)
-        known = len(allowed) if search.needs_reference and token.labelled else 0
-        for place in range(known):
-            costs[place] = _cost(rules, rules.moves[allowed[place]], gold, position, spans[0], state)
-        if rules.templated:
-            cross_with_label(search, token, previous)
-        move = rules.moves[search.predict(token, reference=MISSING, allowed=allowed, costs=costs[:known])]
-        if rules.by_spans:
-            search.loss(_added_span_loss(move.code, gold[position], spans[0], state))
+        allowed = tags.allowed(sentence, position, previous)
+        known = 0
+        if search.needs_reference and token.labelled:
+            known = len(allowed)
+            for place in range(known):
+                costs[place] = _cost(tags, tags.actions[allowed[place]], gold, position, spans[0], errors)
+        tags.add_label_features(search, token, previous)
+        action = search.predict(token, reference=MISSING, allowed=allowed, costs=costs[:known])
+        if tags.by_spans:
+            search.loss(_added_span_loss(tags.actions[action].code, gold[position], spans[0], errors))
         else:
-            search.loss(token.labelled and move.code != gold[position])
-        search.output(move.touching if kind_of(move.code) == kind_of(rules.moves[previous].code) else move.alone)
+            search.loss(token.labelled and tags.actions[action].code != gold[position])
+        if tags.looks_ahead and position > 0:  # Only now is the last token's label known.
+            search.output(tags.label(0, previous, action))
+        if not tags.looks_ahead or position == len(sentence) - 1:
+            search.output(tags.label(previous, action, 0))

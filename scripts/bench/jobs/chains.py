@@ -31,7 +31,7 @@ RECIPES: dict[str, Callable[[Inputs], Iterable[str]]] = {
 def span_f1(outcome: Outcome) -> Score:
     from seqeval.metrics import f1_score  # type: ignore[import-untyped]
 
-    from l2s_cli.metrics.spans import tag_of_number
+    from l2s_cli.formats.span_tags import tag_of_number
 
     sentences = outcome.inputs.path("chains.test.vw").read_text().strip().split("\n\n")
     gold = [[tag_of_number(line.partition(" ")[0]) for line in sentence.splitlines()] for sentence in sentences]
