@@ -5,24 +5,19 @@ from collections.abc import Mapping
 from typing import Any
 
 from l2s_cli.errors import OptionError
-from l2s_cli.options import Option, declared_in
+from l2s_cli.options import declared_in
 from l2s_cli.runtime import catalogue
-from l2s_cli.runtime.find_task import find_task
+from l2s_cli.runtime.find_task import task_options
 from l2s_cli.runtime.model import Contents
-from l2s_cli.runtime.options import OWN_TASK
 
 # Options of the run, which the estimator itself acts on, as the command's job does.
 OF_THE_RUN = ("initial_regressor", "dev")
 
 
-def _declared(task: Any) -> list[Option[Any]]:
-    own = find_task(task).options if task not in (None, OWN_TASK) else ()
-    return declared_in([*catalogue.SECTIONS, *own])
-
-
 def for_model(options: Mapping[str, Any], saved: Contents | None) -> dict[str, Any]:
     """The options that are the model's, under their long names and as the command line would give them."""
-    declared = _declared(options.get("search_task") or (saved and saved["stages"][-1]["options"].get("search_task")))
+    own = task_options(options.get("search_task"), saved and saved["stages"][-1]["options"].get("search_task"))
+    declared = declared_in([*catalogue.SECTIONS, *own])
     by_name = {option.name: option for option in declared}
     by_name |= {option.short.lstrip("-"): option for option in declared if option.short}
     found: dict[str, Any] = {}

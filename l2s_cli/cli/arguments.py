@@ -29,13 +29,13 @@ def as_parameter(option: Option[Any]) -> click.Option:
 
 def _task_sections(given: Given) -> Sequence[type[Section]]:
     from l2s_cli.runtime import model_file
-    from l2s_cli.runtime.find_task import find_task
-    from l2s_cli.runtime.options import OWN_TASK
+    from l2s_cli.runtime.find_task import task_options
 
-    named = given.get("search_task")
-    if not isinstance(named, str) and isinstance(given.get("initial_regressor"), str):
-        named = model_file.read(given["initial_regressor"])["stages"][-1]["options"].get("search_task")
-    return find_task(named).options if isinstance(named, str) and named != OWN_TASK else ()
+    if isinstance(named := given.get("search_task"), str):
+        return task_options(named, None)
+    if isinstance(path := given.get("initial_regressor"), str):
+        return task_options(None, model_file.read(path)["stages"][-1]["options"].get("search_task"))
+    return ()
 
 
 def _could_be_a_file(word: str) -> bool:

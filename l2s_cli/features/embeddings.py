@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from l2s_cli.features.block import Block, Example, Line
 from l2s_cli.features.debiasing import unit
+from l2s_cli.features.hash_map import HashMap
 from l2s_cli.features.hashing import MASK, key_of_bytes, mix
 from l2s_cli.features.lexicon import Lexicon
-from l2s_cli.features.numbering import Numbering
 from l2s_cli.native import Byte, Float32, Int32, Struct, Vector, entry, inline, kernel
 
 NAMESPACE = ord("e")
@@ -23,7 +23,7 @@ class Embeddings(Struct):
     """A word is found by the key of its spelling or, failing that, of its lower case."""
 
     lexicon: Lexicon
-    numbering: Numbering
+    numbering: HashMap
     rows: Vector[Int32]  # For each key.
     values: Vector[Float32]
     width: int
@@ -32,7 +32,7 @@ class Embeddings(Struct):
 
     @classmethod
     def of(cls, table: dict[str, Any]) -> "Embeddings":
-        numbering, width = Numbering().set(keys=table["keys"]), table["values"].shape[1]
+        numbering, width = HashMap().set(keys=table["keys"]), table["values"].shape[1]
         if len(table["rows"]) != len(numbering) or not 0 <= table["rows"].min() <= table["rows"].max() < len(
             table["values"]
         ):
@@ -56,7 +56,7 @@ class Embeddings(Struct):
 
 
 @entry
-def _index(numbering: Numbering) -> None:
+def _index(numbering: HashMap) -> None:
     numbering.rebuild()
 
 
@@ -83,7 +83,7 @@ def _components(vectors: NDArray[np.float32], most: int) -> NDArray[np.float16]:
 
 def table_of(words: list[str], vectors: NDArray[np.float32], dimensions: int) -> dict[str, Any]:
     """What a model keeps, and `Embeddings.of` takes."""
-    spellings, embeddings = [word.encode() for word in words], Embeddings(lexicon=Lexicon(), numbering=Numbering())
+    spellings, embeddings = [word.encode() for word in words], Embeddings(lexicon=Lexicon(), numbering=HashMap())
     text, ends = Vector[int](Byte), Vector[int](int)
     text.assign(np.frombuffer(b"".join(spellings), np.uint8))
     ends.assign(np.cumsum([len(spelling) for spelling in spellings]))

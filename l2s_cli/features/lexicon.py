@@ -4,8 +4,8 @@ from typing import Any
 
 from l2s_cli.features import characters
 from l2s_cli.features.characters import ACCENT, DIGIT, HAN, TABLE_SIZE, UPPER, character_at, character_tables
+from l2s_cli.features.hash_map import HashMap
 from l2s_cli.features.hashing import MASK, key_of_bytes, mix
-from l2s_cli.features.numbering import Numbering
 from l2s_cli.native import Byte, Struct, UInt32, Vector, inline, kernel
 
 LONGEST_AFFIX = 8
@@ -31,13 +31,13 @@ class Lexicon(Struct):
 
     lower_cases: Vector[UInt32]
     kinds: Vector[UInt32]
-    numbering: Numbering
+    numbering: HashMap
     traits: Vector[UInt32]
     letters: Vector[int]  # Scratch: a word in lower case.
 
     def __init__(self) -> None:
         lower_cases, kinds = character_tables()
-        super().__init__(lower_cases=lower_cases, kinds=kinds, numbering=Numbering())
+        super().__init__(lower_cases=lower_cases, kinds=kinds, numbering=HashMap())
 
     @inline
     def look_up(self, text: Vector[Byte], start: int, stop: int) -> int:

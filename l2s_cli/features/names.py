@@ -1,7 +1,7 @@
 """The names behind feature hashes, gathered only when someone is to read them."""
 
+from l2s_cli.features.hash_map import HashMap
 from l2s_cli.features.hashing import MASK
-from l2s_cli.features.numbering import Numbering
 from l2s_cli.native import Byte, Struct, Vector, inline, kernel
 
 
@@ -17,12 +17,12 @@ class Names(Struct):
     """Whatever makes a feature asks `begins`, and if so spells the name. A hash keeps the first name that it gets."""
 
     wanted: bool
-    hashes: Numbering
+    hashes: HashMap
     names: Vector[Name]
     spelling: Vector[Byte]
 
     def __init__(self, wanted: bool = False) -> None:
-        super().__init__(wanted=wanted, hashes=Numbering())
+        super().__init__(wanted=wanted, hashes=HashMap())
 
     @kernel
     def begins(self, index: int) -> bool:

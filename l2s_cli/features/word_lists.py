@@ -1,8 +1,8 @@
 """Lists of words and phrases, such as a gazetteer, matched without regard to case."""
 
+from l2s_cli.features.hash_map import HashMap
 from l2s_cli.features.hashing import key_of_bytes, mix
 from l2s_cli.features.lexicon import Lexicon
-from l2s_cli.features.numbering import Numbering
 from l2s_cli.native import Byte, Struct, Vector, entry, inline, kernel
 from l2s_cli.native.primitives import find
 
@@ -13,11 +13,11 @@ _TAB, _NEWLINE, _SPACE = b"\t\n "
 class WordLists(Struct):
     """A trie: a phrase's key mixes its list's number with its words, and each of its beginnings has a key too."""
 
-    phrases: Numbering
+    phrases: HashMap
     classes: Vector[int]  # By a phrase's number less 1; NOT_LISTED for a mere beginning.
 
     def __init__(self) -> None:
-        super().__init__(phrases=Numbering())
+        super().__init__(phrases=HashMap())
 
     @kernel
     def longest(self, number: int, lexicon: Lexicon, words: Vector[int], first: int) -> tuple[int, int]:

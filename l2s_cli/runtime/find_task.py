@@ -13,15 +13,15 @@ from typing import TYPE_CHECKING, Any
 
 import l2s_cli.tasks
 from l2s_cli.errors import OptionError, TaskError
-from l2s_cli.options import declared_in
+from l2s_cli.options import Section, declared_in
 from l2s_cli.runtime.catalogue import SECTIONS
+from l2s_cli.runtime.options import OWN_TASK
 from l2s_cli.search.failures import task_error
 from l2s_cli.search.task import Task
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
-OWN_TASK = "<the user's own>"  # Stands in a model for a task that must be given again.
 _FILE_MODULE = "l2s_task"
 Namespace = dict[str, Any]
 
@@ -117,6 +117,12 @@ def saved_name(named: object) -> str:
     """What a model calls the task that --search_task named. It keeps only a built-in or an installed task's name."""
     is_registered = isinstance(named, str) and re.fullmatch(r"[^:/\\]+(?<!\.py)", named)
     return str(named) if is_registered else OWN_TASK
+
+
+def task_options(given: str | type[Task] | None, saved: object) -> tuple[type[Section], ...]:
+    """The options of the task that was given, or else of the one that a model saved, if there is either."""
+    named = given or saved_name(saved)
+    return () if named == OWN_TASK else find_task(named).options
 
 
 def task_of_model(given: str | type[Task] | None, saved: object) -> type[Task]:

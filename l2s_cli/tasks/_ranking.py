@@ -3,12 +3,7 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from l2s_cli.features.batch import Batch, Visit
-from l2s_cli.search.task import Task
-
-
-def outputs_of(batch: Batch, visit: Visit) -> list[int]:
-    return list(batch.outputs.array()[visit.first_output : visit.stop_output].tolist())
+from l2s_cli.sdk import Task
 
 
 class RankingTask(Task):

@@ -1,17 +1,17 @@
 import random
 
+from l2s_cli.features.hash_map import HashMap
 from l2s_cli.features.hashing import key, key_of_bytes
-from l2s_cli.features.numbering import Numbering
 from l2s_cli.native import Byte, Vector, entry
 
 
 @entry
-def number(table: Numbering, value: int) -> int:
+def number(table: HashMap, value: int) -> int:
     return table.find(value) or table.add(value)
 
 
 @entry
-def clear(table: Numbering) -> None:
+def clear(table: HashMap) -> None:
     table.clear()
 
 
@@ -21,7 +21,7 @@ def hash_of(text: Vector[Byte]) -> int:
 
 
 def test_it_numbers_keys_as_a_dictionary_would():
-    draw, table = random.Random(0), Numbering()
+    draw, table = random.Random(0), HashMap()
     for size in (3000, 5, 200):
         expected = {}
         for _ in range(size):  # Many keys share their low 32 bits, which is all that a slot holds.
