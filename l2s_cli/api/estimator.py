@@ -113,7 +113,7 @@ class Estimator:
 
     @staticmethod
     def _labelled(contents: Contents, session: Session) -> Contents:
-        originals = session.spellings.state(session.learner.format.labels)
+        originals = session.spellings.state(session.model.format.labels)
         *earlier, last = contents["stages"]
         return {"stages": [*earlier, last | {"notes": last["notes"] | {_LABELS: originals}}]} if originals else contents
 

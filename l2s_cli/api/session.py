@@ -36,12 +36,12 @@ class Session:
     ) -> None:
         self.model = Model(options, saved, paths)
         self.learner, self.spellings = self.model.learner, spellings
-        self.writer = Writer(self.learner.format, spellings)
+        self.writer = Writer(self.model.format, spellings)
         self.encoding: str | None = None
         self.lock = threading.RLock()  # Kernels run without the GIL, on scratch space that the learner owns.
 
     def name_classes(self, classes: Iterable[Any]) -> None:
-        labels = self.learner.format.labels
+        labels = self.model.format.labels
         if labels.collecting:
             for label in classes:
                 labels.add(self.spellings.name(label, self.writer.kind or 0))
@@ -71,7 +71,7 @@ class Session:
 
     def batch_of(self, text: str, learns: bool) -> Batch:
         """One example, ready to run, in a batch of its own."""
-        blocks = list(Dataset(self.learner.format, [Source(NAME, content=encoded(text))], False))
+        blocks = list(Dataset(self.model.format, [Source(NAME, content=encoded(text))], False))
         if (count := sum(len(block.examples) for block in blocks)) != 1:
             raise not_one(count)
         batch = Batch.of(blocks[0])
@@ -82,7 +82,7 @@ class Session:
     @functools.cached_property
     def _responders(self) -> list[Responder]:
         """For predicting and for learning. Only a format of lines can have them."""
-        format = self.learner.format
+        format = self.model.format
         modes = (False, True) if isinstance(format, LineFormat) else ()
         return [Responder(self.model.last, cast(LineFormat, format), learns, NAME) for learns in modes]
 

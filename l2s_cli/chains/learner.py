@@ -1,7 +1,6 @@
 """A chain model as a learner. The task reads, writes and scores; its decoder is not used."""
 
 import copy
-from collections.abc import Sequence
 
 from l2s_cli.chains.chain import Chain, lay_out, predict_all
 from l2s_cli.chains.crf import Crf
@@ -17,6 +16,7 @@ from l2s_cli.formats.format import OnError
 from l2s_cli.options import Options, Settings, declared_in
 from l2s_cli.reductions.learner import State
 from l2s_cli.scorers import Scorer, ScorerChoice, ScorerOptions
+from l2s_cli.search.answers import Marginals, Structures
 from l2s_cli.search.task import Task
 from l2s_cli.search.task_learner import TaskLearner
 
@@ -30,6 +30,7 @@ class ChainLearner(TaskLearner):
         self.tagger, self.model = chain_task(task), model
         self.title = f"--structured {model} with these options"
         self.trainer: Trainer | None = None
+        self.answers = Marginals(task) if model == "crf" else Structures(task)
         self.choice = ScorerChoice(self.settings, _TRAINERS[model].use(self.settings))
         self.settings = self.choice.settings
 
@@ -64,13 +65,10 @@ class ChainLearner(TaskLearner):
         )
         return chain.set(probabilistic=self.model == "crf")
 
-    def labels_of_actions(self) -> Sequence[int] | None:
-        return self.task.labels_of_actions()
-
-    def twin(self) -> "ChainLearner":
-        twin = copy.copy(self)
-        twin.chain, twin.trainer = self._new_chain(), None
-        return twin
+    def for_another_thread(self) -> "ChainLearner":
+        other = copy.copy(self)
+        other.chain, other.trainer = self._new_chain(), None
+        return other
 
     def run(self, batch: Batch, on_error: OnError) -> None:
         lay_out(batch, self.blank.states)

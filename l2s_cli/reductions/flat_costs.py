@@ -6,21 +6,15 @@ from l2s_cli.features.block import UNKNOWN_COST
 from l2s_cli.features.vectors import NO_LINE, FeaturePipeline, gather
 from l2s_cli.formats import vw_labels
 from l2s_cli.formats.labels import Labels
-from l2s_cli.formats.vw_layouts import (
-    values_of,
-    write_candidate_values,
-    write_candidates,
-    write_class_scores,
-    write_classes,
-    write_rankings,
-)
-from l2s_cli.native import Byte, Struct, Vector, entry, kernel
+from l2s_cli.native import Struct, entry, kernel
 from l2s_cli.options import Options, Settings
 from l2s_cli.reductions.cost_sensitive import ALL_PAIRS, CostSensitive, learn
 from l2s_cli.reductions.flat import FlatLearner
+from l2s_cli.reductions.flat_answers import Candidates, CheapestClasses
 from l2s_cli.reductions.line_predictor import LinkOptions
-from l2s_cli.reductions.probabilities import LogLoss, candidate_probabilities
+from l2s_cli.reductions.probabilities import LogLoss
 from l2s_cli.reductions.problems import ANY_COST, Problem, Problems
+from l2s_cli.scorers import LossOptions
 
 
 class Chooser(Struct):
@@ -143,31 +137,21 @@ class ListedCosts(_FlatCosts):
     def __init__(self, settings: Settings, classes: int, method: int) -> None:
         self.method, self.combines = method, method == ALL_PAIRS
         super().__init__(settings, vw_labels.COSTS, Labels.from_options(settings, classes))
+        self.answers = CheapestClasses(self.labels)
 
     def options(self) -> Options:
         return [*super().options(), *self.labels.options()]
-
-    def labels_of_actions(self) -> range:
-        return range(1, self.labels.count + 1)
-
-    def write(self, batch: Batch, out: Vector[Byte]) -> None:
-        write_classes(batch, self.labels, out)
-
-    def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
-        write_class_scores(batch, values_of(batch), self.labels, False, out)
-
-    def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
-        return "known" if visit.labelled else "unknown", self.class_name(visit, int(visit.prediction))
 
 
 class CandidateCosts(_FlatCosts):
     """`--csoaa_ldf` and `--wap_ldf`: label-dependent features."""
 
-    title, has_candidates, combines, has_labels = "label-dependent features", True, True, False
+    title, has_candidates, combines = "label-dependent features", True, True
 
     def __init__(self, settings: Settings, method: int) -> None:
         super().__init__(settings, vw_labels.CANDIDATE, multiline=True)
         self.method, self.shows = method, LinkOptions(settings).one_of("csoaa_rank", "probabilities")
+        self.answers = Candidates(LossOptions(settings).loss_function, self.shows)
         if self.shows == "probabilities":
             self.log_loss = LogLoss()
             if LinkOptions(settings).link == "glf1":
@@ -182,17 +166,3 @@ class CandidateCosts(_FlatCosts):
         super().process(batch)
         if self.log_loss is not None:
             self.log_loss.add_candidates(batch, first)
-
-    def write(self, batch: Batch, out: Vector[Byte]) -> None:
-        if self.shows == "probabilities":
-            write_candidate_values(batch, candidate_probabilities(batch), out)
-        elif self.shows == "csoaa_rank":
-            write_rankings(batch, out)
-        else:
-            write_candidates(batch, False, out)
-
-    def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
-        write_candidates(batch, True, out)
-
-    def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
-        return "known" if visit.labelled else "unknown", str(int(visit.prediction))

@@ -4,11 +4,13 @@ import abc
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from l2s_cli.features.batch import Batch, Visit
+from l2s_cli.errors import OptionError
+from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import Block
-from l2s_cli.formats.format import Format, OnError
-from l2s_cli.native import Byte, Vector
+from l2s_cli.formats.format import OnError
+from l2s_cli.formats.labels import Labels
 from l2s_cli.options import Options, Settings
+from l2s_cli.reductions.answers import Answers
 from l2s_cli.scorers import Scorer, with_states
 
 # A learner's state is JSON values and arrays, in nested dictionaries.
@@ -16,13 +18,13 @@ State = dict[str, Any]
 
 
 class Learner(abc.ABC):
-    """Made from the settings, whose options it reads. Then comes `survey` if it is new and wants one, then `start`."""
+    """Learns from batches and predicts them. If it is new and asks for it, `survey` comes first; then `start`."""
 
     title: str  # What it is called in messages.
-    format: Format
+    labels: Labels
+    answers: Answers  # Reads what `run` leaves in a batch.
     settings: Settings  # Those that it was given, with its own defaults added.
     shuffles = False  # Whether passes after the first may take the examples in another order.
-    has_labels = True  # Whether it chooses among labels, and not numbers or candidates.
     scores_are_costs = False  # Whether its scorers give the best choice the lowest score.
     reads_text = True  # Whether it, or a report on its training, looks at more of the input's text than the tags.
 
@@ -33,9 +35,10 @@ class Learner(abc.ABC):
     @property
     def wants_survey(self) -> bool:
         """Whether it must see the training data once before it can start."""
-        return self.format.labels.collecting
+        return self.labels.collecting
 
     def survey(self, blocks: Iterable[Block]) -> None:
+        """See all the training data, before starting."""
         for _ in blocks:  # Reading collects the labels' names.
             pass
 
@@ -47,11 +50,7 @@ class Learner(abc.ABC):
     def run(self, batch: Batch, on_error: OnError) -> None:
         """Predict each visit and judge the prediction; then learn from it if it says so."""
 
-    def labels_of_actions(self) -> Sequence[int] | None:
-        """The label that each action gives, once started; None unless predictions heed a batch's `offsets`."""
-        return None
-
-    def twin(self) -> "Learner | None":
+    def for_another_thread(self) -> "Learner | None":
         """A learner that can `run` predictions on another thread, reading the same weights; None if none can."""
         return None
 
@@ -70,17 +69,13 @@ class Learner(abc.ABC):
         """A copy of all that has been learned, with the update rule's state if `resumable`."""
         return with_states(self.live_state(), resumable)  # type: ignore[no-any-return]
 
-    @abc.abstractmethod
-    def write(self, batch: Batch, out: Vector[Byte]) -> None:
-        """Append the predictions."""
+    def explore(self, batch: Batch) -> Any:
+        """For a bandit, give each visit an answer to show. Returns what `reinforce` needs to know of them."""
+        raise OptionError("explore needs a search_task, without structured")
 
-    @abc.abstractmethod
-    def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
-        """Append the scores, of a batch that kept them."""
-
-    @abc.abstractmethod
-    def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
-        """The label and the prediction, for the progress table."""
+    def reinforce(self, batch: Batch, trials: Any, losses: Sequence[float]) -> None:
+        """Learn from the loss of each answer that `explore` gave."""
+        raise OptionError("reinforce needs a search_task, without structured")
 
     def summary(self) -> dict[str, str]:
         """More lines for the summary of a run, by name."""

@@ -2,15 +2,16 @@
 
 import math
 
-from l2s_cli.features.batch import Batch, Visit
+from l2s_cli.features.batch import Batch
 from l2s_cli.formats import vw_labels
 from l2s_cli.formats.labels import Labels
-from l2s_cli.formats.vw_layouts import values_of, write_class_scores, write_classes
-from l2s_cli.native import Byte, Vector, entry
+from l2s_cli.native import entry
 from l2s_cli.options import Options, Settings
 from l2s_cli.reductions.flat import FlatLearner
+from l2s_cli.reductions.flat_answers import Classes
 from l2s_cli.reductions.line_predictor import IDENTITY, ImportanceOptions, LinePredictor, LinkOptions
-from l2s_cli.reductions.probabilities import LogLoss, class_probabilities
+from l2s_cli.reductions.probabilities import LogLoss
+from l2s_cli.scorers import LossOptions
 
 
 @entry
@@ -47,6 +48,7 @@ class OneAgainstAll(FlatLearner):
         self.shows = LinkOptions(settings).one_of("scores", "probabilities")
         self.class_weights = ImportanceOptions(settings).classweight
         self.log_loss = LogLoss() if self.shows == "probabilities" else None
+        self.answers = Classes(self.labels, LossOptions(settings).loss_function, LinkOptions(settings).link, self.shows)
 
     def options(self) -> Options:
         outputs = [LinkOptions.link, LinkOptions.scores, LinkOptions.probabilities]
@@ -58,26 +60,9 @@ class OneAgainstAll(FlatLearner):
         if self.log_loss is not None:  # Probabilities have their own link.
             self.predictor.link = IDENTITY
 
-    def labels_of_actions(self) -> range:
-        return range(1, self.labels.count + 1)
-
     def process(self, batch: Batch) -> None:
         batch.keeps_scores |= self.shows is not None
         first = batch.done
         _classify(self.predictor, batch)
         if self.log_loss is not None:
             self.log_loss.add_classes(batch, first)
-
-    def write(self, batch: Batch, out: Vector[Byte]) -> None:
-        if self.shows is None:
-            write_classes(batch, self.labels, out)
-        else:
-            values = class_probabilities(batch) if self.shows == "probabilities" else values_of(batch)
-            write_class_scores(batch, values, self.labels, False, out)
-
-    def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
-        write_class_scores(batch, values_of(batch), self.labels, True, out)
-
-    def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
-        label = self.class_name(visit, int(visit.label)) if visit.labelled else "unknown"
-        return label, self.class_name(visit, int(visit.prediction))

@@ -57,12 +57,12 @@ class LogLoss(Struct):
 
     def __init__(self) -> None:
         super().__init__()
-        self.twins: list[LogLoss] = []
+        self.on_other_threads: list[LogLoss] = []
 
-    def twin(self) -> "LogLoss":
+    def for_another_thread(self) -> "LogLoss":
         """One for another thread, whose examples count here too."""
-        self.twins.append(twin := LogLoss())
-        return twin
+        self.on_other_threads.append(other := LogLoss())
+        return other
 
     def add_classes(self, batch: Batch, first: int) -> None:
         _add(self, batch, first, _CLASSES)
@@ -71,8 +71,8 @@ class LogLoss(Struct):
         _add(self, batch, first, _CANDIDATES)
 
     def average(self) -> float | None:
-        weight = sum(one.weight for one in (self, *self.twins))
-        return sum(one.total for one in (self, *self.twins)) / weight if weight else None
+        weight = sum(one.weight for one in (self, *self.on_other_threads))
+        return sum(one.total for one in (self, *self.on_other_threads)) / weight if weight else None
 
 
 @kernel

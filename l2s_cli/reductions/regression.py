@@ -1,11 +1,11 @@
 """One real-valued prediction an example: regression and binary classification."""
 
-from l2s_cli.features.batch import Batch, Visit
+from l2s_cli.features.batch import Batch
 from l2s_cli.formats import vw_labels
-from l2s_cli.formats.vw_layouts import write_values
-from l2s_cli.native import Byte, Vector, entry
+from l2s_cli.native import entry
 from l2s_cli.options import Options, Settings
 from l2s_cli.reductions.flat import FlatLearner
+from l2s_cli.reductions.flat_answers import Values
 from l2s_cli.reductions.line_predictor import ImportanceOptions, LinePredictor, LinkOptions
 from l2s_cli.scorers import LossOptions
 
@@ -31,29 +31,20 @@ def _regress(predictor: LinePredictor, batch: Batch, binary: bool) -> None:
 
 
 class Regression(FlatLearner):
-    title, has_labels = "regression", False
+    title = "regression"
 
     def __init__(self, settings: Settings) -> None:
         self.binary, self.class_weights = LinkOptions(settings).binary, ImportanceOptions(settings).classweight
-        self.kind = _LABEL_KINDS.get(LossOptions(settings).loss_function, vw_labels.REAL)
-        self.kind = vw_labels.SIGN if self.binary else self.kind
-        super().__init__(settings, self.kind)
+        loss = LossOptions(settings).loss_function
+        super().__init__(settings, vw_labels.SIGN if self.binary else _LABEL_KINDS.get(loss, vw_labels.REAL))
+        self.answers = Values(loss)
 
     def options(self) -> Options:
         return [*super().options(), ImportanceOptions, LinkOptions.link, LinkOptions.binary]
 
     def build(self) -> None:
         self.predictor = LinePredictor(self.settings, self.scorer, self.targets, self.pipeline)
-        self.predictor.weigh(self.class_weights, None, zero_is_negative=self.kind != vw_labels.REAL)
+        self.predictor.weigh(self.class_weights, None, zero_is_negative=self.label_kind != vw_labels.REAL)
 
     def process(self, batch: Batch) -> None:
         _regress(self.predictor, batch, self.binary)
-
-    def write(self, batch: Batch, out: Vector[Byte]) -> None:
-        write_values(batch, False, out)
-
-    def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
-        write_values(batch, True, out)
-
-    def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
-        return f"{visit.label:.4f}" if visit.labelled else "unknown", f"{visit.prediction:.4f}"

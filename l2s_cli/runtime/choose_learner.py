@@ -1,18 +1,24 @@
-"""The options that pick a learner, and the learner that they pick."""
+"""The learner that the options pick, and the format in which it gets its examples."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from l2s_cli.chains.options import ChainOptions
 from l2s_cli.errors import OptionError
+from l2s_cli.formats.format import Format
 from l2s_cli.formats.labels import Labels
+from l2s_cli.formats.vw_text import VwText
 from l2s_cli.options import Settings
 from l2s_cli.reductions.cost_sensitive import ALL_PAIRS, CLASSIFIER, REGRESSION
+from l2s_cli.reductions.flat import FlatLearner
 from l2s_cli.reductions.flat_costs import CandidateCosts, ListedCosts
 from l2s_cli.reductions.learner import Learner
 from l2s_cli.reductions.one_against_all import OneAgainstAll
 from l2s_cli.reductions.regression import Regression
 from l2s_cli.runtime.options import OWN_TASK, LearnerOptions
 from l2s_cli.scorers import asks_for_regression
+
+if TYPE_CHECKING:
+    from l2s_cli.search.task_learner import TaskLearner
 
 
 def _implied_reduction(settings: Settings, options: LearnerOptions) -> dict[str, str]:
@@ -35,7 +41,7 @@ def saved_task(named: Any) -> str:
     return str(named) if named in built_in_names() else OWN_TASK
 
 
-def _search_learner(settings: Settings, options: LearnerOptions, named: Any) -> Learner:
+def _search_learner(settings: Settings, options: LearnerOptions, named: Any) -> "TaskLearner":
     from l2s_cli.runtime.find_task import find_task
     from l2s_cli.search.learner import SearchLearner
 
@@ -59,18 +65,24 @@ def _search_learner(settings: Settings, options: LearnerOptions, named: Any) -> 
     return SearchLearner(settings, task(settings, labels), options.random_seed)
 
 
-def choose_learner(settings: Settings) -> Learner:
+def choose_learner(settings: Settings) -> tuple[Learner, Format]:
     options = LearnerOptions(settings)
     last = ("csoaa_ldf", "wap_ldf") if options.search_task is None else ("search_task",)
     chosen = [name for name in ("oaa", "csoaa", "wap", *last) if getattr(options, name) is not None]
     if len(chosen) > 1:
         raise OptionError(f"--{chosen[0]} and --{chosen[1]} are different learners; give one")
     if options.search_task is not None:
-        return _search_learner(settings, options, options.search_task)
+        learner = _search_learner(settings, options, options.search_task)
+        return learner, learner.task.format
     if "structured" in settings.given:
         raise OptionError("--structured needs --search_task sequence or sequencespan")
     if options.search is not None:
         raise OptionError("--search needs --search_task, such as --search_task sequence")
+    flat = _flat_learner(settings, options)
+    return flat, VwText(settings, flat.label_kind, flat.labels, flat.multiline)
+
+
+def _flat_learner(settings: Settings, options: LearnerOptions) -> FlatLearner:
     if options.oaa is not None:
         return OneAgainstAll(settings, options.oaa)
     if options.csoaa is not None:

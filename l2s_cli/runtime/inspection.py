@@ -23,7 +23,7 @@ def overview(model: Model) -> dict[str, Any]:
     """Of a model that has started for prediction."""
     return {
         "options": {name: value for name, value in model.settings.stored.items() if value not in (None, [], ())},
-        "labels": model.learner.format.labels.names() if model.learner.has_labels else [],
+        "labels": labels.names() if (labels := model.answers.labels) else [],
         "passes": model.last.passes,
         "examples": model.last.examples,
         "curve": model.last.curve,
@@ -33,7 +33,7 @@ def overview(model: Model) -> dict[str, Any]:
 
 def strongest_features(model: Model, names_by_key: NamesByKey, count: int) -> dict[str, dict[str, float]]:
     """For each class, the named features that speak most for it. With one class, those that weigh most either way."""
-    scorers, labels, strongest = model.learner.scorers(), model.learner.format.labels, {}
+    scorers, labels, strongest = model.learner.scorers(), model.format.labels, {}
     sign = -1 if model.learner.scores_are_costs else 1
     for number, scorer in enumerate(scorers):
         names, (keys, classes, values) = names_by_key(scorer.key_mask), scorer.weights()

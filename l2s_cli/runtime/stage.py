@@ -29,35 +29,14 @@ def restoring(saved: object) -> Iterator[None]:
         raise ModelError(f"the model does not hold what its learner saves, so it is damaged ({error!r})") from error
 
 
-def _answers_of(learner: Any) -> Any:
-    from l2s_cli.reductions import flat_answers as flat
-
-    name, options = type(learner).__name__, learner.settings.saved(learner.options())
-    if name == "Regression":
-        return flat.Values(options["loss_function"])
-    if name == "OneAgainstAll":
-        return flat.Classes(learner.format.labels, options["loss_function"], options["link"], learner.shows)
-    if name == "ListedCosts":
-        return flat.CheapestClasses(learner.format.labels)
-    if name == "CandidateCosts":
-        return flat.Candidates(options["loss_function"], learner.shows)
-    from l2s_cli.search import answers
-
-    if name == "ChainLearner":
-        return (answers.Marginals if options["structured"] == "crf" else answers.Structures)(learner.task)
-    best = learner.ranking if options and "search_kbest" in learner.settings.given and learner.kbest > 1 else None
-    return answers.Decisions(learner.task, lambda: learner.classifiers.current[0].sharpness(), best)
-
-
 class Stage:
     """It must `start`, for training or for prediction, before its learner runs."""
 
     def __init__(self, options: Mapping[str, Any], saved: Contents | None = None, files: Iterable[str] = ()) -> None:
         with restoring(saved):
-            self.learner = choose_learner(Settings(options, saved["options"] if saved else None, files))
-            self.settings, self.format = self.learner.settings, self.learner.format
-            self.answers = _answers_of(self.learner)
-            self.options = [LearnerOptions, *self.learner.options()]  # Those that it obeys.
+            self.learner, self.format = choose_learner(Settings(options, saved["options"] if saved else None, files))
+            self.settings, self.answers = self.learner.settings, self.learner.answers
+            self.options = [LearnerOptions, *self.learner.options(), *self.format.options]  # Those that it obeys.
             self.saved_options = self.settings.saved(self.options)
             if task := LearnerOptions(self.settings).search_task:
                 self.saved_options["search_task"] = saved_task(task)
@@ -115,7 +94,7 @@ class Stage:
     @functools.cached_property
     def pool(self) -> WorkerPool[Learner] | None:
         """The learner with copies that predict beside it on other threads; None if there is no use for any."""
-        copies = [self.learner.twin() for _ in range((PassOptions(self.settings).threads or cores()) - 1)]
+        copies = [self.learner.for_another_thread() for _ in range((PassOptions(self.settings).threads or cores()) - 1)]
         return WorkerPool([self.learner, *filter(None, copies)]) if copies and copies[0] else None
 
     def nothing_to_learn(self, saw_examples: bool) -> DataError:

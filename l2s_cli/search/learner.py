@@ -9,13 +9,12 @@ from l2s_cli.errors import DataError, OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.vectors import FeaturePipeline
 from l2s_cli.formats.format import OnError, stop_at
-from l2s_cli.formats.text import append_text
-from l2s_cli.native import Byte, Vector
 from l2s_cli.options import Options, Settings
 from l2s_cli.reductions.learner import State
 from l2s_cli.reductions.problems import Problems
 from l2s_cli.scorers import Scorer
 from l2s_cli.search import ranking
+from l2s_cli.search.answers import Decisions
 from l2s_cli.search.bandit import Bandit, Trials, play
 from l2s_cli.search.beam import Beam, predict_in_beam
 from l2s_cli.search.beam_training import BeamTrainer, train_in_beam
@@ -58,6 +57,7 @@ class SearchLearner(TaskLearner):
         self.engine = self._new_engine(seed)
         self.trainer = self.schedule.trainer(members=0, decisions_learned=0)
         self.passes = 0
+        self.answers = Decisions(task, self._sharpness, self.ranking if self.kbest > 1 else None)
 
     def options(self) -> Options:
         left_out = [SearchOptions.search_feature_inclusion] if self.choice.use.rate is None else []
@@ -104,18 +104,15 @@ class SearchLearner(TaskLearner):
         self._arrange_policy()
         self.decoder = Decoder(self.task, self.engine)
 
-    def labels_of_actions(self) -> Sequence[int] | None:
-        return self.task.labels_of_actions()
-
-    def twin(self) -> "SearchLearner | None":
+    def for_another_thread(self) -> "SearchLearner | None":
         if self.kbest > 1 or not self.decoder.is_compiled or self.task.data is not None:
             return None
-        twin = copy.copy(self)
-        twin.engine = self._new_engine(self.engine.seed)
-        twin.beam = Beam(self.width, ranks=False, sums_scores=self.beam.sums_scores)
-        twin._arrange_policy()
-        twin.decoder = Decoder(self.task, twin.engine)
-        return twin
+        other = copy.copy(self)
+        other.engine = self._new_engine(self.engine.seed)
+        other.beam = Beam(self.width, ranks=False, sums_scores=self.beam.sums_scores)
+        other._arrange_policy()
+        other.decoder = Decoder(self.task, other.engine)
+        return other
 
     def _arrange_policy(self) -> None:
         learners = [
@@ -173,9 +170,8 @@ class SearchLearner(TaskLearner):
         """Under --search_kbest, each visit's best answers, for the batch that ran last."""
         return ranking.ranking(self.beam, batch, self.kbest)
 
-    def confidences(self, batch: Batch) -> list[list[float]]:
-        """Each visit's confidence in each of its decisions, for a batch that kept its scores."""
-        return ranking.confidences(batch, self.classifiers.current[0].sharpness())
+    def _sharpness(self) -> float:
+        return self.classifiers.current[0].sharpness()
 
     def end_pass(self) -> None:
         self.passes += 1
@@ -196,16 +192,6 @@ class SearchLearner(TaskLearner):
             "bandit": {name: getattr(self.bandit, name) for name in ("trials", "usual_loss", "spread")},
             "sums_scores": self.beam.sums_scores,
         }
-
-    def write(self, batch: Batch, out: Vector[Byte]) -> None:
-        if self.kbest > 1:
-            ranking.write_ranking(batch, self.ranking(batch), self.task.write, out)
-        else:
-            self.task.write(batch, out)
-
-    def write_confidences(self, batch: Batch, out: Vector[Byte]) -> None:
-        lines = (" ".join(f"{share:.4f}" for share in shares) + "\n" for shares in self.confidences(batch))
-        append_text(out, "".join(lines))
 
     def mixing(self) -> tuple[int, float]:
         return len(self.classifiers.members), 1 - self.trainer.rolling_in.reference

@@ -15,7 +15,7 @@ def save(path, words, values):
 def features(text, **options):
     """Each line's features from templates, and from vectors."""
     model = Model({"search_task": "sequence", "format": "conll"} | options)
-    for block in model.learner.format.read(source(text), lambda error: None):
+    for block in model.format.read(source(text), lambda error: None):
         for line in block.lines.array():
             parts = {}, {}
             for namespace, first, stop in block.spans.array()[line["first_span"] : line["stop_span"]].tolist():

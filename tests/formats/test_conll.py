@@ -82,7 +82,7 @@ def test_columns_after_the_label_are_not_features():
 
 
 def test_a_missing_label_is_no_class():
-    assert tagger("a X\nb _\nc Y\n").learner.format.labels.names() == ["X", "Y"]
+    assert tagger("a X\nb _\nc Y\n").format.labels.names() == ["X", "Y"]
 
 
 @pytest.mark.parametrize(

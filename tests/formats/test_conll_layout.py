@@ -66,7 +66,7 @@ def test_a_numbering_that_training_lacked_is_passed_over(model, scores, row):
 def test_numbers_that_are_the_words_stay_words():
     for text in ("1 ODD\n2 EVEN\n3 ODD\n\n" * 4, "2 n EVEN\n1 m ODD\n4 n EVEN\n\n1 n ODD\n3 m ODD\n\n" * 4):
         assert predict(tagger(text), text) == re.sub(r"( \S+)\n", r"\1\1\n", text)
-        assert tagger(text).learner.format.used_columns()["the words"] == 0
+        assert tagger(text).format.used_columns()["the words"] == 0
 
 
 @pytest.mark.parametrize("options", [{"word_column": 3}, {"word_column": 2, "label_column": "2"}])
@@ -151,7 +151,7 @@ def test_each_part_of_a_joint_label_goes_to_its_column():
     text = "lollies\tice lolly\tNOUN\nmelt\tmelt\tMAIN VERB\nnow\tnow\tADV\n\n" * 3
     joint = tagger(text, label_column="2,3")
     assert predict(joint, re.sub(r"\t.*", "", text)) == text
-    assert "now ADV" in joint.learner.format.labels.names()
+    assert "now ADV" in joint.format.labels.names()
 
 
 ACCENTED = "Dvořák pé NÉV\nírt é IGE\n한글 क़ NÉV\n# é MÁS\n\n" * 3
@@ -164,12 +164,12 @@ def test_accents_give_the_same_scores_however_written_and_come_back_as_written(t
         return unicodedata.normalize(form, text)
 
     one = tagger(spelled(trained) + spelled(given))
-    assert one.learner.format.labels.names() == spelled(trained, "NÉV IGE MÁS").split()
+    assert one.format.labels.names() == spelled(trained, "NÉV IGE MÁS").split()
     assert predict(one, spelled(given), raw=True) == spelled(trained, predict(tagger(ACCENTED * 2), ACCENTED, raw=True))
     answered = predict(one, spelled(given, "# text = é é é\n" + ACCENTED))
     assert re.sub(r"(?m)^(\S+ \S+ \S+) \S+$", r"\1", answered) == spelled(given, "# text = é é é\n" + ACCENTED)
 
 
 def test_names_of_classes_in_vw_text_are_one_however_their_accents_are_written():
-    labels = train("thé | a\nthe\u0301 | a\neau | b\n", oaa=0).learner.format.labels
+    labels = train("thé | a\nthe\u0301 | a\neau | b\n", oaa=0).format.labels
     assert labels.names() == ["thé", "eau"]

@@ -11,7 +11,7 @@ from l2s_cli.runtime.model import Model
 from l2s_cli.runtime.passes import Passes
 from l2s_cli.runtime.runner import Runner
 from scripts.kinds import KINDS
-from scripts.save_models import FOLDER
+from tests.conftest import ROOT
 from tests.support import DATA, predict, run, source, train
 
 TAGGING, TOPICS, SENTIMENT = ((DATA / f"{name}.train.vw").read_text() for name in ("tagging", "topics", "sentiment"))
@@ -44,7 +44,7 @@ def test_chunk_size_and_spilling_to_disk_change_nothing(text, options, monkeypat
     whole = train(text, passes=3, **options)
     monkeypatch.setattr(sources, "PIECE", 200)
     model = Model({"holdout_off": True, "passes": 3} | options)
-    data = Dataset(model.learner.format, [source(text)], rereads=True, budget=3 * len(text) + 10_000)
+    data = Dataset(model.format, [source(text)], rereads=True, budget=3 * len(text) + 10_000)
     train_on(model, data, 3)
     assert data.store.held
     assert data.store.spilled
@@ -59,7 +59,7 @@ def test_a_store_that_drops_the_text_keeps_tags_and_values(budget, monkeypatch):
 
     def predictions(keeps_text):
         model, out = Model({"holdout_off": True, "passes": 2}), Vector(Byte)
-        data = Dataset(model.learner.format, [source(text)], True, budget=budget, keeps_text=keeps_text)
+        data = Dataset(model.format, [source(text)], True, budget=budget, keeps_text=keeps_text)
         train_on(model, data, 2, lambda batch: model.answers.write(batch, out))
         return out.tobytes().decode(), b"".join(block.text.tobytes() for block in data)
 
@@ -98,9 +98,9 @@ def test_every_kind_of_model_predicts_on_threads_as_on_one(name, monkeypatch):
     monkeypatch.setattr(runner, "_WORTH_SHARING", 1)
     kind, results = KINDS[name], []
     for threads in (1, 3):
-        model = Model.load(str(FOLDER / name / "saved.model"), {"threads": threads})
+        model = Model.load(str(ROOT / "tests/saved_models/format-1" / name / "saved.model"), {"threads": threads})
         results.append((kind.run(model, kind.text(), training=False), model.learner.summary()))
-    assert model.learner.twin() is not None
+    assert model.learner.for_another_thread() is not None
     assert results[0] == results[1]
 
 

@@ -15,7 +15,7 @@ from tests.support import predict, source, train
 def started(task, text, saved=None, **options):
     model = Model({"search_task": task} | options, saved)
     model.start(training=True)
-    return model, next(model.learner.format.read(source(text)))
+    return model, next(model.format.read(source(text)))
 
 
 def shown(batch):

@@ -32,7 +32,7 @@ class Steered(Knotted):
 def started(model, text, **options):
     copy = Model({"search_task": tagger} | options, model.contents())
     copy.start(training=False)
-    return copy.learner, Batch.of(next(copy.learner.format.read(source(text))))
+    return copy.learner, Batch.of(next(copy.format.read(source(text))))
 
 
 def path_score(model, text, tags, normalised):
@@ -108,7 +108,7 @@ def test_confidences_multiply_to_the_chance_of_the_answer():
     batch.keeps_scores = True
     learner.run(batch, None)
     expected = [math.exp(answers[0].score) for answers in learner.ranking(batch)]
-    assert [math.prod(shares) for shares in learner.confidences(batch)] == pytest.approx(expected, rel=1e-4)
+    assert [math.prod(shares) for shares in learner.answers.confidences(batch)] == pytest.approx(expected, rel=1e-4)
 
 
 def test_the_command_writes_confidences(l2s, tmp_path):

@@ -30,7 +30,7 @@ def completion(model, text, prefix):
     copy = Model({"search_task": Knotted}, model.contents())
     copy.start(training=False)
     copy.learner.task.data.set(actions=prefix)
-    batch = Batch.of(next(copy.learner.format.read(source(text))))
+    batch = Batch.of(next(copy.format.read(source(text))))
     copy.learner.run(batch, None)
     return batch.outputs.array().tolist()
 

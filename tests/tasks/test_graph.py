@@ -17,7 +17,7 @@ def trained(text=TRAIN, **options):
 
 def scores(model, text=TEST):
     copy = model.for_prediction()
-    return evaluate(copy, Dataset(copy.learner.format, [source(text)], False)).results()
+    return evaluate(copy, Dataset(copy.format, [source(text)], False)).results()
 
 
 @pytest.mark.parametrize("options", [{}, {"search_graph_separate_learners": True}, {"search_beam": 3}], ids=str)

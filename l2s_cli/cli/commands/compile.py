@@ -23,7 +23,7 @@ def _start(task: str | None, path: str | None) -> None:
         Model.load(path, given).start(training=False)
         return
     model = Model(given)
-    if model.learner.format.labels.collecting:
+    if model.format.labels.collecting:
         model = Model(given | {"search": _STAND_IN_LABELS})
     model.start(training=True)
 

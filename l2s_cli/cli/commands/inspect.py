@@ -73,9 +73,9 @@ def command(path: str, data: tuple[str, ...], top: int | None, as_json: bool, **
     model.start(training=False)
     facts = overview(model)
     if data:
-        if not isinstance(model.learner.format, VwText):
+        if not isinstance(model.format, VwText):
             raise OptionError("only the features of VW text have names; leave out the data")
-        names = FeatureNames(model.learner.format)
+        names = FeatureNames(model.format)
         for block in Dataset(model.format, [open_source(one, given["encoding"]) for one in data], rereads=False):
             names.learn(block)
         facts["strongest"] = strongest_features(model, names.by_key, top or _TOP)

@@ -29,7 +29,7 @@ def model():
 
 def scores(model, text):
     copy = model.for_prediction()
-    return evaluate(copy, Dataset(copy.learner.format, [source(text)], False)).results()
+    return evaluate(copy, Dataset(copy.format, [source(text)], False)).results()
 
 
 def passages(text):
