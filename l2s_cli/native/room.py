@@ -15,8 +15,12 @@ def room() -> int:
 
 
 def affordable(held: int, needed: int, liked: int, item_bytes: int) -> int:
-    """The capacity for a vector to move to. While it moves, the items that it has `held` are in memory twice."""
+    """The capacity for a vector to move to. While it moves, the items that it has `held` are in memory twice.
+
+    It stops growing while there is still room to save it, which for a table of weights takes a third more than a copy.
+    """
     most = room() // item_bytes
-    if held + needed > most:
+    savable = most * 2 // 5
+    if held + needed > most or held >= savable:
         raise MemoryError
-    return min(liked, max(needed + needed // 2, most // _SPARE), most - held)
+    return min(liked, max(needed + needed // 2, most // _SPARE), most - held, max(needed, savable))

@@ -72,3 +72,12 @@ def test_a_vector_stops_growing_before_memory_is_full(monkeypatch):
     assert vector.array()[:3].tolist() == [0, 1, 2]
     with pytest.raises(MemoryError):
         vector.resize(vector.capacity + 1)
+
+
+def test_a_growing_vector_leaves_room_to_save_it(monkeypatch):
+    monkeypatch.setattr("l2s_cli.native.room.room", lambda: 400 << 20)
+    vector = Vector(Byte)
+    with pytest.raises(MemoryError):  # noqa: PT012
+        while True:
+            vector.resize(len(vector) + (8 << 20))
+    assert 150 << 20 < len(vector) < (400 << 20) / (1 + 4 / 3)
