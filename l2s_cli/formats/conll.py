@@ -326,3 +326,4 @@ class Conll(RowFormat):
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         write_conll(self.reader, batch, out)
+        self.write_closing(batch, out)

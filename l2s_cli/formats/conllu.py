@@ -376,3 +376,4 @@ class Conllu(RowFormat):
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         write_conllu(self.layout, batch, out)
+        self.write_closing(batch, out)

@@ -1,9 +1,10 @@
 """Rows of columns, with an empty line after each sentence: what the CoNLL formats have in common."""
 
+import re
 from typing import Any
 
 from l2s_cli.errors import TaskError
-from l2s_cli.features.batch import Visit
+from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.block import Block, Line
 from l2s_cli.features.characters import INVALID, character_at
 from l2s_cli.features.digits import is_digit
@@ -12,11 +13,13 @@ from l2s_cli.formats.cursor import NEWLINE, SPACE, TAB, BadLine, Cursor, skip_bl
 from l2s_cli.formats.format import LineFormat
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.printing import put_text
+from l2s_cli.formats.text import append_text
 from l2s_cli.native import Byte, Struct, Vector, inline, kernel
 from l2s_cli.native.primitives import find, word_at
 
 UNDERSCORE, HASH = b"_#"
 _NO_BREAK_SPACE = (0xC2, 0xA0)
+ONLY_COMMENTS = re.compile(rb"\s*+(?:#.*+\s*+)++")
 _HIGH_BITS = ~0x7F7F7F7F7F7F7F7F
 
 
@@ -187,6 +190,14 @@ class RowFormat(LineFormat):
     def prepare(self, cursor: Cursor, block: Block) -> None:
         if self.composes:
             compose(block)
+
+    def write_closing(self, batch: Batch, out: Vector[Byte]) -> None:
+        """Append the comments that follow a file's last sentence. They come as a batch with no example."""
+        if not len(batch.visits) and batch.blocks:
+            text = batch.blocks[0].original.tobytes() or batch.blocks[0].text.tobytes()
+            if ONLY_COMMENTS.fullmatch(text):
+                lines = (line.rstrip() for line in text.decode().split("\n"))
+                append_text(out, "".join(f"{line}\n" for line in lines if line))
 
     def _last_boundary(self, text: bytearray, start: int) -> int:
         """Lines that hold no word stay with the sentence after them, which writes them out."""

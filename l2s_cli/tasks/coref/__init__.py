@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from l2s_cli.sdk import Format, Labels, Metric, Option, Saved, Section, Sentence, Settings
+from l2s_cli.sdk import Batch, Byte, Labels, Metric, Option, Saved, Section, Sentence, Settings, Vector
 from l2s_cli.tasks._documents import DocumentTask
 from l2s_cli.tasks.coref.annotation import Annotation, gold_spans, numbered
 from l2s_cli.tasks.coref.decoder import ALL_LINKS, LATENT, PAIRWISE, PROBABILISTIC, Linker, link_mentions
@@ -37,6 +37,7 @@ class coref(DocumentTask):
     decoder = staticmethod(link_mentions)
     exact_costs = True
     options = (CorefOptions,)
+    format: Annotation
 
     @classmethod
     def defaults_for(cls, settings: Settings) -> dict[str, Any]:
@@ -54,7 +55,7 @@ class coref(DocumentTask):
         model, constrained = _MODELS[options.coref_model], not options.coref_no_constraints
         return Linker(model=model, gamma=options.coref_gamma, constrained=constrained, mentions=Mentions())
 
-    def reader(self) -> Format:
+    def reader(self) -> Annotation:
         return Annotation(self.labels)
 
     def metric(self) -> Metric:
@@ -64,6 +65,10 @@ class coref(DocumentTask):
 
     def answer_text(self, sentence: Sentence, outputs: list[int]) -> str:
         return self.writer.text(sentence.document(), outputs)
+
+    def write(self, batch: Batch, out: Vector[Byte]) -> None:
+        super().write(batch, out)
+        self.format.write_closing(batch, out)
 
     def preview(self, sentence: Sentence, outputs: list[int]) -> tuple[str, str]:
         return " ".join(map(str, numbered(gold_spans(sentence.document())))), " ".join(map(str, outputs))

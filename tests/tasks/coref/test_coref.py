@@ -1,5 +1,6 @@
 import json
 import re
+import sys
 
 import pytest
 
@@ -82,6 +83,18 @@ def test_conllu_keeps_all_but_what_described_the_old_entities(model):
     gold = conllu(f"{first} saw Ann:Bridge=5<9|Entity=(9-person-1 Lee:Entity=9)")
     expected = conllu("Ann:Entity=(1-person-2 Lee:Entity=1)|SpaceAfter=No saw Ann:Entity=(1-person-1 Lee:Entity=1)")
     assert predict(model, gold) == expected
+
+
+@pytest.mark.parametrize("document", [columns("Zoe\u0308:(1) left"), conllu("Zoe\u0308:Entity=(1)|Gloss=e\u0301 left")])
+def test_decomposed_accents_and_a_closing_comment_come_back(model, document):
+    assert predict(model, f"{document}# the end\n") == f"{document}# the end\n"
+
+
+def test_only_scoring_needs_scipy(model, monkeypatch):
+    monkeypatch.setitem(sys.modules, "scipy", None)
+    assert spans(predict(train(TRAIN, search_task="coref"), TEST))
+    with pytest.raises(OptionError, match=re.escape("pip install 'l2s-cli[coref]'")):
+        model.answers.metric()
 
 
 def test_named_entities_stay_unique_in_the_file(model):

@@ -57,12 +57,54 @@ def bare_parser(system):
 
 
 @pytest.mark.parametrize("system", [arc_hybrid, arc_eager])
-@pytest.mark.parametrize("size", [1, 2, 3, 4, 5])
-def test_a_move_costs_the_arcs_that_the_best_ending_loses(system, size):
+@pytest.mark.parametrize("size", [1, 2, 3, 4])
+def test_the_oracle_passes_the_public_check(system, size):
     row = "{}\tw\t_\t_\t_\t_\t{}\t_\t_\t_\n".format
     projective = list(filter(is_projective, trees(size)))
     text = "\n".join("".join(row(*pair) for pair in enumerate(heads, 1)) for heads in projective)
     assert check_oracle(bare_parser(system), text) >= 2 * size * len(projective)
+
+
+def explore(system, size):
+    """Every state that can be reached, each with the sets of arcs that each of its moves can lead to."""
+    found = []
+
+    def after(moves):
+        parse = state.Parse(size, state.Position(front=1), [state.Node(stacked=not at) for at in range(size + 2)])
+        arcs = set()
+        for move in moves:
+            (head, word), pushes = system.effect(parse, move)
+            if word:
+                state.attach(parse, head, word, 1)
+            if word and (move != state.REDUCE or head == state.ROOT):
+                arcs.add((head, word))
+            (state.push if pushes else state.pop)(parse)
+        return parse, frozenset(arcs)
+
+    def endings(moves):
+        parse, arcs = after(moves)
+        if len(moves) == 2 * size:
+            assert is_tree([node.head for node in parse.nodes[1:-1]])
+            return {arcs}
+        by_move = {move: endings([*moves, move]) for move in state.MOVES if system.is_legal(parse, move)}
+        found.append((parse, by_move))
+        return set().union(*by_move.values())
+
+    endings([])
+    return found
+
+
+@pytest.mark.parametrize("system", [arc_hybrid, arc_eager])
+def test_a_move_costs_the_arcs_that_the_best_ending_loses(system):
+    """At five words the public check is slow, since it explores the states anew for each tree."""
+    states = explore(system, 5)
+    for heads in filter(is_projective, trees(5)):
+        arcs, gold = {(head, word) for word, head in enumerate(heads, 1)}, prepared(heads)
+        assert any(arcs in reached for reached in states[-1][1].values())
+        for parse, by_move in states:
+            best = {move: max(len(arcs & ending) for ending in reached) for move, reached in by_move.items()}
+            costs = {move: system.cost(parse, gold, move) for move in by_move}
+            assert costs == {move: max(best.values()) - kept for move, kept in best.items()}, heads
 
 
 def test_lifting_gives_a_projective_tree_and_moves_only_crossing_arcs_upwards():
