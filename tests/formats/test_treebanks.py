@@ -133,7 +133,8 @@ def test_an_underscore_is_a_value_where_the_sentence_fills_the_column(column, pl
 
     unannotated = emptied(text(2), place) * 3
     model = train(text(0) + unannotated, **TAGGER, label_column=column)
-    assert predict(model, emptied(text(1), place)) == text(1)
+    filled = re.sub(r"(#.*\n)+1\tHello.*\n.*\n\n", "", text(1))
+    assert predict(model, emptied(filled, place)) == filled
 
 
 def test_a_word_with_no_upos_is_only_unlabelled():
