@@ -9,6 +9,7 @@ from l2s_cli.native import Byte, Vector, inline
 
 INVALID = -1
 TABLE_SIZE = 0x20000  # Later characters are Han, or no letters at all.
+SMALL_TABLE_SIZE = 0x2200  # Most alphabets and their punctuation. The whole table takes milliseconds to make.
 UPPER, LOWER, DIGIT = b"Xxd"
 ACCENT = 0
 HAN = 0x4E00
@@ -41,13 +42,13 @@ def character_at(text: Vector[Byte], at: int, stop: int) -> tuple[int, int]:
 
 
 @functools.cache
-def character_tables() -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
-    """For each code point, its lower case and its kind.
+def character_tables(size: int) -> tuple[NDArray[np.uint32], NDArray[np.uint32]]:
+    """For each code point below `size`, its lower case and its kind.
 
     The kind is UPPER, LOWER, DIGIT or ACCENT; an ASCII sign is its own; any other character has that of its
     block of 128, which stands for its script.
     """
-    points = np.arange(TABLE_SIZE, dtype=np.uint32)
+    points = np.arange(size, dtype=np.uint32)
     letters = points.copy()
     letters[0xD800:0xE000] = 0  # Surrogates cannot be decoded.
     letters[ord("İ")], letters[[ord("Σ"), ord("ς")]] = ord("I"), ord("σ")  # So that each maps to one, in any context.

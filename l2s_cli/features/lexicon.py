@@ -3,10 +3,20 @@
 from typing import Any
 
 from l2s_cli.features import characters
-from l2s_cli.features.characters import ACCENT, DIGIT, HAN, TABLE_SIZE, UPPER, character_at, character_tables
+from l2s_cli.features.characters import (
+    ACCENT,
+    DIGIT,
+    HAN,
+    SMALL_TABLE_SIZE,
+    TABLE_SIZE,
+    UPPER,
+    character_at,
+    character_tables,
+)
 from l2s_cli.features.hash_map import HashMap
 from l2s_cli.features.hashing import MASK, key_of_bytes, mix
 from l2s_cli.native import Byte, Struct, UInt32, Vector, inline, kernel
+from l2s_cli.native.callback import Callback
 
 LONGEST_AFFIX = 8
 _MOST_WORDS = 1 << 20
@@ -23,6 +33,11 @@ PREFIX = 5  # Plus a length from 1.
 SUFFIX = PREFIX + LONGEST_AFFIX  # Likewise.
 TRAITS = SUFFIX + LONGEST_AFFIX + 1
 
+# By their names in templates. A token has the same.
+TRAIT_NAMES = {"word": WORD, "lower": LOWER, "shape": SHAPE, "pattern": PATTERN, "case": CASE, "length": LENGTH}
+TRAIT_NAMES |= {f"prefix{length}": PREFIX + length for length in range(1, LONGEST_AFFIX + 1)}
+TRAIT_NAMES |= {f"suffix{length}": SUFFIX + length for length in range(1, LONGEST_AFFIX + 1)}
+
 UNCASED, SMALL, CAPITALISED, CAPITALS, NUMERIC = range(5)
 
 
@@ -31,13 +46,19 @@ class Lexicon(Struct):
 
     lower_cases: Vector[UInt32]
     kinds: Vector[UInt32]
+    enlarge_tables: Callback
     numbering: HashMap
     traits: Vector[UInt32]
     letters: Vector[int]  # Scratch: a word in lower case.
 
     def __init__(self) -> None:
-        lower_cases, kinds = character_tables()
-        super().__init__(lower_cases=lower_cases, kinds=kinds, numbering=HashMap())
+        super().__init__(numbering=HashMap(), enlarge_tables=Callback(lambda: self._load_tables(TABLE_SIZE)))
+        self._load_tables(SMALL_TABLE_SIZE)
+
+    def _load_tables(self, size: int) -> None:
+        lower_cases, kinds = character_tables(size)
+        self.lower_cases.borrow(lower_cases)
+        self.kinds.borrow(kinds)
 
     @inline
     def look_up(self, text: Vector[Byte], start: int, stop: int) -> int:
@@ -101,6 +122,8 @@ class Lexicon(Struct):
         while at < stop:
             point, at = character_at(text, at, stop)
             known = 0 <= point < TABLE_SIZE
+            if known and point >= len(self.kinds):
+                self.enlarge_tables.call()
             self.letters.push(self.lower_cases[point] if known else point)
             kind = self.kinds[point] if known else HAN
             if kind != ACCENT:

@@ -12,12 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from l2s_cli.errors import DataError, OptionError
-from l2s_cli.features import lexicon
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import Block
 from l2s_cli.features.embeddings import Embeddings, embed, table_of
 from l2s_cli.features.extractor import COLUMN, FIRST, HERE, LAST, LIST, TRAIT, Extractor, extract
 from l2s_cli.features.hashing import key
+from l2s_cli.features.lexicon import LONGEST_AFFIX, TRAIT_NAMES, Lexicon
+from l2s_cli.features.template_language import parse_template
 from l2s_cli.features.word_lists import WordLists, add_list
 from l2s_cli.formats import template_sets
 from l2s_cli.formats.accents import composed
@@ -32,20 +33,15 @@ from l2s_cli.formats.vector_file import read_vectors
 from l2s_cli.native import Byte, Vector
 from l2s_cli.options import Options, Settings
 
-FARTHEST = 100
 _LINES_A_WORD = 5  # Ample room for empty lines and comments.
 _LABEL = "label+"
-_PART = re.compile(r"(\w+)(?:@(?=.)(first|last)?([-+]?[0-9]{1,9})?(?:\.\.([-+]?[0-9]{1,9}))?)?")
 _CRFPP_MACRO = re.compile(r"%x\[\s*([-+]?\d{1,9}),\s*(\d{1,9})\]")
-_ANCHORS = {None: HERE, "first": FIRST, "last": LAST}
-_AFFIXES = range(1, lexicon.LONGEST_AFFIX + 1)
-_TRAITS = {name.lower(): getattr(lexicon, name) for name in ("WORD", "LOWER", "SHAPE", "PATTERN", "CASE", "LENGTH")}
-_TRAIT_NAMES = ", ".join([*_TRAITS, *(f"{affix}1 to {affix}{_AFFIXES[-1]}" for affix in ("prefix", "suffix"))])
-_TRAITS |= {f"prefix{length}": lexicon.PREFIX + length for length in _AFFIXES}
-_TRAITS |= {f"suffix{length}": lexicon.SUFFIX + length for length in _AFFIXES}
+_ANCHORS: dict[tuple[str, ...], int] = {(): HERE, ("first",): FIRST, ("last",): LAST}
 
 
 class _Part(NamedTuple):
+    """A part as it is hashed into its template's name."""
+
     attribute: str
     anchor: int
     lowest: int  # It gives a feature for each offset from this to the next, and they are not told apart.
@@ -54,25 +50,22 @@ class _Part(NamedTuple):
 
 def _parts(template: str, known: Mapping[str, Any]) -> list[_Part]:
     parts = []
-    for written in re.split(r"\+(?![0-9])", template.removeprefix(_LABEL)):
-        if not (found := _PART.fullmatch(written)):
-            raise OptionError(f"'{template}' is not a template; write parts like shape@-1, with + between them")
-        name, anchor, lowest, highest = found.groups()
-        part = _Part(name, _ANCHORS[anchor], int(lowest or 0), int(highest or lowest or 0))
-        if not -FARTHEST <= part.lowest <= part.highest <= FARTHEST:
-            raise OptionError(f"the offsets of the template {template} must rise, within {FARTHEST} of the word")
+    for name, (place, *more) in parse_template(template.removeprefix(_LABEL)):
+        if more or place.path not in _ANCHORS:
+            raise OptionError(f"the template {template} reads a task's state; here a place is an offset, first or last")
         if name not in known:
-            names = ", ".join([_TRAIT_NAMES, *(name for name in known if name not in _TRAITS)])
-            raise OptionError(f"the template {template} reads '{name}', but this input offers only {names}")
-        parts.append(part)
+            names = [one for one in known if not one.startswith(("prefix", "suffix"))]
+            names += [f"{affix}1 to {affix}{LONGEST_AFFIX}" for affix in ("prefix", "suffix")]
+            raise OptionError(f"the template {template} reads '{name}', but this input offers only {', '.join(names)}")
+        parts.append(_Part(name, _ANCHORS[place.path], place.lowest, place.highest))
     if sum(part.lowest < part.highest for part in parts) > 1:
         raise OptionError(f"the template {template} has several ranges; give it one at most")
     return parts
 
 
 def _extractor(templates: Sequence[str], columns: Mapping[str, int], lists: Mapping[str, Any]) -> Extractor:
-    extractor = Extractor(lexicon=lexicon.Lexicon(), lists=WordLists())
-    known = {name: (TRAIT, number) for name, number in _TRAITS.items()}
+    extractor = Extractor(lexicon=Lexicon(), lists=WordLists())
+    known = {name: (TRAIT, number) for name, number in TRAIT_NAMES.items()}
     known |= {name: (COLUMN, number) for name, number in columns.items()}
     for number, (name, entries) in enumerate(lists.items()):
         known[name], text = (LIST, number), Vector[int](Byte)
@@ -96,7 +89,7 @@ def _extractor(templates: Sequence[str], columns: Mapping[str, int], lists: Mapp
 def _listed(given: Sequence[str]) -> list[str]:
     """The templates that --template gives. CRF++'s, or a file of them, get an error that shows how ours differ."""
     for one in given:
-        if one not in _TRAITS and os.path.isfile(one):  # noqa: PTH113 (Path raises for a name that is too long)
+        if one not in TRAIT_NAMES and os.path.isfile(one):  # noqa: PTH113 (Path raises for a name that is too long)
             lines = Path(one).read_text(errors="replace").splitlines()
             for number, line in enumerate(lines, 1):
                 if _CRFPP_MACRO.search(line):
@@ -118,7 +111,7 @@ def _crfpp_advice(template: str) -> str:
 def _read_lists(given: Iterable[str]) -> dict[str, NDArray[np.uint8]]:
     lists: dict[str, NDArray[np.uint8]] = {}
     for name, _, path in (one.partition("=") for one in given):
-        if not (path and name.isidentifier()) or name in (*_TRAITS, *lists, "label"):
+        if not (path and name.isidentifier()) or name in (*TRAIT_NAMES, *lists, "label"):
             raise OptionError(f"--word_list takes a new name and a file, as in cities=cities.txt, not '{name}'")
         try:
             lines = composed(b"".join(Source(path).pieces())).decode().split("\n")

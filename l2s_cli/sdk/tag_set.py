@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from l2s_cli.features.batch import Batch
 from l2s_cli.formats.template_sets import CROSSED_NAMESPACE
-from l2s_cli.native import Struct, Vector, inline, kernel
+from l2s_cli.native import Struct, Vector, entry, inline, kernel
 from l2s_cli.sdk.transitions import Transitions
 from l2s_cli.search.interface import Search
 from l2s_cli.search.sentence import Sentence, Token
@@ -127,3 +128,17 @@ class TagSet(Struct):
             gold[token.index], open_kind = code, 0 if closes else kind_of(code)
             spans += opens(code)
         return spans
+
+
+@entry
+def label_scores(tags: TagSet, batch: Batch, taken: Vector[int], labels: Vector[int]) -> None:
+    """For each of the batch's scores, find the label that its action would be written as between the actions taken."""
+    labels.zeros(len(batch.scores))
+    for visit in batch.visits:
+        taken.zeros(visit.lines().stop - visit.lines().first + 2)  # From before the first token to after the last.
+        for at in range(visit.first_score, visit.stop_score):
+            if batch.scores[at].taken:
+                taken[batch.scores[at].decision + 1] = batch.scores[at].action
+        for at in range(visit.first_score, visit.stop_score):
+            token, action = batch.scores[at].decision, batch.scores[at].action
+            labels[at] = tags.label(taken[token], action, taken[token + 2]) or tags.actions[action].alone

@@ -6,14 +6,16 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import Block
 from l2s_cli.formats.choice import chosen_format, token_format
 from l2s_cli.formats.format import Format
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.span_tags import CLOSING, CONTINUING, LETTERS, OUTSIDE, Notation, Tag
 from l2s_cli.metrics.metric import Metric
+from l2s_cli.native import Vector
 from l2s_cli.options import File, Option, Section, Settings
-from l2s_cli.sdk.tag_set import TagSet
+from l2s_cli.sdk.tag_set import TagSet, label_scores
 from l2s_cli.sdk.transitions import Follows, Pairs, Transitions, follows_of, read_pairs
 from l2s_cli.search.task import Task
 
@@ -46,7 +48,7 @@ class Tagger(Task):
     options: ClassVar[tuple[type[Section], ...]] = (TaggerOptions,)
     # More defaults, for input in columns, which gets the built-in templates.
     column_defaults: ClassVar[dict[str, Any]] = {"search_history_length": 2, "search_max_bias_ngram_length": 2}
-    finds_spans = False  # Its labels are span tags.
+    finds_spans = False  # Its labels are span tags, and it makes one decision a token.
     lists_actions = False  # Its decoder calls `TagSet.allowed` even when any action may follow any other.
 
     @classmethod
@@ -87,6 +89,13 @@ class Tagger(Task):
 
     def labels_of_actions(self) -> Sequence[int]:
         return list(self.tag_set.actions.array()["alone"][1:].tolist())
+
+    def labels_of_scores(self, batch: Batch) -> NDArray[Any] | None:
+        if not self.finds_spans:
+            return None
+        labels = Vector[int](int)
+        label_scores(self.tag_set, batch, Vector[int](int), labels)
+        return labels.array()
 
     def metric(self) -> Metric:
         from l2s_cli.formats.conllu import Conllu

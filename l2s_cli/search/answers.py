@@ -11,6 +11,7 @@ from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.text import append_text
+from l2s_cli.formats.vw_layouts import write_decision_scores
 from l2s_cli.metrics.metric import Metric
 from l2s_cli.native import Byte, Vector
 from l2s_cli.reductions.answers import NOT_LABELS, Answers, Kind, Label, Scores, by_decision
@@ -20,9 +21,31 @@ _SHOWN = 12
 Ranking = Callable[[Batch], Sequence[Sequence[tuple[list[int], float]]]]  # Each visit's best outputs, with scores.
 
 
+def _opens_decision(batch: Batch) -> NDArray[np.bool_]:
+    """Whether each of the batch's scores is the first of its decision."""
+    visits = batch.visits.array()
+    opens: NDArray[np.bool_] = np.diff(batch.scores.array()["decision"], prepend=-1) != 0
+    opens[visits["first_score"][visits["first_score"] < visits["stop_score"]]] = True
+    return opens
+
+
+def _merged(batch: Batch, labels: NDArray[Any], merge: np.ufunc) -> Batch:
+    """A copy of a batch's visits and scores, with one score for each label of a decision."""
+    keys = np.cumsum(_opens_decision(batch)) << 32 | labels
+    order = np.argsort(keys, kind="stable")
+    starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    scores, visits = batch.scores.array()[order], batch.visits.array().copy()
+    merged = scores[starts]
+    merged["action"], merged["value"] = labels[order][starts], merge.reduceat(scores["value"], starts)
+    for end in ("first_score", "stop_score"):
+        visits[end] = np.searchsorted(starts, visits[end])
+    return Batch([]).set(visits=visits, scores=merged)
+
+
 class Structures(Answers):
     kind = Kind.STRUCTURE
     labels: Labels
+    merge: np.ufunc = np.maximum  # Gives a label's score from those of the actions that stand for it.
 
     def __init__(self, task: Task) -> None:
         self.task, self.labels = task, task.labels
@@ -39,6 +62,8 @@ class Structures(Answers):
 
     def _keys(self, batch: Batch, label: Label) -> list[Any]:
         """What to call the action of each score: the label that it outputs, else its own name, else its number."""
+        if (of_scores := self.task.labels_of_scores(batch)) is not None:
+            return list(map(label, of_scores.tolist()))
         actions = batch.scores.array()["action"].tolist()
         if (labels := self.task.labels_of_actions()) is not None:
             names = list(map(label, labels))
@@ -66,7 +91,10 @@ class Structures(Answers):
         self.task.write(batch, out)
 
     def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
-        self.task.write_raw(batch, out)
+        if (labels := self.task.labels_of_scores(batch)) is None:
+            self.task.write_raw(batch, out)
+        else:
+            write_decision_scores(_merged(batch, labels, self.merge), self.labels, out)
 
     def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
         if described := self.task.describe(batch, visit):
@@ -83,6 +111,8 @@ class Structures(Answers):
 
 class Marginals(Structures):
     """A CRF's answers. Its scores are the probabilities of each token's actions, given the whole example."""
+
+    merge = np.add
 
     def scores(self, batch: Batch, label: Label) -> list[list[Scores]]:
         return by_decision(batch, self._keys(batch, label), batch.scores.array()["value"], operator.add)
@@ -102,9 +132,7 @@ class Decisions(Structures):
 
     def _softmax(self, batch: Batch) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
         """The probability of each of the batch's scores, and where each decision's scores start."""
-        scores, visits = batch.scores.array(), batch.visits.array()
-        opens = np.diff(scores["decision"], prepend=-1) != 0
-        opens[visits["first_score"][visits["first_score"] < visits["stop_score"]]] = True
+        scores, opens = batch.scores.array(), _opens_decision(batch)
         starts, decision = np.flatnonzero(opens), np.cumsum(opens) - 1
         values = scores["value"] * np.float64(self.sharpness())
         weights = np.exp(values - np.maximum.reduceat(values, starts)[decision])

@@ -1,8 +1,8 @@
-"""Feature templates whose parts are paths through a task's records, as in `s0.form+b0.left.rel+distance(s0,b0)`.
+"""Feature templates whose places are paths through a task's records, as in `form@s0+rel@b0.left+distance(s0,b0)`.
 
-As in the taggers' templates, + joins parts and blanks separate templates. A path starts at an anchor, which is an
-index that the decoder gives. Each name after a dot is a field of the record at the index so far: first fields of the
-state's records, and then of the words'. A path that several templates share is followed once.
+`features/template_language.py` has the notation. An anchor is an index that the decoder gives. Each link, and the
+attribute, is a field of the record at the index so far: first fields of the state's records, and then of the words'.
+An offset follows the fields `next` or `previous`. A path that several templates share is followed once.
 """
 
 import ctypes
@@ -11,6 +11,7 @@ from typing import Any
 
 from l2s_cli.errors import TaskError
 from l2s_cli.features.hashing import key
+from l2s_cli.features.template_language import Part, Place, parse_template
 from l2s_cli.native import Struct, UInt32, Vector, inline
 from l2s_cli.native.primitives import word_at
 from l2s_cli.search.interface import Search
@@ -53,6 +54,18 @@ def _read_fields(steps: Vector[_Step], records: Records[Any], values: Vector[int
         values[step.result] = word_at(memory, records.place(values[step.record]) * size + step.offset) & step.mask
 
 
+def _links(place: Place) -> str:
+    if place.lowest < place.highest or not place.path:
+        raise TaskError("in a task's templates, each part reads one place that starts at an anchor, as in form@s0")
+    return ".".join([*place.path, *["next" if place.lowest > 0 else "previous"] * abs(place.lowest)])
+
+
+def _dotted(part: Part) -> str:
+    """A part as its anchor and all the fields to read in turn, or as a call. Its feature's name is hashed from this."""
+    paths = list(map(_links, part.places))
+    return f"{paths[0]}.{part.name}" if len(paths) == 1 else f"{part.name}({','.join(paths)})"
+
+
 class PathTemplates(Struct):
     """It holds scratch space, so each thread needs its own."""
 
@@ -71,15 +84,16 @@ class PathTemplates(Struct):
         aliases: Mapping[str, str] | None = None,
         functions: Sequence[str] = (),
     ) -> None:
-        """`state` and `words` are the classes of the records. `aliases` are short names for paths."""
+        """`state` and `words` are the classes of the records. `aliases` are short names for places."""
         super().__init__()
         self._records, self._aliases, self._functions = {"state": state, "word": words}, aliases or {}, functions
         self._places = {name: place for place, name in enumerate((*anchors, ""))}
         self._listed: dict[str, list[tuple[int, ...]]] = {"state_steps": [], "word_steps": [], "calls": []}
         rows = []
-        for parts in (template.split("+") for template in text.split()):
+        for template in text.split():
+            parts = list(map(_dotted, parse_template(template)))
             if len(parts) > len(_MULTIPLIERS):
-                raise TaskError(f"the template {'+'.join(parts)} has more than {len(_MULTIPLIERS)} parts")
+                raise TaskError(f"the template {template} has more than {len(_MULTIPLIERS)} parts")
             rows.append((key(*parts), *map(self._place, parts + [""] * (len(_MULTIPLIERS) - len(parts)))))
         self.set(templates=rows, values=[0] * len(self._places), **self._listed)
 

@@ -9,6 +9,7 @@ from l2s_cli.errors import DataError
 from l2s_cli.features.block import MISSING, Block, Example, Line
 from l2s_cli.features.characters import INVALID, character_at
 from l2s_cli.features.hashing import MASK, key, key_of_bytes
+from l2s_cli.features.lexicon import CASE, LENGTH, PATTERN, Lexicon
 from l2s_cli.formats.cursor import Cursor
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.numbers import read_number
@@ -30,6 +31,7 @@ class Text(Struct):
     end: int
     decoded: Vector[Byte]
     cursor: Cursor  # Marks the number being read, in case it is a bad one.
+    lexicon: Lexicon
 
     @kernel
     def _character(self, at: int, stop: int) -> tuple[int, int]:
@@ -56,6 +58,7 @@ class Token(Struct):
     index: int  # Its place in the sentence, from 0.
     label: int  # From 1, or MISSING.
     line_index: int
+    word_number: int  # In the lexicon; 0 until a trait is asked for.
     strings: Text
 
     @inline
@@ -72,6 +75,47 @@ class Token(Struct):
     def text(self) -> str:
         """The word; in VW text, the name of the line's first feature."""
         return self.strings.string(self.line().word_start, self.line().word_stop)
+
+    @inline
+    def _word(self) -> int:
+        if not self.word_number:
+            self.word_number = self.strings.lexicon.word_of(self)
+        return self.word_number
+
+    # The word's traits, as templates name them. All but `length` and `case` are hashes, for use in features.
+
+    @property
+    @inline
+    def lower(self) -> int:
+        return self.strings.lexicon.lower(self._word())
+
+    @property
+    @inline
+    def shape(self) -> int:
+        return self.strings.lexicon.shape(self._word())
+
+    @property
+    @inline
+    def pattern(self) -> int:
+        return self.strings.lexicon.trait(self._word(), PATTERN)
+
+    @property
+    @inline
+    def case(self) -> int:
+        return self.strings.lexicon.trait(self._word(), CASE)
+
+    @property
+    @inline
+    def length(self) -> int:
+        return self.strings.lexicon.trait(self._word(), LENGTH)
+
+    @inline
+    def prefix(self, length: int) -> int:
+        return self.strings.lexicon.prefix(self._word(), max(length, 1))
+
+    @inline
+    def suffix(self, length: int) -> int:
+        return self.strings.lexicon.suffix(self._word(), max(length, 1))
 
     @property
     @kernel
@@ -177,7 +221,7 @@ class Sentence(Struct):
     strings: Text
 
     def __init__(self, labels: Labels) -> None:
-        super().__init__(strings=Text(cursor=Cursor()))
+        super().__init__(strings=Text(cursor=Cursor(), lexicon=Lexicon()))
         self._labels = labels
         self._names: list[str] = []
 
@@ -240,9 +284,10 @@ class Sentence(Struct):
         self.strings.decoded.resize(
             4 * (max(example.text_stop, block.lines[example.stop - 1].stop) - example.text_start)
         )
+        self.strings.lexicon.trim()
         self.loads += 1
         self.tokens.resize(example.stop - example.first)
         for index in range(len(self.tokens)):
             token = self.tokens[index]
             token.index, token.line_index, token.strings = index, example.first + index, self.strings
-            token.label = block.lines[token.line_index].action
+            token.label, token.word_number = block.lines[token.line_index].action, 0

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, overload
 
+from numpy.typing import NDArray
+
 from l2s_cli.errors import TaskError
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.block import Block
@@ -135,6 +137,10 @@ class Task:
             self.format.write(batch, out)
         else:
             append_text(out, "".join(f"{text}\n" for text in results_of(self.answer_text, batch, self.labels)))
+
+    def labels_of_scores(self, batch: Batch) -> NDArray[Any] | None:
+        """Where several actions stand for one label, the label of each of the batch's scores."""
+        return None
 
     def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
         own = self.labels if self.acts_by_labels else Labels(1)

@@ -1,7 +1,9 @@
 import itertools
 
+import numpy as np
 import pytest
 
+from l2s_cli import Estimator, task
 from l2s_cli.features.characters import INVALID, character_at
 from l2s_cli.features.lexicon import CAPITALISED, CAPITALS, CASE, LENGTH, NUMERIC, SMALL, UNCASED, Lexicon
 from l2s_cli.native import Byte, Vector, entry
@@ -60,3 +62,27 @@ def test_utf8_is_judged_as_python_judges_it(lead):
         data = bytes([lead, second, 0x80, 0x80])
         first = data.decode(errors="surrogateescape")[0]
         assert character_at(text_of(data), 0, 4)[0] == (INVALID if "\udc80" <= first <= "\udcff" else ord(first))
+
+
+def _traits(search, sentence):
+    for token in sentence:
+        search.loss(search.predict(token, reference=token.label) != token.label)
+        for value in (
+            token.lower,
+            token.shape,
+            token.pattern,
+            token.prefix(2),
+            token.suffix(3),
+            token.case,
+            token.length,
+        ):
+            search.output(value)
+
+
+def test_a_token_has_the_traits_of_its_word():
+    words = ["Rain", "rain", "Strain", "Ａｂ", "ａｂ"]
+    tagger = Estimator(search_task=task(_traits), format="conll").fit([words], [["x"] * len(words)])
+    rain, small, strain, wide, narrow = np.array(tagger.predict([words])[0], object).reshape(len(words), -1).tolist()
+    assert [one == other for one, other in zip(rain, small)] == [True, False, False, True, True, False, True]
+    assert [one == other for one, other in zip(rain, strain)] == [False, True, False, False, True, True, False]
+    assert (wide[0], wide[1], strain[-1]) == (narrow[0], rain[1], 6)

@@ -66,7 +66,10 @@ def test_a_model_outlives_a_change_of_the_built_in_templates(monkeypatch):
     assert predict(model, text, raw=True) == before
 
 
-@pytest.mark.parametrize("template", ["col3", "sufix2", "word@", "word@101", "word@2..1", "word@1..2+shape@1..2", ""])
+@pytest.mark.parametrize(
+    "template",
+    ["col3", "sufix2", "word@", "word@101", "word@2..1", "word@1..2+shape@1..2", "", "word@s0.left", "a(b,c)"],
+)
 def test_the_label_and_malformed_templates_are_refused(template):
     with pytest.raises(OptionError, match="template"):
         features(template)

@@ -5,6 +5,7 @@ import re
 import pytest
 from seqeval.metrics.sequence_labeling import get_entities
 
+from l2s_cli import Estimator
 from l2s_cli.errors import DataError
 from l2s_cli.sdk import tag_set
 from l2s_cli.tasks.sequencespan import costs
@@ -52,6 +53,23 @@ def test_every_scheme_finds_the_same_spans_and_answers_in_kind(options):
 def test_the_letter_may_come_last_or_with_an_underscore(form):
     found = predict(finder(TRAIN), WORDS)
     assert predict(finder(respelled(TRAIN, "BIES", form)), WORDS) == respelled(found, "BIES", form)
+
+
+@pytest.mark.parametrize("letters", ["BIIB", "IIII, B", "IIII, E", "BMES"])
+@pytest.mark.parametrize("options", [{}, {"structured": "crf"}])
+def test_scores_are_named_by_the_labels_that_are_predicted(letters, options, tmp_path):
+    text = respelled(TRAIN, letters)
+    (tmp_path / "names.conll").write_text(text)
+    tagger = Estimator(search_task="sequencespan", passes=8, holdout_off=True, **options).fit(tmp_path / "names.conll")
+    words = [["gave", "Darwin", "Marie", "Curie"]]
+    (tags,), (marginals,) = tagger.predict(words), tagger.predict_marginals(words)
+    assert tags == text.split()[-7::2]
+    assert [max(one, key=one.get) for one in marginals] == tags
+    assert all(set(one) <= set(tagger.classes_) and sum(one.values()) == pytest.approx(1, 1e-4) for one in marginals)
+    raw = predict(finder(text, passes=8, **options), "\n".join(words[0]), raw=True)
+    scores = [[one.split(":") for one in line.split()] for line in raw.strip().splitlines()]
+    assert [max(one, key=lambda pair: float(pair[1]))[0] for one in scores] == tags
+    assert all(len(dict(one)) == len(one) for one in scores)
 
 
 def test_types_with_no_letters_are_runs():

@@ -16,86 +16,86 @@ _DISTANCE, _AGREEMENT, _MARKS, _VERBS = range(len(_FUNCTIONS))
 
 # For the moves of either system.
 MOVE = """
-s0.form s0.tag s0.lemma+s0.upos s0.morph b0.form b0.tag b0.lemma+b0.upos b0.morph b1.form b1.tag b2.kind
-s0.upos+b0.upos s0.tag+b0.tag s0.form+b0.upos s0.upos+b0.form s0.lemma+b0.lemma s0.morph+b0.morph
-b0.tag+b1.tag b0.form+b1.upos b0.upos+b1.form s0.suffix+b0.upos s0.upos+b0.suffix s1.lemma+b0.left.form
-s0.upos+b0.upos+b1.upos s0.upos+b0.upos+b1.kind s0.kind+b0.kind+b1.kind s0.shape+b0.shape+b1.shape
-b0.upos+b1.upos+b2.upos s0.upos+b0.upos+b1.upos+b2.upos s1.upos+s0.upos+b0.upos+b1.upos
-s2.upos+s1.upos+s0.upos+b0.upos s1.kind+s0.kind+b0.kind s1.shape+s0.shape+b0.shape
-s0.upos+b0.upos+distance(s0,b0) s0.kind+distance(s0,b0) b0.kind+distance(s0,b0)
-s0.upos+b0.upos+marks(s0,b0)+b0.left.rel s0.upos+b0.upos+agreement(s0,b0)+b0.left.rel
-s0.left.form+s0.upos s0.right.kind+s0.upos b0.left.form+b0.upos s0.lemma+b0.left.form
-s0.upos+b0.upos+s0.left.rel s0.upos+b0.upos+s0.right.rel s0.upos+b0.upos+b0.left.rel
-s0.upos+b0.upos+b0.left.form s0.upos+s0.left.form+b0.upos s0.upos+b0.upos+b0.left.inner.kind
-s0.tag+s0.left_rels s0.upos+s0.right_rels b0.tag+b0.left_rels
-s0.upos+s0.left_rels+b0.upos s0.upos+b0.upos+b0.left_rels s0.left_rels+b0.left_rels+b0.upos
-s0.upos+b0.upos+b0.left.rel+b0.left.inner.rel s0.upos+b0.upos+s0.right.rel+s0.right.inner.rel
-s0.upos+b0.kind+b0.phrase.tag s0.upos+b0.kind+b0.clause.tag
-s0.previous.kind+s0.upos+b0.upos s0.upos+s0.next.kind+b0.upos s0.upos+b0.previous.kind+b0.upos
+form@s0 tag@s0 lemma@s0+upos@s0 morph@s0 form@b0 tag@b0 lemma@b0+upos@b0 morph@b0 form@b1 tag@b1 kind@b2
+upos@s0+upos@b0 tag@s0+tag@b0 form@s0+upos@b0 upos@s0+form@b0 lemma@s0+lemma@b0 morph@s0+morph@b0
+tag@b0+tag@b1 form@b0+upos@b1 upos@b0+form@b1 suffix@s0+upos@b0 upos@s0+suffix@b0 lemma@s1+form@b0.left
+upos@s0+upos@b0+upos@b1 upos@s0+upos@b0+kind@b1 kind@s0+kind@b0+kind@b1 shape@s0+shape@b0+shape@b1
+upos@b0+upos@b1+upos@b2 upos@s0+upos@b0+upos@b1+upos@b2 upos@s1+upos@s0+upos@b0+upos@b1
+upos@s2+upos@s1+upos@s0+upos@b0 kind@s1+kind@s0+kind@b0 shape@s1+shape@s0+shape@b0
+upos@s0+upos@b0+distance(s0,b0) kind@s0+distance(s0,b0) kind@b0+distance(s0,b0)
+upos@s0+upos@b0+marks(s0,b0)+rel@b0.left upos@s0+upos@b0+agreement(s0,b0)+rel@b0.left
+form@s0.left+upos@s0 kind@s0.right+upos@s0 form@b0.left+upos@b0 lemma@s0+form@b0.left
+upos@s0+upos@b0+rel@s0.left upos@s0+upos@b0+rel@s0.right upos@s0+upos@b0+rel@b0.left
+upos@s0+upos@b0+form@b0.left upos@s0+form@s0.left+upos@b0 upos@s0+upos@b0+kind@b0.left.inner
+tag@s0+left_rels@s0 upos@s0+right_rels@s0 tag@b0+left_rels@b0
+upos@s0+left_rels@s0+upos@b0 upos@s0+upos@b0+left_rels@b0 left_rels@s0+left_rels@b0+upos@b0
+upos@s0+upos@b0+rel@b0.left+rel@b0.left.inner upos@s0+upos@b0+rel@s0.right+rel@s0.right.inner
+upos@s0+kind@b0+tag@b0.phrase upos@s0+kind@b0+tag@b0.clause
+kind@s0.previous+upos@s0+upos@b0 upos@s0+kind@s0.next+upos@b0 upos@s0+kind@b0.previous+upos@b0
 """
 
 # Here the arcs in question join s0 to s1 or to b0.
 HYBRID = """
-s1.form s1.tag s1.upos+s0.upos s1.tag+s0.tag s1.lemma+s0.upos s1.upos+s0.form s1.lemma+s0.lemma
-s1.morph+s0.morph s1.upos+s0.suffix s1.upos+s0.upos+b0.upos s1.upos+s0.upos+b0.kind s2.upos+s1.upos+s0.upos
-s1.upos+s0.upos+distance(s1,s0) s1.upos+s0.upos+marks(s1,s0) s1.upos+s0.upos+agreement(s1,s0)
-s1.upos+s0.upos+s0.left.rel s1.upos+s0.upos+s0.left.form s1.lemma+s0.left.form s2.lemma+s0.left.form
-s1.upos+s0.upos+s1.right.rel s1.upos+s0.upos+s1.left.form s2.upos+s1.upos+s0.upos+s0.left.kind
-s1.upos+s0.upos+s0.left_rels s1.upos+s0.upos+s1.left_rels s1.upos+s0.upos+s1.right_rels
-s1.left_rels+s0.left_rels+s0.upos s1.upos+s0.upos+b0.kind+b0.phrase.upos s1.upos+s0.tag+b0.clause.tag
+form@s1 tag@s1 upos@s1+upos@s0 tag@s1+tag@s0 lemma@s1+upos@s0 upos@s1+form@s0 lemma@s1+lemma@s0
+morph@s1+morph@s0 upos@s1+suffix@s0 upos@s1+upos@s0+upos@b0 upos@s1+upos@s0+kind@b0 upos@s2+upos@s1+upos@s0
+upos@s1+upos@s0+distance(s1,s0) upos@s1+upos@s0+marks(s1,s0) upos@s1+upos@s0+agreement(s1,s0)
+upos@s1+upos@s0+rel@s0.left upos@s1+upos@s0+form@s0.left lemma@s1+form@s0.left lemma@s2+form@s0.left
+upos@s1+upos@s0+rel@s1.right upos@s1+upos@s0+form@s1.left upos@s2+upos@s1+upos@s0+kind@s0.left
+upos@s1+upos@s0+left_rels@s0 upos@s1+upos@s0+left_rels@s1 upos@s1+upos@s0+right_rels@s1
+left_rels@s1+left_rels@s0+upos@s0 upos@s1+upos@s0+kind@b0+upos@b0.phrase upos@s1+tag@s0+tag@b0.clause
 """
 
 # Here they join s0 to b0, and s0 has a relation if s1 is its head.
 EAGER = """
-s0.rel+s0.upos+b0.upos s0.rel+s0.tag+b0.tag s0.rel+s1.tag+b0.tag s0.rel+s0.upos+b0.kind s0.rel+b0.kind+b1.upos
-s0.rel+s1.upos+s0.upos+b0.upos s0.rel+s1.upos+b0.upos+b0.left.rel s0.rel+s0.upos+b0.upos+b0.left.rel
-s0.rel+s1.rel+b0.upos+b0.left.rel s0.rel+s1.rel+s2.rel+b0.kind s0.rel+s1.upos+s0.upos+b0.left.kind
-s0.rel+s0.upos+b0.upos+b0.left_rels s0.rel+s1.upos+b0.upos+agreement(s1,b0) s0.upos+b0.upos+verbs(s0,b0)
-s0.upos+b0.upos+distance(s0,b0.reach)+b0.left.rel s0.upos+b0.reach.previous.kind+b0.reach.kind+b0.upos
-s0.lemma+b0.left.rel+b0.upos s0.left.kind+b0.left.kind s0.upos+b0.left.form+b0.lemma s0.lemma+b0.tag
-s0.upos+b0.tag+b0.left.kind s0.tag+b0.upos+b0.left.kind s0.upos+s0.right_rels+b0.upos+b0.left.rel
-s1.lemma+b0.lemma s2.lemma+b0.left.form s1.left_rels+s0.upos+b0.upos s1.left.kind+s0.rel+b0.left.rel
-s0.reach.kind+s0.upos+b0.kind s0.upos+b0.upos+b0.phrase.upos+b0.phrase.phrase.upos
-s0.upos+b0.upos+b0.clause.kind+b0.clause.clause.upos
+rel@s0+upos@s0+upos@b0 rel@s0+tag@s0+tag@b0 rel@s0+tag@s1+tag@b0 rel@s0+upos@s0+kind@b0 rel@s0+kind@b0+upos@b1
+rel@s0+upos@s1+upos@s0+upos@b0 rel@s0+upos@s1+upos@b0+rel@b0.left rel@s0+upos@s0+upos@b0+rel@b0.left
+rel@s0+rel@s1+upos@b0+rel@b0.left rel@s0+rel@s1+rel@s2+kind@b0 rel@s0+upos@s1+upos@s0+kind@b0.left
+rel@s0+upos@s0+upos@b0+left_rels@b0 rel@s0+upos@s1+upos@b0+agreement(s1,b0) upos@s0+upos@b0+verbs(s0,b0)
+upos@s0+upos@b0+distance(s0,b0.reach)+rel@b0.left upos@s0+kind@b0.reach.previous+kind@b0.reach+upos@b0
+lemma@s0+rel@b0.left+upos@b0 kind@s0.left+kind@b0.left upos@s0+form@b0.left+lemma@b0 lemma@s0+tag@b0
+upos@s0+tag@b0+kind@b0.left tag@s0+upos@b0+kind@b0.left upos@s0+right_rels@s0+upos@b0+rel@b0.left
+lemma@s1+lemma@b0 lemma@s2+form@b0.left left_rels@s1+upos@s0+upos@b0 kind@s1.left+rel@s0+rel@b0.left
+kind@s0.reach+upos@s0+kind@b0 upos@s0+upos@b0+upos@b0.phrase+upos@b0.phrase.phrase
+upos@s0+upos@b0+kind@b0.clause+upos@b0.clause.clause
 """
 
 # For the arc from `head` to `word`.
 RELATION = """
-word.form word.tag word.morph word.suffix word.lemma+head.upos head.lemma+word.upos head.lemma+word.left.rel
-head.upos+word.upos head.tag+word.tag head.morph+word.tag head.shape+word.shape
-head.upos+word.upos+distance(head,word) head.upos+word.upos+agreement(head,word)
-head.upos+word.upos+word.left_rels head.upos+word.upos+word.left.kind word.upos+word.left.inner.kind
-head.upos+word.upos+head.left_rels head.upos+word.upos+head.right_rels head.tag+word.upos+head.left.rel
-head.upos+word.upos+word.previous.kind head.upos+word.upos+word.next.kind head.upos+word.upos+s1.kind
-word.upos+head.previous.kind word.upos+head.next.kind
+form@word tag@word morph@word suffix@word lemma@word+upos@head lemma@head+upos@word lemma@head+rel@word.left
+upos@head+upos@word tag@head+tag@word morph@head+tag@word shape@head+shape@word
+upos@head+upos@word+distance(head,word) upos@head+upos@word+agreement(head,word)
+upos@head+upos@word+left_rels@word upos@head+upos@word+kind@word.left upos@word+kind@word.left.inner
+upos@head+upos@word+left_rels@head upos@head+upos@word+right_rels@head tag@head+upos@word+rel@head.left
+upos@head+upos@word+kind@word.previous upos@head+upos@word+kind@word.next upos@head+upos@word+kind@s1
+upos@word+kind@head.previous upos@word+kind@head.next
 """
 
 # For whether `word` belongs below its `head`, once the tree is whole.
 LIFTED = """
-word.rel+word.kind word.rel+head.tag word.rel+head.upos+distance(head,word) word.rel+word.left.kind
-word.rel+word.inner.rel+head.upos word.rel+word.inner.kind word.rel+word.inner.rel+word.inner.inner.rel
-word.rel+head.left_rels word.rel+head.right_rels word.rel+word.previous.kind word.rel+word.next.kind
+rel@word+kind@word rel@word+tag@head rel@word+upos@head+distance(head,word) rel@word+kind@word.left
+rel@word+rel@word.inner+upos@head rel@word+kind@word.inner rel@word+rel@word.inner+rel@word.inner.inner
+rel@word+left_rels@head rel@word+right_rels@head rel@word+kind@word.previous rel@word+kind@word.next
 """
 
 # For giving it to `other`.
 LOWER = """
-word.rel+other.rel+distance(head,other) word.rel+other.tag+other.rel word.rel+other.lemma word.tag+other.tag
-word.rel+other.rel+other.head.rel word.rel+distance(word,other) word.form+other.rel word.left.form+other.lemma
-word.rel+other.left_rels word.rel+other.right_rels word.rel+other.upos+agreement(word,other)
-word.rel+other.upos+verbs(word,other) word.rel+other.upos+marks(word,other)
+rel@word+rel@other+distance(head,other) rel@word+tag@other+rel@other rel@word+lemma@other tag@word+tag@other
+rel@word+rel@other+rel@other.head rel@word+distance(word,other) form@word+rel@other form@word.left+lemma@other
+rel@word+left_rels@other rel@word+right_rels@other rel@word+upos@other+agreement(word,other)
+rel@word+upos@other+verbs(word,other) rel@word+upos@other+marks(word,other)
 """
 
 # For the first guesses under a budget.
 CHEAP_MOVE = """
-s0.lemma b0.lemma s0.rel+s0.tag+b0.tag s0.upos+b0.upos+b1.kind s0.upos+b0.upos+b1.upos+b2.upos
-s0.rel+s1.upos+s0.upos+b0.upos s0.rel+s0.upos+b0.upos+b0.left_rels s0.upos+s0.left_rels+b0.upos
-s0.upos+b0.upos+b0.left.kind s0.upos+b0.kind s0.kind+b0.upos s1.upos+s0.upos+s0.left.kind
-s0.upos+b0.upos+distance(s0,b0) s0.upos+b0.upos+b0.phrase.upos
+lemma@s0 lemma@b0 rel@s0+tag@s0+tag@b0 upos@s0+upos@b0+kind@b1 upos@s0+upos@b0+upos@b1+upos@b2
+rel@s0+upos@s1+upos@s0+upos@b0 rel@s0+upos@s0+upos@b0+left_rels@b0 upos@s0+left_rels@s0+upos@b0
+upos@s0+upos@b0+kind@b0.left upos@s0+kind@b0 kind@s0+upos@b0 upos@s1+upos@s0+kind@s0.left
+upos@s0+upos@b0+distance(s0,b0) upos@s0+upos@b0+upos@b0.phrase
 """
 
 CHEAP_RELATION = """
-word.kind word.lemma head.tag+word.upos+word.left.rel head.upos+word.tag word.upos+head.left_rels
-head.upos+word.upos+distance(head,word)
+kind@word lemma@word tag@head+upos@word+rel@word.left upos@head+tag@word upos@word+left_rels@head
+upos@head+upos@word+distance(head,word)
 """
 
 

@@ -110,7 +110,6 @@ class SequenceSpan(Tagger):
             raise OptionError(f"--search_span_bio cannot answer in {self.scheme}; leave it out")
         actions = SpanActions(notation, SCHEMES[self.scheme], not options.search_span_bio, self.learned)
         self.learned, self.label_tags = actions.names(), actions.label_tags
-        self.action_names = Labels(names=self.learned)
         return actions.tag_set().set(by_spans=options.search_span_loss == "f1"), actions.follows(self.allowed_labels())
 
     def state(self) -> dict[str, Any]:
