@@ -71,16 +71,17 @@ class Copied(Source):
         self.cache, self.last, self.recalls = cache, last, recalls
 
     def pieces(self) -> Iterator[bytes]:
-        empty = True
+        empty, copies = True, not self.cache.draft.closed  # It is closed once the first reading is over.
         for piece in super().pieces():
-            self.cache.draft.write(piece)
+            if copies:
+                self.cache.draft.write(piece)
             empty = False
             yield piece
         if empty and self.recalls:
             yield from Recalled(self.cache.path).pieces()
-        elif not self.last:
+        elif copies and not self.last:
             self.cache.draft.write(b"\n\n")  # An example ends with its file.
-        elif self.cache.draft.tell() > len(_header(0)):
+        elif copies and self.cache.draft.tell() > len(_header(0)):
             self.cache.finish()
 
 
@@ -88,7 +89,7 @@ def through_cache(path: str, sources: list[Source], options: InputOptions) -> li
     """The sources, copied to the cache as they are read; or the cache itself, if there is no other data."""
     cache = CacheFile(path)
     recalls = not options.data and not options.kill_cache and cache.is_ours()
-    if options.data or not (options.no_stdin or sys.stdin.isatty()):
+    if options.data or not (options.no_stdin or sys.stdin is None or sys.stdin.isatty()):
         return [Copied(source, cache, source is sources[-1], recalls) for source in sources]
     if not recalls:
         raise OptionError(f"--cache_file {path}: no l2s cache to read there; name the data with -d")

@@ -57,8 +57,11 @@ def run(arguments: list[str]) -> int:
 
 
 def _run(arguments: list[str]) -> int:
+    if sys.stdout is None:  # The next file to be opened would take its number, and get the predictions.
+        print("l2s: standard output is closed; redirect it to /dev/null to discard it", file=sys.stderr)
+        return 1
     if not arguments:
-        arguments = ["--help"] if sys.stdin.isatty() else ["train"]
+        arguments = ["--help"] if sys.stdin is None or sys.stdin.isatty() else ["train"]
     elif arguments[0] not in ("-h", "--help", "--version", *l2s.list_commands(None)):
         arguments = ["train", *arguments]
     try:

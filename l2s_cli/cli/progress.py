@@ -45,13 +45,16 @@ class Progress(Callback):
             self.step = math.nan
         if not (self.adds or 1 < self.step < math.inf):
             raise OptionError(f"-P takes a positive number, not '{step}'")
+
+    def start(self, job: Job) -> None:
+        self.passes, self.training = job.passes, job.training
         self.due = self.step if self.adds else 1.0
         self.seen, self.held_out = Tally(), Tally()
         self._shown = (Tally(), Tally())
         self._started = False
 
-    def start(self, job: Job) -> None:
-        self.passes, self.training = job.passes, job.training
+    def restart(self, job: Job) -> None:
+        self.start(job)
 
     def after_batch(self, batch: Batch) -> None:
         position, others = -1, self.held_out if self.training else self.seen

@@ -64,6 +64,7 @@ class Source:
         """With `content`, the path only names it in messages."""
         self.path, self.encoding, self.content = path, encoding, content
         self.name = "<stdin>" if path in STDIN else path
+        self._origin: int | None = None  # Where the first reading began.
         self.position = 0  # Of the file itself, compressed or not, for a progress bar.
         self.piece = max(PIECE // 8, 4)  # How much to read at once: little at first, so that learning starts early.
 
@@ -75,6 +76,8 @@ class Source:
         """The length in bytes; None for a stream, which can be read only once."""
         if self.content is not None:
             return len(self.content)
+        if self.path in STDIN and sys.stdin is None:
+            raise DataError("standard input is closed; name a file to read")
         status = os.fstat(sys.stdin.fileno()) if self.path in STDIN else os.stat(self.path)  # noqa: PTH116
         return status.st_size if stat.S_ISREG(status.st_mode) else None
 
@@ -104,6 +107,8 @@ class Source:
 
     def _bytes(self) -> Iterator[bytes]:
         with self._open() as raw:
+            if raw.seekable():  # Standard input stays where its last reading left it.
+                self._origin = raw.seek(raw.tell() if self._origin is None else self._origin)
             start = raw.peek(8)
             if codec := next((name for magic, name in _CODECS.items() if start.startswith(magic)), None):
                 pieces = self._decompressed(raw, codec)

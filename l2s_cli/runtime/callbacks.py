@@ -10,7 +10,7 @@ from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.formats.source import Source
 from l2s_cli.options import File, Need, Options
 from l2s_cli.runtime import model_file
-from l2s_cli.runtime.dataset import AnySource, Dataset, is_stream
+from l2s_cli.runtime.dataset import AnySource, Dataset, can_be_read_again, is_stream
 from l2s_cli.runtime.files import check_outputs, open_source
 from l2s_cli.runtime.model import Model
 from l2s_cli.runtime.options import JOB_SECTIONS, DistributedOptions, FileOptions, PassOptions
@@ -35,8 +35,14 @@ class Callback:
     def start(self, job: "Job") -> None:
         """The model has started."""
 
+    def before_batch(self, batch: Batch) -> None:
+        """A batch is about to run, perhaps while earlier ones still do. On a pipe, one batch may run many times."""
+
     def after_batch(self, batch: Batch) -> None:
         """A batch has run. In prediction it may have no visits, if its block holds only comments."""
+
+    def restart(self, job: "Job") -> None:
+        """The first pass of training has been undone, and will be made again in another order."""
 
     def after_pass(self, job: "Job") -> None:
         """A pass of training has ended, and has been judged."""
@@ -70,7 +76,7 @@ class Job:
         `other_options` are those that the caller obeys itself, and `lacks` is as in `Settings.check`.
         """
         self.model, self.stage, self.settings = model, model.last, model.settings
-        self.training, self.warn, self.report = training, warn, report
+        self.training, self.once, self.warn, self.report = training, once, warn, report
         self.files, options = FileOptions(self.settings), PassOptions(self.settings)
         self.is_distributed = training and not once and DistributedOptions(self.settings).wanted
         self.options = [*self.stage.options, *JOB_SECTIONS, *other_options]
@@ -126,10 +132,11 @@ class Job:
                 " their number or their names in --named_labels"
             )
         reads_first = self.training and has_end and (stage.needs_data_to_start or stage.format.labels.collected)
+        checks_order_first = self.once and all(map(can_be_read_again, self.sources))
         data = Dataset(
             stage.format,
             through_earlier_stages(self.model, self.sources, self.on_error),
-            rereads or reads_first or self.passes.count > 1,
+            rereads or reads_first or self.passes.count > 1 or checks_order_first,
             self.on_error,
             keeps_text=stage.learner.reads_text or any(callback.needs_text for callback in callbacks),
             keeps_empty=not self.training,
@@ -144,6 +151,10 @@ class Job:
 
     def runner(self) -> Runner:
         """One that gives the callbacks what they need."""
+
+        def before_batch(batch: Batch) -> None:
+            for callback in self.callbacks:
+                callback.before_batch(batch)
 
         def after_batch(batch: Batch) -> None:
             for callback in self.callbacks:
@@ -161,7 +172,14 @@ class Job:
             scored=self.training or any(callback.needs_labels for callback in self.callbacks),
             keeps_scores=any(callback.needs_scores for callback in self.callbacks),
             before_example=before_example if watchers else None,
+            before_batch=before_batch,
         )
+
+    def restart(self, data: Dataset) -> None:
+        if not data.stored:  # Its bad lines will be met again.
+            self.skipped = 0
+        for callback in self.callbacks:
+            callback.restart(self)
 
     def finish(self) -> None:
         for callback in self.callbacks:

@@ -29,9 +29,10 @@ def _share_ones(vector: Vector[Any], size: int) -> None:
 
 
 class BlockSource(abc.ABC):
-    """Data that becomes blocks without being text first. It is read once, on the caller's thread."""
+    """Data that becomes blocks without being text first. It is read on the caller's thread."""
 
     name = "<data>"
+    can_be_read_again = False
 
     @abc.abstractmethod
     def blocks(self, format: Format, on_error: OnError) -> Iterator[Block]: ...
@@ -43,6 +44,10 @@ AnySource = Source | BlockSource
 def is_stream(source: AnySource) -> bool:
     """Whether it is a pipe or the like, which may never end."""
     return isinstance(source, Source) and source.size() is None
+
+
+def can_be_read_again(source: AnySource) -> bool:
+    return source.can_be_read_again if isinstance(source, BlockSource) else not is_stream(source)
 
 
 class BlockStore:
@@ -107,7 +112,7 @@ class Dataset:
         keeps_text: bool = True,
         keeps_empty: bool = False,
     ) -> None:
-        """It can be iterated more than once only if it `rereads`, and only after one whole pass.
+        """If it `rereads`, it stores the blocks of its first whole pass for the later ones.
 
         Unless it `keeps_text`, only the tags in a block's text can be relied on. If it `keeps_empty`, it gives
         even the blocks with no example, whose text, such as a last comment, a writer may carry through.
@@ -115,6 +120,10 @@ class Dataset:
         self.format, self.sources, self.on_error = format, sources, on_error
         self.store = BlockStore(budget, keeps_text) if rereads else None
         self.keeps_empty, self.stored = keeps_empty, False
+
+    @property
+    def can_be_read_again(self) -> bool:
+        return self.store is not None or all(map(can_be_read_again, self.sources))
 
     def _read(self, source: AnySource) -> Iterator[Block]:
         if isinstance(source, BlockSource):

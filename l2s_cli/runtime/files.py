@@ -1,13 +1,18 @@
 """The files that a run reads and writes, checked before any work starts."""
 
 import os
+import re
 from pathlib import Path
 
 from l2s_cli.errors import OptionError
-from l2s_cli.formats.source import STDIN, Source
+from l2s_cli.formats.source import COMPRESSED, STDIN, Source
 from l2s_cli.runtime.dataset import AnySource
 
 STDOUT = ("-", "stdout", "/dev/stdout")
+_MODEL_OPTIONS = ("-f", "--save_per_pass")
+# How our models start, and VW's: with the length of its version, and the version.
+_MODEL = re.compile(rb'.{8}\{"__metadata__":\{"l2s"|.\0{3}\d+\.\d+\.\d+', re.DOTALL)
+_VW_TEXT = re.compile(rb"\s*[^\t\n|#]*\|[^\t\n]*[^\s|][^\t\n]*(?:\n|\Z)")  # No answer has a bar but between tabs.
 
 
 def open_source(source: AnySource | str, encoding: str | None) -> AnySource:
@@ -29,6 +34,29 @@ def _identity(path: str) -> object:
     if not target.exists():
         return target.resolve()
     return (target.stat().st_dev, target.stat().st_ino) if target.is_file() else None
+
+
+def _start_of(path: str) -> bytes:
+    """The first bytes of a regular file; none if there is no such file."""
+    if not Path(path).is_file():
+        return b""
+    with Path(path).open("rb") as file:
+        return file.read(4096)
+
+
+def check_model_output(path: str) -> None:
+    """A model may replace only a model or an empty file. `-f part-*.vw` names data, by way of the shell."""
+    if (start := _start_of(path)) and not _MODEL.match(start):
+        raise OptionError(f"{path} is not a model, and saving one there would erase it; choose another name")
+
+
+def _check_other_output(option: str, path: str, inputs: list[str]) -> None:
+    """Refuse to erase what no earlier run can have written there: a model, data, or one of the inputs' series."""
+    start, series = _start_of(path), {re.sub(r"\d+", "0", name) for name in inputs}
+    if _MODEL.match(start):
+        raise OptionError(f"{option} {path}: that file is a model, and would be erased; choose another name")
+    if start and (start.startswith(COMPRESSED) or _VW_TEXT.match(start) or re.sub(r"\d+", "0", path) in series):
+        raise OptionError(f"{option} {path}: that file looks like data; choose another name, or remove it first")
 
 
 def check_outputs(inputs: list[str], outputs: dict[str, str], initial_model: str | None) -> None:
@@ -57,3 +85,7 @@ def _check_outputs(inputs: list[str], outputs: dict[str, str]) -> None:
         if identity is not None and identity in taken:
             raise OptionError(f"{option} {path}: that file is also {taken[identity]}; choose another name")
         taken[identity] = f"the output of {option}"
+        if option in _MODEL_OPTIONS:
+            check_model_output(path)
+        elif option != "--cache_file" and not path.startswith("/dev/"):  # A cache has a check of its own.
+            _check_other_output(option, path, inputs)

@@ -10,9 +10,10 @@ from typing import Any
 
 from l2s_cli.formats.format import LineFormat
 from l2s_cli.formats.source import Source
-from l2s_cli.runtime.batching import Batching
 from l2s_cli.runtime.callbacks import Callback, Job
 from l2s_cli.runtime.dataset import AnySource, Dataset, is_stream
+from l2s_cli.runtime.familiarity import Comparing, Profiling
+from l2s_cli.runtime.local import LocalTraining
 from l2s_cli.runtime.model import Model
 from l2s_cli.runtime.options import RatioOptions
 from l2s_cli.runtime.outputs import outputs_of
@@ -78,7 +79,7 @@ def _only_pipe(data: Dataset) -> Source | None:
 @contextlib.contextmanager
 def _running(job: Job, callbacks: Sequence[Callback], rereads: bool = False) -> Iterator[Dataset]:
     """Start the job, and tell its callbacks how it ends. Those that its options ask for come before the caller's."""
-    data = job.start([*outputs_of(job), *callbacks], rereads)
+    data = job.start([Profiling() if job.training else Comparing(), *outputs_of(job), *callbacks], rereads)
     try:
         yield data
     except BaseException as error:
@@ -96,8 +97,7 @@ def _passes(job: Job, data: Dataset) -> Iterator[OnePass]:
     if job.is_distributed:
         from l2s_cli.runtime.distributed.driver import Driver
 
-        with Driver(job).leading() as one_pass:
+        with Driver(job, data).leading() as one_pass:
             yield one_pass
     else:
-        runner, batching = job.runner(), Batching(job.stage, job.passes.holds_out)
-        yield lambda: runner.train(batching.batches(data))
+        yield LocalTraining(job, data).one_pass

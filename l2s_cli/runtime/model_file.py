@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from l2s_cli.errors import ModelError
 from l2s_cli.runtime.atomic import is_device, replacing, write_atomically
+from l2s_cli.runtime.files import check_model_output
 from l2s_cli.scorers.migration import from_format_1
 
 VERSION = 2
@@ -58,6 +59,7 @@ def write(path: str, contents: dict[str, Any], like: str | None = None) -> None:
     from safetensors import SafetensorError
     from safetensors.numpy import save_file
 
+    check_model_output(path)
     if is_device(path):
         write_atomically(path, encode(contents))
         return

@@ -68,6 +68,7 @@ class PassOptions(Section):
     holdout_after = Option[int | None](
         None, "Hold out all but the first so many examples.", kind=int, low=1, needs=_EACH_EXAMPLE
     )
+    keep_order = Option(False, "Train in the order given, even on data that is grouped by label.", needs=_PASSES)
     early_terminate = Option(3, "Stop after this many passes without a better holdout loss.", low=1, needs=Need.INPUT)
     dev = Option[str | None](
         None, "Score each pass on this file, in place of a holdout, and keep the best.", file=File.READ, needs=_PASSES

@@ -5,20 +5,20 @@ while its running loss looks excellent. And where classes take turns, a periodic
 """
 
 import math
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import MISSING, UNKNOWN_COST, Block, Example
 from l2s_cli.features.hashing import mix, uniform
 from l2s_cli.native import Float32, Struct, Vector, entry, kernel
 
 _RUN = 32  # The sample is made of runs of so many neighbouring examples.
-_LARGEST_SAMPLE = 1 << 16
+_LARGEST_SAMPLE = 1 << 15
 _FEWEST_EXAMPLES = 12
-_MOST_VALUES = 16  # Real labels that take more values are replaced by their quartiles.
+_MOST_VALUES = 16
 
 Integers = NDArray[np.integer[Any]]
 
@@ -37,17 +37,28 @@ class LabelSample(Struct):
     halvings: int  # A run is in the sample with the probability 2 ** -halvings.
     has_classes: bool
 
-    def add(self, batch: Batch) -> None:
-        _add_labels(self, batch)
+    def watch(self, blocks: Iterable[Block]) -> Iterator[Block]:
+        """The same blocks, sampled on their way."""
+        for block in blocks:
+            _add_labels(self, block)
+            yield block
 
-    def array(self) -> NDArray[Any]:
-        """The sampled examples in order, with real labels of many values made into classes."""
-        examples = self.examples.array().copy()
-        ranked = np.sort(examples["label"])
-        if not self.has_classes and np.count_nonzero(np.diff(ranked)) >= _MOST_VALUES:
-            ranked = ranked[np.arange(1, 4) * len(ranked) // 4]
-        examples["label"] = np.searchsorted(ranked, examples["label"])
-        return examples
+    def read(self, blocks: Iterable[Block]) -> "LabelSample":
+        for block in blocks:
+            _add_labels(self, block)
+        return self
+
+    def fault(self, holdout_period: int | None) -> str | None:
+        """What is wrong with the order, if anything, when the last example of each period is held out."""
+        if len(self.examples) < _FEWEST_EXAMPLES:
+            return None
+        examples = self.examples.array()
+        labels = _numbered(examples["label"], self.has_classes)
+        if _is_grouped(labels, labels[np.argsort(examples["random"])]):
+            return "the examples are grouped by label"
+        if holdout_period and _holdout_is_biased(labels, examples["position"], holdout_period):
+            return "the labels take turns in step with the holdout"
+        return None
 
 
 @kernel
@@ -88,18 +99,26 @@ def _label_of(sample: LabelSample, block: Block, example: Example) -> float:
 
 
 @entry
-def _add_labels(sample: LabelSample, batch: Batch) -> None:
-    for place in range(len(batch.visits)):
+def _add_labels(sample: LabelSample, block: Block) -> None:
+    for place in range(len(block.examples)):
         position = sample.seen + place
         if _is_sampled(sample, position):
-            visit = batch.visits[place]
-            label = _label_of(sample, visit.block, visit.block.examples[visit.example])
+            label = _label_of(sample, block, block.examples[place])
             if not math.isnan(label):
                 example = sample.examples.add()
                 example.position, example.random, example.label = position, mix(mix(2, position), 0), label
             if len(sample.examples) > _LARGEST_SAMPLE:
                 _halve(sample)
-    sample.seen += len(batch.visits)
+    sample.seen += len(block.examples)
+
+
+def _numbered(labels: NDArray[Any], are_classes: bool) -> Integers:
+    """The labels as numbers from 0. Real ones that take many values are numbered by their quartile."""
+    ranked = np.sort(labels)
+    values = ranked[np.flatnonzero(np.diff(ranked, prepend=-math.inf))]
+    if not are_classes and len(values) > _MOST_VALUES:
+        values = ranked[np.arange(1, 4) * len(ranked) // 4]
+    return np.searchsorted(values, labels)
 
 
 def _entropy_in_windows(labels: Integers, width: int) -> float:
@@ -120,24 +139,24 @@ def _largest_drift(labels: Integers) -> float:
     )
 
 
-def is_grouped(examples: NDArray[Any]) -> bool:
+def _is_grouped(labels: Integers, shuffled: Integers) -> bool:
     """Whether the labels come in runs, or some part of the file has labels unlike the rest.
 
-    Each measure is compared with that of the same labels shuffled, and small samples must show a wider gap.
+    Each measure is compared with that of the same labels shuffled, and a small sample must show a wider gap.
     """
-    if len(examples) < _FEWEST_EXAMPLES:
-        return False
-    labels = examples["label"].astype(np.int64)
-    shuffled, width = labels[np.argsort(examples["random"])], min(max(len(labels) // 8, 4), _RUN)
-    noise = 2 / math.sqrt(len(labels))
+    width, noise = min(max(len(labels) // 8, 4), _RUN), 2 / math.sqrt(len(labels))
     in_runs = _entropy_in_windows(labels, width) + 1e-9 < (0.75 - noise) * _entropy_in_windows(shuffled, width)
     return in_runs or _largest_drift(labels) > _largest_drift(shuffled) + 0.3 + noise
 
 
-def holdout_is_biased(examples: NDArray[Any], period: int) -> bool:
+def _holdout_is_biased(labels: Integers, positions: Integers, period: int) -> bool:
     """Whether the last example of each period has some class far more often than chance allows."""
-    labels, share = examples["label"].astype(np.int64), 1 / period
-    counts = np.bincount(labels)
-    held_out = np.bincount(labels, examples["position"] % period == period - 1)
-    deviations = 4 + math.log10(max(np.count_nonzero(counts), 1))  # The more classes, the more chances of a fluke.
+    counts, share = np.bincount(labels), 1 / period
+    held_out = np.bincount(labels, positions % period == period - 1)
+    deviations = 4 + math.log10(len(counts))  # The more classes, the more chances of a fluke.
     return bool((held_out > share * counts + deviations * np.sqrt(counts * share * (1 - share))).any())
+
+
+def scattered(positions: Integers, groups: int) -> Integers:
+    """Deal positions into groups of nearly equal size with no period, by the multiples of the golden ratio."""
+    return np.asarray((positions * (math.sqrt(5) - 1) / 2 % 1 * groups).astype(np.int64))

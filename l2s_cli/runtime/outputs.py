@@ -51,6 +51,13 @@ class Output(Callback):
     def __init__(self, path: str, write: Callable[[Batch, Vector[Byte]], None], needs_scores: bool = False) -> None:
         self.path, self.write, self.needs_scores = path, write, needs_scores
         self.buffer = Vector[int](Byte)
+        self._repeating = False  # The pass under way has been written already.
+
+    def restart(self, job: Job) -> None:
+        self._repeating = True
+
+    def after_pass(self, job: Job) -> None:
+        self._repeating = False
 
     @functools.cached_property
     def _file(self) -> BinaryIO:
@@ -60,6 +67,8 @@ class Output(Callback):
         return Path(self.path).open("wb")
 
     def after_batch(self, batch: Batch) -> None:
+        if self._repeating:
+            return
         self.buffer.size = 0
         self.write(batch, self.buffer)
         if not (len(batch.visits) or len(self.buffer)):

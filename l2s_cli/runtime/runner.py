@@ -33,6 +33,7 @@ class Runner:
     keeps_scores: bool = False
     offsets: NDArray[Any] | None = None
     before_example: Callable[[Visit], None] | None = None  # Sees each with the weights that will predict it.
+    before_batch: Callable[[Batch], None] = lambda batch: None
 
     def train(self, batches: Iterable[Batch]) -> tuple[Tally, Tally]:
         """One pass. Returns the totals of the examples that were trained on, and of those held out."""
@@ -92,6 +93,7 @@ class Runner:
         batch.keeps_scores, batch.scored = self.keeps_scores, self.scored
         if self.offsets is not None:
             batch.offsets.assign(self.offsets)
+        self.before_batch(batch)
         return batch
 
     def _run(self, batch: Batch) -> None:

@@ -2,13 +2,14 @@
 
 import contextlib
 import logging
+import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from l2s_cli.errors import OptionError
+from l2s_cli.errors import L2sError, OptionError
 
-PATIENCE = 60  # Seconds to wait for a cluster to have a worker.
+PATIENCE = 60  # Seconds to wait for a cluster to have a worker that can take work.
 _LOOPBACK = "127.0.0.1"
 
 
@@ -51,12 +52,52 @@ def connected(address: str | None, workers: int | None) -> Iterator[Any]:
         yield client
 
 
-def living_workers(client: Any) -> list[str]:
-    """Their addresses, once there is one."""
-    if not (found := client.nthreads()):
-        try:
-            client.wait_for_workers(1, timeout=PATIENCE)
-        except TimeoutError:
-            raise OptionError(f"the cluster has had no worker for {PATIENCE} seconds; start some") from None
-        found = client.nthreads()
-    return sorted(found)
+def _version_finder() -> Callable[[], str]:
+    """The function is local, so it travels whole, and runs on a worker that has any l2s or none."""
+
+    def find() -> str:
+        import importlib.util
+        import pathlib
+        import zlib
+
+        spec, digest = importlib.util.find_spec("l2s_cli"), 0
+        if spec is None or spec.origin is None:
+            return "no l2s"
+        for file in sorted(pathlib.Path(spec.origin).parent.rglob("*.py")):
+            digest = zlib.crc32(file.read_bytes(), digest)
+        return f"the l2s with checksum {digest:08x}"
+
+    return find
+
+
+class Workers:
+    """The workers of a cluster, as they come, go, and are paused by Dask for want of memory."""
+
+    def __init__(self, client: Any) -> None:
+        self._client, self._find_version = client, _version_finder()
+        self._version, self._checked = self._find_version(), set[str]()
+
+    def statuses(self) -> dict[str, str]:
+        """By address: running, paused, and so on."""
+        workers = self._client.scheduler_info(n_workers=-1)["workers"]
+        return {address: worker["status"] for address, worker in workers.items()}
+
+    def running(self) -> list[str]:
+        """The addresses of those that can take work, once there is one."""
+        deadline = time.monotonic() + PATIENCE
+        while "running" not in (statuses := self.statuses()).values():
+            if time.monotonic() > deadline:
+                cause = "paused near their memory limit; raise it" if statuses else "gone; start some"
+                raise L2sError(f"for {PATIENCE} seconds the cluster's workers have all been {cause}")
+            time.sleep(0.1)
+        running = sorted(address for address, status in statuses.items() if status == "running")
+        self._check_versions([address for address in running if address not in self._checked])
+        return running
+
+    def _check_versions(self, addresses: list[str]) -> None:
+        """Workers with other code would hash or learn differently, and mixing their models would be nonsense."""
+        found = self._client.run(self._find_version, workers=addresses, on_error="ignore") if addresses else {}
+        for address, version in found.items():
+            if version != self._version:
+                raise L2sError(f"the worker {address} has {version}, but this is {self._version}; install the same")
+        self._checked.update(found)

@@ -4,29 +4,37 @@ import contextlib
 import copy
 import dataclasses
 import itertools
-import os
+import re
 import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from l2s_cli.errors import L2sError, OptionError
+from l2s_cli.features.batch import Batch
 from l2s_cli.formats.source import STDIN, Source
+from l2s_cli.options import File, declared_in
 from l2s_cli.runtime.callbacks import Job
-from l2s_cli.runtime.dataset import AnySource
+from l2s_cli.runtime.dataset import AnySource, Dataset
 from l2s_cli.runtime.distributed import worker
 from l2s_cli.runtime.distributed.changes import Changes, applied, mixture
-from l2s_cli.runtime.distributed.cluster import connected, living_workers
+from l2s_cli.runtime.distributed.cluster import Workers, connected
+from l2s_cli.runtime.distributed.shards import sample_of
 from l2s_cli.runtime.distributed.worker import Order, Plan, Report
+from l2s_cli.runtime.familiarity import Profiling
+from l2s_cli.runtime.local import order_fault
 from l2s_cli.runtime.options import DistributedOptions
+from l2s_cli.runtime.ordering import LabelSample
 from l2s_cli.runtime.tally import Tally
 from l2s_cli.scorers import with_states
 
 _EARLY_MIXES = 4  # Models drift apart fastest in the first pass.
+_POLL = 0.5  # Seconds between looks at the health of a worker that is awaited.
+_MOST_TRIES = 5
 
 
 def _from_anywhere(source: AnySource) -> AnySource:
@@ -40,19 +48,25 @@ def _from_anywhere(source: AnySource) -> AnySource:
     return moved
 
 
-def _task_from_anywhere(task: Any) -> Any:
-    if isinstance(task, str | os.PathLike):
-        file, suffix, name = os.fspath(task).rpartition(".py")
-        if suffix and name[:1] in ("", ":"):
-            return f"{Path(file + suffix).absolute()}{name}"
-    return task
+def _with_whole_path(value: re.Match[str]) -> str:
+    return f"{value.string[: value.start(1)]}{Path(value[1]).absolute()}{value.string[value.end(1) :]}"
+
+
+def _options_from_anywhere(job: Job) -> dict[str, Any]:
+    """The given options, with the whole path of each file that they have a model read."""
+    given = dict(job.settings.given)
+    for option in declared_in(job.options):
+        if option.file is File.READ and option.name in given and (found := option.paths_in(given[option.name])):
+            whole = [_with_whole_path(value) for value in found]
+            given[option.name] = whole if option.repeats else whole[0]
+    return given
 
 
 class Driver:
     """Makes a job's passes. Holdout, the best model and early stopping stay with `Passes`."""
 
-    def __init__(self, job: Job) -> None:
-        self.job, self.passes, self.stage = job, job.passes, job.stage
+    def __init__(self, job: Job, data: Dataset) -> None:
+        self.job, self.data, self.passes, self.stage = job, data, job.passes, job.stage
         options = DistributedOptions(job.settings)
         self.address, self.shards, mixes = options.scheduler, options.workers or 0, options.mixes_per_pass
         self._parts = mixes or _EARLY_MIXES
@@ -68,11 +82,11 @@ class Driver:
     @contextlib.contextmanager
     def leading(self) -> Iterator[Callable[[], tuple[Tally, Tally]]]:
         """For a model that has started, a function that makes one pass."""
-        if isinstance(first := self.sources[0], Source):
-            next(self.stage.format.read(first, self.job.on_error), None)  # It settles the columns.
+        self._harmful_order = self._sample_data()
         self._state = self.stage.learner.live_state()
         with connected(self.address, self.shards) as self._client:
-            self.shards = self.shards or len(living_workers(self._client))
+            self._workers = Workers(self._client)
+            self.shards = self.shards or len(self._workers.running())
             self._orders = self._schedule(self.stage.passes)
             self._send(None)
             try:
@@ -81,6 +95,21 @@ class Driver:
                 if self.address:
                     self._client.cancel(self._running)
                     self._client.run(worker.forget, self._job, on_error="ignore")
+
+    def _sample_data(self) -> bool:
+        """Read some of the data here, to settle its columns and keep its profile. Returns whether to shuffle it."""
+        data, labels, profiling = self.data, LabelSample(), Profiling()
+        if not data.stored:
+            pieces = list(sample_of(self.sources, self.stage.format))
+            data = Dataset(self.stage.format, pieces, False, on_error=lambda error: None)  # The workers report those.
+        profiling.start(self.job)
+        for block in labels.watch(data):
+            profiling.after_batch(Batch.of(block))
+        profiling.after_pass(self.job)
+        self.data.release()
+        if fault := order_fault(self.job, labels):
+            self.job.report(f"l2s: {fault}, so they are shuffled")
+        return fault is not None
 
     def _schedule(self, earlier: int) -> Iterator[Order]:
         """The rounds of all passes. A learner that shuffles starts each pass at another part."""
@@ -95,10 +124,9 @@ class Driver:
         return self._later_mixes if done else self._parts
 
     def _plan(self) -> Plan:
-        given = dict(self.stage.settings.given)
         contents = {"options": self.stage.saved_options, "passes": 0, "examples": 0, "curve": [], "notes": {}}
         return Plan(
-            options=given | {"search_task": _task_from_anywhere(given.get("search_task"))},
+            options=_options_from_anywhere(self.job),
             contents=contents | {"learner": with_states(self._state, resumable=True)},
             files=self.stage.settings.files,
             sources=self.sources,
@@ -106,41 +134,58 @@ class Driver:
             shards=self.shards,
             parts=self._parts,
             holds_out=self.passes.holds_out,
+            harmful_order=self._harmful_order,
             skips_bad_lines=self.job.files.skip_bad_lines,
         )
 
-    def _submit(self, order: Order, shard: int, living: list[str]) -> Any:
-        if self._homes.get(shard) not in living:
+    def _submit(self, order: Order, shard: int, running: list[str]) -> Any:
+        if self._homes.get(shard) not in running:
             load = Counter(self._homes.values())
-            self._homes[shard] = min(living, key=load.__getitem__)
-        home = [self._homes[shard]]
-        return self._client.submit(worker.train_round, order, shard, workers=home, allow_other_workers=True, pure=False)
+            self._homes[shard] = min(running, key=load.__getitem__)
+        return self._client.submit(worker.train_round, order, shard, workers=[self._homes[shard]], pure=False)
 
     def _send(self, changes: Changes | None) -> None:
         """Start the next round, if there is one."""
         if (order := next(self._orders, None)) is None:
             return
         self._order = dataclasses.replace(order, changes=changes, plan=self._plan() if changes is None else None)
-        living = living_workers(self._client)
-        self._running = [self._submit(self._order, shard, living) for shard in range(self.shards)]
+        running = self._workers.running()
+        self._running = [self._submit(self._order, shard, running) for shard in range(self.shards)]
 
-    def _gather(self) -> list[Report]:
-        """In the order of the shards, whichever finishes first. Dask itself runs a dead worker's round elsewhere."""
+    def _await(self, shard: int) -> Report | None:
+        """None if the shard's worker lacks the plan, has died, or was paused before it began.
+
+        Dask would wait for ever for that worker, even if told that another may do.
+        """
         from distributed import KilledWorker
 
-        try:
-            reports = [running.result() for running in self._running]
-            if missed := [shard for shard, report in enumerate(reports) if report is None]:
-                order = dataclasses.replace(self._order, changes=None, plan=self._plan())
-                living = living_workers(self._client)
-                self._running = [self._submit(order, shard, living) for shard in missed]
-                for shard, running in zip(missed, self._running):
-                    reports[shard] = running.result()
-        except KilledWorker as error:
-            raise L2sError("one worker after another died on the same shard; check their memory") from error
-        except CancelledError as error:
-            raise L2sError("the connection to the Dask scheduler was lost") from error
-        return reports
+        future = self._running[shard]
+        while True:
+            try:
+                return cast(Report | None, future.result(timeout=_POLL))
+            except KilledWorker:
+                return None
+            except TimeoutError:
+                status = self._workers.statuses().get(self._homes[shard])
+                if status is None or (status != "running" and not self._client.call_stack([future])):
+                    future.cancel()
+                    return None
+
+    def _gather(self) -> list[Report]:
+        """In the order of the shards, whichever finishes first. A round that was lost is made again, with the plan."""
+        reports: dict[int, Report] = {}
+        missing = list(range(self.shards))
+        for _ in range(_MOST_TRIES):
+            try:
+                reports |= {shard: report for shard in missing if (report := self._await(shard))}
+            except CancelledError as error:
+                raise L2sError("the connection to the Dask scheduler was lost") from error
+            if not (missing := [shard for shard in missing if shard not in reports]):
+                return [reports[shard] for shard in range(self.shards)]
+            order, running = dataclasses.replace(self._order, changes=None, plan=self._plan()), self._workers.running()
+            for shard in missing:
+                self._running[shard] = self._submit(order, shard, running)
+        raise L2sError("one worker after another died or was paused on the same shard; check their memory")
 
     def _mix(self, trained: Tally, held_out: Tally) -> None:
         reports, learned = self._gather(), Tally()

@@ -1,7 +1,7 @@
 """Each worker's share of the data, in parts, of which a round takes one or all.
 
 A plain file is cut into ranges, which the workers take in turn, so that together they go through it in its order.
-A file that cannot be entered midway is read by every worker, and each keeps every so-manyth example.
+A file that cannot be entered midway is read by every worker, and its examples are dealt out among them.
 """
 
 import contextlib
@@ -21,7 +21,9 @@ from l2s_cli.features.block import Block
 from l2s_cli.formats.format import Format, LineFormat, OnError
 from l2s_cli.formats.source import COMPRESSED, PIECE, Source
 from l2s_cli.runtime.dataset import MEMORY_BUDGET, AnySource, Dataset
+from l2s_cli.runtime.ordering import scattered
 
+_SAMPLE_SIZE, _SAMPLED_RANGE = 32 << 20, 128 << 10
 _NEWLINE = rb"(?:\r\n|\r(?!\n)|\n)"
 _ENDS = {False: re.compile(_NEWLINE), True: re.compile(_NEWLINE + rb"[ \t]*" + _NEWLINE)}
 
@@ -65,14 +67,29 @@ def _can_be_cut(source: AnySource, format: Format) -> TypeGuard[Source]:
         return bool(start := file.read(8)) and not start.startswith(COMPRESSED)
 
 
+def sample_of(sources: Sequence[AnySource], format: Format) -> Iterator[AnySource]:
+    """The sources, or if they are large, ranges at even intervals in those that can be cut."""
+    sizes = [source.size() or 0 if _can_be_cut(source, format) else 0 for source in sources]
+    step = 1 + sum(sizes) // _SAMPLE_SIZE
+    for source, size in zip(sources, sizes):
+        if step > 1 and _can_be_cut(source, format):
+            parts, multiline = 1 + size // _SAMPLED_RANGE, isinstance(format, LineFormat) and format.multiline
+            yield from (Range(source, part, parts, multiline) for part in range(0, parts, step))
+        else:
+            yield source
+
+
 class Shard:
-    def __init__(self, format: Format, sources: Sequence[AnySource], number: int, shards: int, parts: int) -> None:
+    def __init__(
+        self, format: Format, sources: Sequence[AnySource], number: int, shards: int, parts: int, deals: bool = False
+    ) -> None:
+        """If it `deals`, even files that could be cut are dealt out by the example, as grouped ones must be."""
         self.format, self.parts = format, shards * parts
         self.own = range(number, self.parts, shards)
-        cut = [source for source in sources if _can_be_cut(source, format)]
+        cut = [source for source in sources if not deals and _can_be_cut(source, format)]
         multiline = isinstance(format, LineFormat) and format.multiline
         self.ranges = [[Range(source, part, self.parts, multiline) for source in cut] for part in self.own]
-        self.whole = [source for source in sources if not _can_be_cut(source, format)]
+        self.whole = [source for source in sources if source not in cut]
 
     def open(self, on_error: OnError, rereads: bool) -> None:
         budget = MEMORY_BUDGET // len(self.own)
@@ -93,7 +110,8 @@ class Shard:
                     examples = block.examples.array().copy()
                     if self._whole.store and any(block is held for held in self._whole.store.held):
                         restore.callback(block.examples.assign, examples)
-                    block.examples.assign(examples[np.isin((seen + np.arange(len(examples))) % self.parts, own)])
+                    places = seen + np.arange(len(examples))
+                    block.examples.assign(examples[np.isin(scattered(places, self.parts), own)])
                     seen += len(examples)
                     if len(block.examples):
                         yield block

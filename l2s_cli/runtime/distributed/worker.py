@@ -33,6 +33,7 @@ class Plan:
     shards: int
     parts: int  # Of each shard.
     holds_out: bool
+    harmful_order: bool
     skips_bad_lines: bool
 
 
@@ -70,8 +71,8 @@ class Trainer:
         self.skipped: list[DataError] = []
         on_error = self.skipped.append if plan.skips_bad_lines else stop_at
         self.runner = Runner(self.stage, lambda batch: None, on_error, scored=True)
-        self.batching = Batching(self.stage, plan.holds_out)
-        self.shard = Shard(self.stage.format, plan.sources, number, plan.shards, plan.parts)
+        self.batching = Batching(self.stage, plan.holds_out, plan.harmful_order)
+        self.shard = Shard(self.stage.format, plan.sources, number, plan.shards, plan.parts, plan.harmful_order)
         self.shard.open(on_error, rereads=PassOptions(self.stage.settings).passes > 1)
 
     def train(self, order: Order) -> Report:

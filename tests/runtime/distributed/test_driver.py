@@ -6,9 +6,10 @@ import signal
 import psutil
 import pytest
 
-from l2s_cli import Estimator
-from l2s_cli.runtime.distributed import driver
+from l2s_cli import Estimator, L2sError
+from l2s_cli.runtime.distributed import cluster, driver
 from l2s_cli.runtime.distributed.cluster import connected
+from tests.runtime.test_ordering import rows, text
 from tests.support import DATA
 
 TAGGING, TOPICS = DATA / "tagging.train.vw", DATA / "topics.train.vw"
@@ -113,3 +114,69 @@ def test_a_worker_killed_in_the_middle_of_a_pass_changes_nothing(client, address
     monkeypatch.setattr(driver.Driver, "_submit", submit_and_kill)
     assert saved(Estimator(**options).fit(TAGGING), tmp_path / "model") == undisturbed
     assert len(processes) < 2
+
+
+def test_all_workers_killed_at_once_changes_nothing(client, address, tmp_path, monkeypatch):
+    options = {"oaa": 4, "passes": 3, "scheduler": address, "workers": 2}
+    undisturbed = saved(Estimator(**options).fit(TOPICS), tmp_path / "model")
+    client.wait_for_workers(2)
+    send, processes = driver.Driver._send, list(client.run(os.getpid).values())
+
+    def send_and_kill(self, changes):
+        victims = [processes.pop() for _ in processes.copy()] if changes else []
+        for victim in victims:
+            os.kill(victim, signal.SIGSTOP)
+        send(self, changes)
+        for victim in victims:
+            os.kill(victim, signal.SIGKILL)
+
+    monkeypatch.setattr(driver.Driver, "_send", send_and_kill)
+    assert saved(Estimator(**options).fit(TOPICS), tmp_path / "model") == undisturbed
+    assert not processes
+
+
+def test_paused_workers_are_passed_over_or_named(client, address, tmp_path, monkeypatch):
+    def set_status(name, dask_worker):
+        from distributed.core import Status
+
+        dask_worker.status = Status[name]
+
+    client.wait_for_workers(2)
+    options, workers = {"oaa": 4, "passes": 2, "scheduler": address, "workers": 2}, sorted(client.nthreads())
+    undisturbed, send = saved(Estimator(**options).fit(TOPICS), tmp_path / "model"), driver.Driver._send
+    monkeypatch.setattr(cluster, "PATIENCE", 1)
+
+    def pause_and_send(self, changes):
+        if changes:
+            client.run(set_status, "paused", workers=paused)
+        send(self, changes)
+
+    monkeypatch.setattr(driver.Driver, "_send", pause_and_send)
+    try:
+        paused = workers[:1]
+        assert saved(Estimator(**options).fit(TOPICS), tmp_path / "model") == undisturbed
+        paused = workers
+        with pytest.raises(L2sError, match="paused near their memory limit"):
+            Estimator(**options).fit(TOPICS)
+    finally:
+        client.run(set_status, "running")
+
+
+def test_workers_with_other_code_are_refused(address, monkeypatch):
+    monkeypatch.setattr(cluster, "_version_finder", lambda: lambda: f"the l2s of process {os.getpid()}")
+    with pytest.raises(L2sError, match="install the same"):
+        Estimator(oaa=4, scheduler=address).fit(TOPICS)
+
+
+def test_a_relative_path_in_an_option(address, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "allowed").write_text("1:2\n2:1\n")
+    (tmp_path / "data.vw").write_text("1 | a\n2 | a\n1 | a\n\n" * 30)
+    options = {"search_task": "sequence", "search": 2, "search_allowed_transitions": "allowed", "passes": 3}
+    assert Estimator(**options, scheduler=address).fit("data.vw").score("data.vw") == 1
+
+
+def test_workers_shuffle_a_file_that_is_grouped_by_class(address, tmp_path):
+    (tmp_path / "sorted").write_text(text(sorted(rows(2000, 4, seed=0))))
+    (tmp_path / "test").write_text(text(rows(400, 4, seed=1)))
+    assert Estimator(oaa=4, scheduler=address).fit(tmp_path / "sorted").score(tmp_path / "test") > 0.95
