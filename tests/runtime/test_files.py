@@ -48,7 +48,7 @@ def test_a_model_replaces_models_and_empty_files_only():
 
 def test_a_run_replaces_its_own_earlier_outputs():
     write("1\ta\ta\tX\t_\tA=b|C=d\t0\troot\t_\t_\n\n", "in.conllu")
-    write("| X\na Y\n", "in.conll")
+    write("a Y\n| X\n", "in.conll")
     for _ in range(2):
         ours("train data -p p -r r --readable_model m --invert_hash i -f f")
         ours("train in.conllu --search_task sequence -p out.conllu")
