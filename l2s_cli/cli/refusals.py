@@ -9,8 +9,8 @@ _REPLACED = {
     "search_save_every_k_runs": "use --save_per_pass",
     "ldf_override": "the model holds its learner; leave it out",
     "ect log_multi recall_tree memory_tree plt oaa_subsample": "use --oaa",
-    "bfgs conjugate_gradient ftrl ftrl_alpha ftrl_beta pistol coin freegrad svrg OjaNewton adax": (
-        "the update rules are --adaptive, --normalized, --invariant and --sgd"
+    "bfgs conjugate_gradient pistol coin freegrad svrg OjaNewton adax": (
+        "the update rules are --adaptive, --normalized, --invariant, --sgd and --ftrl"
     ),
     "json dsjson csv flatbuffer": "convert the data to VW text",
     "permutations leave_duplicate_interactions experimental_full_name_interactions": (

@@ -67,7 +67,7 @@ def test_what_a_chain_cannot_do_is_refused(options, message):
         train(LATE, structured="crf", **TAGS | options)
 
 
-@pytest.mark.parametrize("option", ["--search_beam 4", "--svm_c 1", "--l2 0.1"])
+@pytest.mark.parametrize("option", ["--search_beam 4", "--svm_c 1", "--power_t 0.1"])
 def test_options_of_other_learners_are_refused(l2s, option):
     done = l2s(f"train --search 2 --search_task sequence --structured crf {option}", stdin=LATE, fails=True)
     assert f"{option.split()[0]} has no effect on --structured crf" in done.stderr

@@ -26,12 +26,12 @@ class FtrlOptions(Section):
     title = "Learning"
     ftrl = Option(False, "Update by FTRL-Proximal, which with --l1 makes small models.", saved=Saved.DEFAULT)
     ftrl_alpha = Option(
-        0.005,
+        0.5,
         "FTRL's step size. Margin losses and the CRF take their usual rate by default.",
         low=1e-12,
         saved=Saved.DEFAULT,
     )
-    ftrl_beta = Option(0.1, "Larger values make FTRL's first steps on a feature shorter.", low=0, saved=Saved.DEFAULT)
+    ftrl_beta = Option(1.0, "Larger values make FTRL's first steps on a feature shorter.", low=0, saved=Saved.DEFAULT)
 
 
 class Ftrl(Rule):

@@ -53,7 +53,10 @@ def test_the_local_cluster_listens_on_loopback_alone(client):
     [
         (TOPICS, {"oaa": True, "l2": 1e-4}),
         (DATA / "sentiment.train.vw", {"loss_function": "logistic"}),
+        (TOPICS, {"oaa": True, "ftrl": True, "ftrl_alpha": 0.1, "l1": 0.1}),
         (TAGGING, {"search_task": "sequence"}),
+        (TAGGING, {"search_task": "sequence", "ftrl": True}),
+        (TAGGING, {"search_task": "sequence", "structured": "crf", "l1": 0.1}),
         (TAGGING, {"search_task": "sequence", "search_algorithm": "searn", "search_reduction": "csoaa"}),
     ],
 )
