@@ -12,10 +12,11 @@ from l2s_cli.features.hashing import key, uniform
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.source import Source
 from l2s_cli.native import Struct
-from l2s_cli.native.primitives import members
+from l2s_cli.native.primitives import holding, members, size_of
 from l2s_cli.options import Settings
 from l2s_cli.search.plain_answers import sentences
 from l2s_cli.search.sentence import Sentence
+from l2s_cli.search.state import Memory
 from l2s_cli.search.task import Actions, Task
 
 
@@ -31,7 +32,8 @@ class _Replay:
 
     needs_features = needs_reference = learning = scored = first_run = True
 
-    def __init__(self, path: tuple[int, ...], counts: Actions) -> None:
+    def __init__(self, path: tuple[int, ...], counts: Actions, memory: Memory) -> None:
+        self.memory = memory.set(used=0)
         self.path, self.time, self.total_loss = path, 0, 0.0
         self.outputs: list[int] = []
         self.candidates: list[int] = []
@@ -89,11 +91,11 @@ class _Replay:
     def table(self, rows: int, columns: int, fill: Any = 0) -> Any:
         return np.full((rows, columns), fill)
 
-    def state(self, kind: type[Struct]) -> Struct:
-        return kind()
+    def state(self, kind: type[Struct]) -> Any:
+        return self.records(kind, 1)[0]
 
-    def records(self, kind: type[Struct], size: int) -> list[Struct]:
-        return [kind() for _ in range(size)]
+    def records(self, kind: type[Struct], size: int) -> Any:
+        return holding(self.memory.records(size, size_of(kind), False), kind)
 
     real_feature = token_features = feature
     scratch, scratch_table, scratch_records = array, table, records
@@ -102,6 +104,7 @@ class _Replay:
 class _BruteForce(NamedTuple):
     task: Task
     data: list[Struct]
+    memory: Memory
     sentence: Sentence
     runs: Iterator[int]  # As many as are still allowed.
     checked: list[tuple[int, ...]]
@@ -110,7 +113,7 @@ class _BruteForce(NamedTuple):
         """The least loss of any structure that begins with a path. It checks each decision on the way."""
         if next(self.runs, None) is None:
             raise TaskError(f"{self._place()}: the example has too many structures to try them all; give a shorter one")
-        search = _Replay(path, self.task.actions())
+        search = _Replay(path, self.task.actions(), self.memory)
         try:
             type(self.task).decoder(search, self.sentence, *self.data)
         except _Decision as reached:
@@ -159,5 +162,5 @@ def check_oracle(task: type[Task], text: str, most_runs: int = 100_000, **option
     data, checked = made.make_data(), list[tuple[int, ...]]()
     for sentence in sentences(made.format.read(Source("text", content=text.encode())), made.labels):
         runs = iter(range(most_runs))
-        _BruteForce(made, [] if data is None else [data], sentence, runs, checked).least_loss(())
+        _BruteForce(made, [] if data is None else [data], Memory(), sentence, runs, checked).least_loss(())
     return len(checked)

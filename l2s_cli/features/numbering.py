@@ -1,3 +1,0 @@
-from l2s_cli.features.hash_map import HashMap as Numbering
-
-__all__ = ["Numbering"]
