@@ -14,7 +14,7 @@ from l2s_cli.reductions.flat_costs import CandidateCosts, ListedCosts
 from l2s_cli.reductions.learner import Learner
 from l2s_cli.reductions.one_against_all import OneAgainstAll
 from l2s_cli.reductions.regression import Regression
-from l2s_cli.runtime.options import OWN_TASK, LearnerOptions
+from l2s_cli.runtime.options import LearnerOptions
 from l2s_cli.scorers import asks_for_regression
 
 if TYPE_CHECKING:
@@ -34,24 +34,14 @@ def _implied_reduction(settings: Settings, options: LearnerOptions) -> dict[str,
     return {"search_reduction": "csoaa"} if asks_for_regression(settings) else {}
 
 
-def saved_task(named: Any) -> str:
-    """What a model calls the task that --search_task named."""
-    from l2s_cli.runtime.find_task import built_in_names
-
-    return str(named) if named in built_in_names() else OWN_TASK
-
-
 def _search_learner(settings: Settings, options: LearnerOptions, named: Any) -> "TaskLearner":
-    from l2s_cli.runtime.find_task import find_task
+    from l2s_cli.runtime.find_task import find_task, task_of_model
     from l2s_cli.search.learner import SearchLearner
 
-    saved_as = saved_task(named)
-    trained_as = settings.stored.get("search_task", "no task")
-    if settings.loaded and trained_as == OWN_TASK and not options.given("search_task"):
-        raise OptionError("the model was trained with a task of your own; give it again with --search_task")
-    if settings.loaded and trained_as != saved_as:
-        raise OptionError(f"--search_task cannot change: the model was trained with {trained_as}")
-    task = find_task(named)
+    if settings.loaded:
+        task = task_of_model(named if options.given("search_task") else None, settings.stored.get("search_task"))
+    else:
+        task = find_task(named)
     settings = settings.with_defaults(task.defaults)
     settings = settings.with_defaults(task.defaults_for(settings))
     labels = Labels.from_options(settings, LearnerOptions(settings).search or 0)

@@ -132,6 +132,7 @@ def task_of_model(given: str | type[Task] | None, saved: object) -> type[Task]:
     name = saved_name(saved)
     if given is None and name == OWN_TASK:
         raise OptionError("the model was trained with a task of your own; give it again with --search_task")
-    if name != OWN_TASK and given is not None and saved_name(given) not in (name, OWN_TASK):
+    task = find_task(name if given is None else given)
+    if name != OWN_TASK and task is not find_task(name):
         raise OptionError(f"--search_task cannot change: the model was trained with {name}")
-    return find_task(name if given is None else given)
+    return task

@@ -9,7 +9,7 @@ from l2s_cli.errors import DataError, L2sError, ModelError
 from l2s_cli.features.block import Block
 from l2s_cli.options import Settings
 from l2s_cli.reductions.learner import Learner
-from l2s_cli.runtime.choose_learner import choose_learner, saved_task
+from l2s_cli.runtime.choose_learner import choose_learner
 from l2s_cli.runtime.options import LearnerOptions, PassOptions
 from l2s_cli.system import cores
 from l2s_cli.threads import WorkerPool
@@ -39,7 +39,9 @@ class Stage:
             self.options = [LearnerOptions, *self.learner.options(), *self.format.options]  # Those that it obeys.
             self.saved_options = self.settings.saved(self.options)
             if task := LearnerOptions(self.settings).search_task:
-                self.saved_options["search_task"] = saved_task(task)
+                from l2s_cli.runtime.find_task import saved_name
+
+                self.saved_options["search_task"] = saved_name(task)
             self.seed = LearnerOptions(self.settings).random_seed
             self._take_history(saved or {"passes": 0, "examples": 0, "curve": [], "notes": {}})
             self._state = dict(saved["learner"]) if saved else None

@@ -84,10 +84,6 @@ class SearchLearner(TaskLearner):
             raise OptionError("--search_kbest has no effect on training; give it to predict")
         else:
             self.schedule.check_training(self.task.exact_costs)
-        if state:
-            trained = state.get("task_name", self.name)
-            if trained != self.name and not type(self.task).__module__.startswith("l2s_cli.tasks."):
-                raise OptionError(f"--search_task cannot change: the model was trained with {trained}, not {self.name}")
         self.start_task(state, training)
         self.training = training
         actions = self.task.actions()
@@ -185,7 +181,6 @@ class SearchLearner(TaskLearner):
 
     def live_state(self) -> State:
         return self.task_state() | {
-            "task_name": self.name,
             "learners": self.classifiers.live_state(),
             "decisions_learned": self.trainer.decisions_learned,
             "passes": self.passes,

@@ -40,13 +40,25 @@ class TaskLearner(Learner):
 
     def start_task(self, state: State | None, training: bool) -> None:
         if state:
+            self._check_name(state.get("task_name", self.name))
             self.task.labels.restore(state["labels"])
             self.task.format.restore(state.get("format", {}))
             self.task.restore(state["task"])
         self.task.start(training)
 
+    def _check_name(self, trained: str) -> None:
+        """A task that was not found by the name that the model keeps must be the one that was trained."""
+        saved = self.settings.stored.get("search_task")
+        if trained != self.name and self.settings.given.get("search_task", saved) != saved:
+            raise OptionError(f"--search_task cannot change: the model was trained with {trained}, not {self.name}")
+
     def task_state(self) -> State:
-        return {"labels": self.task.labels.state(), "format": self.task.format.state(), "task": self.task.state()}
+        return {
+            "task_name": self.name,
+            "labels": self.task.labels.state(),
+            "format": self.task.format.state(),
+            "task": self.task.state(),
+        }
 
     def summary(self) -> dict[str, str]:
         return self.task.summary()

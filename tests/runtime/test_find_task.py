@@ -6,8 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from l2s_cli.errors import TaskError
+from l2s_cli import Estimator, OptionError, TaskError
+from l2s_cli.runtime import model_file
 from l2s_cli.runtime.find_task import find_task
+from tests.support import train
 
 ROOT = Path(__file__).parents[2]
 DATA = "1 | a\n2 | b\n\n" * 5
@@ -98,4 +100,21 @@ def test_an_installed_package_adds_a_task(l2s, tmp_path):
     assert "plugged_in Tags, for a test." in listed
     assert any(line.startswith("sequence ") for line in listed)
     assert any(line.startswith("broken Cannot be loaded") for line in listed)
-    assert l2s("train --search_task plugged_in -p -", stdin=DATA, env=env).stdout.endswith("1 2 \n")
+    assert l2s("train --search_task plugged_in -p - -f m", stdin=DATA, env=env).stdout.endswith("1 2 \n")
+    assert l2s("predict -i m --shift 10", stdin=DATA, env=env).stdout.endswith("11 12 \n")
+    assert l2s("predict -i m --search_task plugged:first", stdin=DATA, env=env).stdout.endswith("1 2 \n")
+    assert "trained with plugged_in" in l2s("predict -i m --search_task sequence", env=env, fails=True).stderr
+    assert "there is no task 'plugged_in'" in l2s("predict -i m", fails=True).stderr
+
+
+@pytest.mark.parametrize("named", ["mine.py", "mine.py:first", "mine:first"])
+def test_no_file_or_module_that_a_model_names_is_run(l2s, tmp_path, monkeypatch, named):
+    (tmp_path / "mine.py").write_text("open('was_run', 'w').close()\n" + tagger("first"))
+    contents = train(DATA, search_task="sequence").contents()
+    contents["stages"][-1]["options"]["search_task"] = named
+    model_file.write(str(tmp_path / "m"), contents)
+    assert "give it again with --search_task" in l2s("predict -i m", stdin=DATA, fails=True).stderr
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(OptionError, match="give it again"):
+        Estimator.load("m").predict([[{"a": 1}]])
+    assert not (tmp_path / "was_run").exists()

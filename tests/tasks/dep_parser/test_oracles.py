@@ -51,7 +51,7 @@ def bare_parser(system):
                     state.attach(parse, head, word, 1)
                     search.loss(head != heads[word - 1] or (move == state.REDUCE and head != state.ROOT))
                 (state.push if pushes else state.pop)(parse)
-            assert is_tree([node.head for node in parse.nodes[1:-1]])
+            assert is_tree([node.head for node in list(parse.nodes)[1:-1]])
 
     return Bare
 

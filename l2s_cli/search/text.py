@@ -1,3 +1,0 @@
-from l2s_cli.formats.text import append_text
-
-__all__ = ["append_text"]
