@@ -287,6 +287,8 @@ class Conll(RowFormat):
             raise error(rows[0], "is a CRF++ template, not data; leave the file out, as features are built in")
         if conll_layout.is_csv(rows):
             raise error(rows[0], _CSV)
+        if conll_layout.is_quoted(rows):
+            raise error(rows[0], "has quotes around its fields, as in CSV; save the file without them")
         layout = conll_layout.find_layout(sample, self.word_column, self.label_columns)
         self.lay_out(layout)
         table = [conll_layout.fields(row, layout.tabbed) for row in rows]

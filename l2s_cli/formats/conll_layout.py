@@ -132,6 +132,11 @@ def is_csv(rows: list[bytes]) -> bool:
     return any(_nearly_all(mark in row for row in rows) for mark in (b",", b";"))
 
 
+def is_quoted(rows: list[bytes]) -> bool:
+    """Whether the rows' last fields stand in quotes, as some programs write all text."""
+    return _nearly_all(re.search(rb'\s"[^"]+"$', row) for row in rows)
+
+
 def is_header(row: list[bytes]) -> bool:
     """Whether some fields are the usual names of columns."""
     return any(map(_WORD_HEADING.fullmatch, row)) and any(map(_LABEL_HEADING.fullmatch, row))

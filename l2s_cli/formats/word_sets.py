@@ -4,6 +4,7 @@ import json
 import re
 
 from l2s_cli.errors import DataError
+from l2s_cli.formats.accents import composed
 from l2s_cli.formats.source import Source
 
 _JSON = re.compile(r'\s*\[\s*["\[\]]')
@@ -11,7 +12,7 @@ _JSON = re.compile(r'\s*\[\s*["\[\]]')
 
 def read_words(path: str, width: int) -> list[list[str]]:
     """Entries of `width` words each. In JSON, an entry's numbers are passed over."""
-    data = b"".join(Source(path).pieces())
+    data = composed(b"".join(Source(path).pieces()))
     try:
         text = data.decode()
         if _JSON.match(text):

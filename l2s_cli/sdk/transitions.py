@@ -1,6 +1,7 @@
 """Which actions may follow which, and so which are allowed at each token of a sentence."""
 
 import re
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -18,9 +19,10 @@ _MOST_ENTRIES = 100_000_000
 
 
 class Transitions(Struct):
-    """An action is allowed only if the sentence can be finished after it, which depends on how much is left.
+    """The actions allowed after each action: those that may follow it, and after which the sentence can be finished.
 
-    Level r holds the lists for r tokens left. From `first_repeated` on the levels come round again.
+    That depends on how many tokens are left, so level r holds the lists for r tokens left. Sooner or later the levels
+    repeat, from `first_repeated` on.
     """
 
     width: int
@@ -52,7 +54,7 @@ class Transitions(Struct):
 
 
 def _pair(word: str, actions: dict[str, int]) -> tuple[int, int] | None:
-    """A label may itself hold a colon, so each is tried."""
+    """The actions that `from:to` names, if any. A label may itself hold a colon, so each colon is tried."""
     for colon in re.finditer(":", word):
         before, after = word[: colon.start()], word[colon.end() :]
         if before in actions and after in actions:
@@ -62,9 +64,10 @@ def _pair(word: str, actions: dict[str, int]) -> tuple[int, int] | None:
 
 def read_pairs(path: str, labels: Labels) -> Pairs:
     """A file of `from:to`. `0:to` starts a sentence and `from:0` ends one, unless 0 is a label."""
-    actions = {"0": 0} | {name: action for action, name in enumerate(labels.names(), 1)}
+    actions = {"0": 0} | {unicodedata.normalize("NFC", name): action for action, name in enumerate(labels.names(), 1)}
     pairs = []
-    for number, line in enumerate(b"".join(Source(path).pieces()).decode(errors="replace").splitlines(), 1):
+    text = unicodedata.normalize("NFC", b"".join(Source(path).pieces()).decode(errors="replace"))
+    for number, line in enumerate(text.splitlines(), 1):
         for word in [line.strip()] if _pair(line.strip(), actions) else line.split():
             if not (pair := _pair(word, actions)):
                 raise DataError.at(path, number, f"'{word}' is not from:to, with the labels {labels.describe()}")

@@ -125,6 +125,7 @@ def test_one_word_with_a_space_changes_no_other_row():
         (TRAIN.replace(" ", ","), "1: .* CSV"),
         ("\n" + TRAIN.replace(" ", ";"), "2: .* CSV"),
         (TRAIN.replace(" ", ", "), "1: .* CSV"),
+        (re.sub(r"(\S+) (\S+)", r'"\1"\t"\2"', TRAIN), "1: .* quotes"),
         ("text,label\nit rains,no\nthe sun is out,yes\n", "1: .* CSV"),
         ("# Unigram\nU00:%x[-1,0]\nU01:%x[0,0]\n\nB\n", r"2: .* CRF\+\+ template"),
     ],

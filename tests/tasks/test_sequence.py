@@ -44,3 +44,17 @@ def test_a_transition_of_unknown_labels_is_named(tmp_path):
     (tmp_path / "allowed").write_text("1:2\n2:10\n")
     with pytest.raises(DataError, match="2: '2:10' is not from:to"):
         train(TRAIN, search=9, search_task="sequence", search_allowed_transitions=tmp_path / "allowed")
+
+
+def test_the_manuals_own_tagger_trains_as_a_chain_and_converts(l2s, tmp_path):
+    manual = (DATA.parent / "docs" / "tagging.md").read_text()
+    (tmp_path / "mine.py").write_text(manual.partition("```python\n")[2].partition("```")[0])
+    text = (DATA / "names.train.conll").read_text()
+    for options in ({}, {"structured": "crf"}):
+        mine, built_in = (
+            train(text, search_task=task, format="conll", **options)
+            for task in (f"{tmp_path}/mine.py:Mine", "sequence")
+        )
+        assert predict(mine, text) == predict(built_in, text)
+    path = DATA / "names.train.conll"
+    assert l2s("convert --search_task mine.py:Mine", path).stdout == l2s("convert", path).stdout
