@@ -30,7 +30,7 @@ class Answers:
     def __init__(self, learner: Learner, spellings: Spellings) -> None:
         self.learner, self._spellings = learner, spellings
         has_classes = not isinstance(learner, Regression | CandidateCosts)
-        self.classes = spellings.classes(learner.format.labels) if has_classes else []
+        self.classes = spellings.classes(learner.labels) if has_classes else []
         self._labels = dict(enumerate(self.classes, 1))
         self.of: Callable[[Batch, Visit], Any] = self._class
         if isinstance(learner, TaskLearner):

@@ -13,6 +13,7 @@ from l2s_cli.formats.format import Format, OnError, stop_at
 from l2s_cli.formats.source import Source
 from l2s_cli.native import Vector
 from l2s_cli.native.primitives import WINDOW
+from l2s_cli.runtime.interrupts import on_callers_thread
 from l2s_cli.threads import prefetched
 
 MEMORY_BUDGET = 1 << 30
@@ -127,7 +128,7 @@ class Dataset:
 
     def _read(self, source: AnySource) -> Iterator[Block]:
         if isinstance(source, BlockSource):
-            return source.blocks(self.format, self.on_error)
+            return on_callers_thread(source.blocks(self.format, self.on_error))
         return self.format.read(source, self.on_error)
 
     def _parse(self) -> Iterator[Block]:

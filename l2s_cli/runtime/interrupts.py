@@ -1,20 +1,22 @@
 """Ctrl-C and other signals: stop between two examples, even in the middle of compiled code.
 
-Python handles a signal only on the main thread, between bytecodes. So that thread waits while another runs the batch.
+Python handles a signal only on the main thread, between bytecodes. So that thread waits while another does the work.
 """
 
 import contextlib
+import itertools
 import queue
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from l2s_cli.system import STOP_SIGNALS
 
 if TYPE_CHECKING:
     from l2s_cli.features.batch import Batch
 
+T = TypeVar("T")
 _GRACE = 10.0  # Seconds for an example to end, before what was learned is given up.
 _BRIEF = 0.5  # The same while no example has ended, as in compiling.
 _POLL = 0.1  # A wait with no limit would miss a signal that went to another thread.
@@ -42,60 +44,114 @@ def raise_on_signals() -> None:
             signal.signal(number, handle)
 
 
-class _Call:
-    """A call to be made on another thread."""
+class _Stopped(BaseException):
+    """Ends work that has been interrupted."""
 
-    def __init__(self, work: Callable[[], None]) -> None:
-        self.work, self.ended = work, threading.Event()
-        self.error: BaseException | None = None
 
-    def make(self) -> None:
+class Guard:
+    """Knows which batches are running, so that it can stop them and wait until the learner is at rest."""
+
+    def __init__(self) -> None:
+        self._running: dict[int, Batch] = {}
+        self._changed = threading.Condition()
+        self._stopped = self._has_run = False
+
+    @contextlib.contextmanager
+    def running(self, batch: "Batch") -> Iterator[None]:
+        """Entered around each use of the learner, on any thread."""
+        with self._changed:
+            if self._stopped:
+                raise _Stopped
+            self._running[id(batch)] = batch
         try:
-            self.work()
-        except BaseException as error:
-            self.error = error
-        self.ended.set()
+            yield
+        finally:
+            with self._changed:
+                del self._running[id(batch)]
+                self._has_run = True
+                self._changed.notify_all()
+        if self._stopped:
+            raise _Stopped
 
-    def wait(self) -> None:
-        while not self.ended.wait(_POLL):
-            pass
+    def hurry(self) -> None:
+        """Have the running batches end after their present example."""
+        with self._changed:
+            for batch in self._running.values():
+                batch.interrupted = True
+
+    def stop(self, gives_up: bool) -> bool:
+        """Let no more examples start, and wait for those that have. False if it gave up on one."""
+        with self._changed:
+            self._stopped = True
+            self.hurry()
+            patience = _GRACE if self._has_run or any(batch.done for batch in self._running.values()) else _BRIEF
+            return self._changed.wait_for(lambda: not self._running, patience if gives_up else None)
 
 
-def _make_calls(calls: "queue.SimpleQueue[_Call | None]") -> None:
-    while call := calls.get():
-        call.make()
+class _Worker(threading.Thread):
+    """Does some work, and sends the main thread the calls that only it may make. Last it sends None."""
+
+    def __init__(self, work: Callable[[], Any]) -> None:
+        super().__init__(daemon=True)
+        self.work = work
+        self.calls: queue.SimpleQueue[Callable[[], Any] | None] = queue.SimpleQueue()
+        self.replies: queue.SimpleQueue[tuple[Any, BaseException | None]] = queue.SimpleQueue()
+        self.outcome: tuple[Any, BaseException | None] = (None, None)
+
+    def run(self) -> None:
+        self.outcome = _attempt(self.work, BaseException)
+        self.calls.put(None)
+
+    def serve(self) -> None:
+        """On the main thread, make its calls until it ends."""
+        while True:
+            with contextlib.suppress(queue.Empty):
+                if (call := self.calls.get(timeout=_POLL)) is None:
+                    return
+                self.replies.put(_attempt(call, Exception))
 
 
-@contextlib.contextmanager
-def interruptible(work: Callable[["Batch"], None]) -> Iterator[Callable[["Batch"], None]]:
-    """A function that does the work on a batch. If an interrupt comes, it stops the batch and then passes that on."""
-    if threading.current_thread() is not threading.main_thread():
-        yield work
-        return
-    calls: queue.SimpleQueue[_Call | None] = queue.SimpleQueue()
-    has_run = False
-
-    def run(batch: "Batch") -> None:
-        nonlocal has_run
-        call = _Call(lambda: work(batch))
-        try:
-            calls.put(call)
-            call.wait()
-        except KeyboardInterrupt:
-            batch.interrupted = True
-            call.wait()
-            raise
-        except Interrupted as interrupt:
-            batch.interrupted = True
-            if not call.ended.wait(_GRACE if has_run or batch.done else _BRIEF):
-                raise Abandoned(interrupt.signal) from None
-            raise
-        has_run = True
-        if call.error:
-            raise call.error
-
+def _attempt(call: Callable[[], Any], caught: type[BaseException]) -> tuple[Any, BaseException | None]:
     try:
-        threading.Thread(target=_make_calls, args=[calls], daemon=True).start()
-        yield run
-    finally:
-        calls.put(None)
+        return call(), None
+    except caught as error:
+        return None, error
+
+
+def _result(outcome: tuple[T, BaseException | None]) -> T:
+    result, error = outcome
+    if error is not None:
+        raise error
+    return result
+
+
+def interruptibly(work: Callable[[Guard], T]) -> T:
+    """Do work that tells a guard of its batches. An interrupt stops them, and is raised once the learner is at rest."""
+    guard = Guard()
+    if threading.current_thread() is not threading.main_thread():
+        return work(guard)
+    worker = _Worker(lambda: work(guard))
+    try:
+        worker.start()
+        worker.serve()
+    except BaseException as interrupt:
+        if not guard.stop(gives_up=isinstance(interrupt, Interrupted)) and isinstance(interrupt, Interrupted):
+            raise Abandoned(interrupt.signal) from None
+        worker.replies.put((None, _Stopped()))
+        if worker.is_alive():
+            worker.join(_BRIEF)  # No longer, since it may be waiting for a pipe.
+        raise
+    worker.replies.put((None, _Stopped()))  # For a thread that was reading ahead when the work failed.
+    return _result(worker.outcome)  # type: ignore[no-any-return]
+
+
+def on_callers_thread(items: Iterator[T]) -> Iterator[T]:
+    """The same items, made on the thread that called `interruptibly`, as a database's cursor may demand."""
+    if not isinstance(worker := threading.current_thread(), _Worker):
+        yield from items
+        return
+    while True:
+        worker.calls.put(lambda: list(itertools.islice(items, 1)))
+        if not (made := _result(worker.replies.get())):
+            return
+        yield made[0]

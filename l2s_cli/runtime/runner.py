@@ -1,8 +1,7 @@
 """Running a started stage over data: one pass of training, or prediction on all cores."""
 
-import collections
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,10 +15,10 @@ from l2s_cli.formats.cursor import Cursor
 from l2s_cli.formats.format import LineFormat, OnError, stop_at
 from l2s_cli.formats.source import TRICKLE, Source
 from l2s_cli.reductions.learner import Learner
-from l2s_cli.runtime.interrupts import interruptible
+from l2s_cli.runtime.interrupts import Guard, interruptibly
 from l2s_cli.runtime.stage import Stage
 from l2s_cli.runtime.tally import Tally
-from l2s_cli.threads import WorkerPool, prefetched
+from l2s_cli.threads import prefetched
 
 _WORTH_SHARING = 256  # Prediction stays on one thread until a block has this many lines.
 
@@ -27,7 +26,7 @@ _WORTH_SHARING = 256  # Prediction stays on one thread until a block has this ma
 @dataclass(frozen=True)
 class Runner:
     stage: Stage
-    after_batch: Callable[[Batch], None]  # Sees each batch once it has run, in order, on the caller's thread.
+    after_batch: Callable[[Batch], None]  # Sees each batch once it has run, in order.
     on_error: OnError = stop_at
     scored: bool = False  # These three are as in `Batch`.
     keeps_scores: bool = False
@@ -37,19 +36,25 @@ class Runner:
 
     def train(self, batches: Iterable[Batch]) -> tuple[Tally, Tally]:
         """One pass. Returns the totals of the examples that were trained on, and of those held out."""
-        stage, trained, held_out = self.stage, Tally(), Tally()
-        with interruptible(self._run) as run:
-            for batch in batches:
-                try:
-                    run(self._prepared(batch))
-                finally:
-                    stage.has_learned = stage.has_learned or bool(batch.visits.array()["labelled"].any())
-                stage.examples += len(batch.visits)
-                trained.add(batch, held_out)
-                self.after_batch(batch)
-        return trained, held_out
+        return interruptibly(lambda guard: self._train(batches, guard))
 
     def predict(self, blocks: Iterable[Block]) -> None:
+        interruptibly(lambda guard: self._predict(blocks, guard))
+
+    def _train(self, batches: Iterable[Batch], guard: Guard) -> tuple[Tally, Tally]:
+        stage, trained, held_out = self.stage, Tally(), Tally()
+        for batch in batches:
+            with guard.running(self._prepared(batch)):
+                try:
+                    self._run(stage.learner, batch)
+                finally:
+                    stage.has_learned = stage.has_learned or bool(batch.visits.array()["labelled"].any())
+                stage.examples += batch.done if batch.interrupted else len(batch.visits)
+            trained.add(batch, held_out)
+            self.after_batch(batch)
+        return trained, held_out
+
+    def _predict(self, blocks: Iterable[Block], guard: Guard) -> None:
         serial = 0
 
         def batch_of(block: Block, first: int, stop: int) -> Batch:
@@ -59,14 +64,18 @@ class Runner:
             serial += stop - first
             return batch
 
-        with interruptible(self._run) as run:
-            for block in (rest := iter(blocks)):
-                if len(block.lines) >= _WORTH_SHARING and not self.before_example and (pool := self.stage.pool):
-                    parts = (part for one in itertools.chain([block], rest) for part in _parts(one, pool.size))
-                    self._predict_on(pool, itertools.starmap(batch_of, parts))
-                    return
-                run(batch := batch_of(block, 0, len(block.examples)))
-                self.after_batch(batch)
+        def run(learner: Learner, batch: Batch) -> Batch:
+            with guard.running(batch):
+                self._run(learner, batch)
+            return batch
+
+        for block in (rest := iter(blocks)):
+            if len(block.lines) >= _WORTH_SHARING and not self.before_example and (pool := self.stage.pool):
+                parts = (part for one in itertools.chain([block], rest) for part in _parts(one, pool.size))
+                for batch in pool.map(run, itertools.starmap(batch_of, parts), guard.hurry):
+                    self.after_batch(batch)
+                return
+            self.after_batch(run(self.stage.learner, batch_of(block, 0, len(block.examples))))
 
     def predict_pipe(self, format: LineFormat, pipe: Source) -> None:
         """Answer on this thread while the input comes in small pieces, whose writer may be waiting for each answer.
@@ -96,8 +105,8 @@ class Runner:
         self.before_batch(batch)
         return batch
 
-    def _run(self, batch: Batch) -> None:
-        learner, count = self.stage.learner, len(batch.visits)
+    def _run(self, learner: Learner, batch: Batch) -> None:
+        count = len(batch.visits)
         if count and not self.before_example:
             learner.run(batch, self.on_error)
         while self.before_example and batch.done < count and not batch.interrupted:
@@ -107,27 +116,6 @@ class Runner:
                 learner.run(batch, self.on_error)
             finally:
                 batch.visits.size = count
-
-    def _predict_on(self, pool: WorkerPool[Learner], batches: Iterable[Batch]) -> None:
-        under_way: collections.deque[Batch] = collections.deque()
-
-        def started() -> Iterator[Batch]:
-            for batch in batches:
-                under_way.append(batch)
-                yield batch
-
-        def run(learner: Learner, batch: Batch) -> Batch:
-            if len(batch.visits):
-                learner.run(batch, self.on_error)
-            return batch
-
-        def interrupt() -> None:
-            for batch in under_way.copy():
-                batch.interrupted = True
-
-        for batch in pool.map(run, started(), interrupt):
-            self.after_batch(batch)
-            under_way.popleft()
 
 
 def _parts(block: Block, count: int) -> list[tuple[Block, int, int]]:

@@ -1,9 +1,11 @@
 """The one `train` and `predict`: their callbacks, the options that they obey, and models of several stages."""
 
 import json
+import signal
 import stat
 import subprocess
 import sys
+import threading
 
 import pytest
 from safetensors import safe_open
@@ -11,6 +13,7 @@ from safetensors import safe_open
 from l2s_cli.errors import DataError, OptionError
 from l2s_cli.runtime import jobs, model_file
 from l2s_cli.runtime.callbacks import Callback
+from l2s_cli.runtime.dataset import BlockSource
 from l2s_cli.runtime.evaluation import Evaluation
 from l2s_cli.runtime.model import Model
 from tests.conftest import ROOT
@@ -45,7 +48,7 @@ def test_a_callback_follows_the_job_and_keeps_its_notes_in_the_model(tmp_path):
     jobs.train(Model({"oaa": 3, "passes": 2, "final_regressor": path}), [source(COLOURS)], [diary])
     assert diary.events == ["start", 3, "pass 1", 3, "pass 2", "finish"]
     resumed = jobs.train(Model.load(path, {}), [source(COLOURS)], [Diary()])
-    assert resumed.contents["stages"][0]["notes"] == {"passes seen": 3}
+    assert resumed.contents["stages"][0]["notes"]["passes seen"] == 3
 
 
 def test_a_callback_hears_of_a_failure():
@@ -163,3 +166,30 @@ def test_a_flat_job_imports_no_task_no_columns_and_no_unused_feature(tmp_path):
     imported = done.stdout.decode().split()
     assert "l2s_cli.runtime.jobs" in imported
     assert [name for name in imported if name.removeprefix("l2s_cli.").startswith(unwanted)] == []
+
+
+@pytest.mark.parametrize("job", [jobs.train, jobs.predict])
+def test_blocks_from_python_are_made_on_the_callers_thread(job):
+    threads, counts = set(), []
+
+    class Rows(BlockSource):
+        def blocks(self, format, on_error):
+            for _ in range(4):
+                threads.add(threading.current_thread())
+                yield from format.read(source(COLOURS * 200))
+
+    job(Model({"oaa": 3}), [Rows()], [Each(lambda batch: counts.append(len(batch.visits)))])
+    assert (threads, sum(counts)) == ({threading.current_thread()}, 2400)
+
+
+def test_ctrl_c_while_python_makes_the_blocks_keeps_what_was_learned():
+    class Rows(BlockSource):
+        def blocks(self, format, on_error):
+            yield from format.read(source(COLOURS))
+            signal.raise_signal(signal.SIGINT)
+
+    model, before = Model({"oaa": 3}), set(threading.enumerate())
+    with pytest.raises(KeyboardInterrupt):
+        jobs.train(model, [Rows()])
+    assert set(threading.enumerate()) <= before
+    assert (model.has_learned, predict(model, "| green\n")) == (True, "2\n")
