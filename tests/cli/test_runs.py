@@ -61,7 +61,8 @@ def test_a_closed_reader_ends_the_run_quietly(spawn, tmp_path):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 @pytest.mark.parametrize("busy", [False, True])
 def test_a_signal_saves_beside_the_model_and_says_how_to_resume(l2s, spawn, tmp_path, number, busy):
-    (tmp_path / "model").write_text("earlier")
+    l2s("-f model", stdin="1 | a\n")
+    earlier = (tmp_path / "model").read_bytes()
     process = spawn(f"{TAGGER} -f model --passes 1000000 --holdout_off")
     process.stdin.write(TAGGING + "\n")
     process.stdin.close() if busy else process.stdin.flush()
@@ -70,7 +71,7 @@ def test_a_signal_saves_beside_the_model_and_says_how_to_resume(l2s, spawn, tmp_
     process.send_signal(number)
     assert "resume with -i model.partial" in process.stderr.read()
     assert process.wait() == 128 + number
-    assert (tmp_path / "model").read_text() == "earlier"
+    assert (tmp_path / "model").read_bytes() == earlier
     l2s("-i model.partial", stdin=TAGGING)
 
 
