@@ -8,9 +8,9 @@ import importlib.util
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from l2s_cli.api.bandit import Trial as Trial
+    from l2s_cli.api.errors import NotFittedError as NotFittedError
     from l2s_cli.api.estimator import Estimator as Estimator
-    from l2s_cli.api.estimator import NotFittedError as NotFittedError
+    from l2s_cli.api.running import Trial as Trial
     from l2s_cli.errors import L2sError as L2sError
     from l2s_cli.errors import ModelError as ModelError
     from l2s_cli.sdk import *  # noqa: F403
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 # Every other name is the sdk's.
 _HOMES = {
     "Estimator": "api.estimator",
-    "NotFittedError": "api.estimator",
-    "Trial": "api.bandit",
+    "NotFittedError": "api.errors",
+    "Trial": "api.running",
     **dict.fromkeys(["DataError", "L2sError", "ModelError", "OptionError", "TaskError"], "errors"),
 }
 

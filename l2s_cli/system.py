@@ -119,6 +119,12 @@ def around_fork(before: Callable[[], object], after: Callable[[], object]) -> No
         os.register_at_fork(before=before, after_in_parent=after, after_in_child=after)
 
 
+def in_forked_child(action: Callable[[], object]) -> None:
+    """Call `action` in the child after every fork."""
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=action)
+
+
 def try_lock(file: IO[bytes], position: int) -> bool:
     """Lock one byte of a file until it is closed. False if another process holds it; true where nothing locks."""
     try:

@@ -171,6 +171,8 @@ class Builder:
 
     def hand_over(self) -> bytes:
         """Move the numbers to `listed` for a kernel, and return the text that its block must have."""
+        if self.listed.step:  # A kernel rewinds at the end, unless a bad example stops it.
+            self.listed.rewind()
         self.steps.append(STOP)
         self._copy("steps", self.steps)
         self._copy("values", self.values)

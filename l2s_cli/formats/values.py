@@ -39,6 +39,18 @@ class ValueReader(abc.ABC):
     def add(self, place: int, example: Any, label: Any, weight: Any) -> bool:
         """List an example unless it is empty, and say which. Raises `DataError` if it has the wrong shape."""
 
+    @abc.abstractmethod
+    def sample(self) -> Any:
+        """Some example that it can read."""
+
+    def list_one(self, example: Any, label: Any) -> bytes:
+        """List one example alone, and return the text of its block; nothing if the example is empty."""
+        try:
+            return self.builder.hand_over() if self.add(0, example, label, None) else b""
+        except BaseException:
+            self.builder.truncate()
+            raise
+
     def add_matrix(self, first: int, rows: Any, labels: Any, weights: Any) -> bool:
         """List each row of a matrix as an example. False if they have to be added one at a time instead."""
         return False

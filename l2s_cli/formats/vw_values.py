@@ -174,6 +174,9 @@ class FeatureReader(ValueReader):
             self._add_line(token, token_label)
         return bool(tokens)
 
+    def sample(self) -> Any:
+        return [[]] if self.format.multiline else []
+
     def _add_line(self, features: Any, label: Any) -> None:
         if isinstance(features, str):
             self._add_text(features.rstrip("\r\n"), label)

@@ -86,6 +86,9 @@ class WordReader(ValueReader):
         self.builder.add_rows(len(tokens), cells, classes)
         return True
 
+    def sample(self) -> Any:
+        return [["a"] * len(self.format.places(1))]
+
     def _lay_out(self, count: int) -> None:
         self._places = self.format.places(count)
         rows = self.format.rows

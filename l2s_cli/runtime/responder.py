@@ -1,7 +1,7 @@
 """Answer examples as they come, one or a few at a time, where making a block and a batch would cost more than
 the answer. One of each is kept and filled again."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from l2s_cli.errors import DataError
 from l2s_cli.features.batch import Batch, Visit
@@ -11,6 +11,8 @@ from l2s_cli.formats.format import LineFormat, stop_at
 from l2s_cli.formats.labels import Labels
 from l2s_cli.native import Struct, entry, kernel
 from l2s_cli.runtime.stage import Stage
+
+Fill = Callable[[Cursor, Block], DataError | None]
 
 
 class _Request(Struct):
@@ -75,14 +77,21 @@ class Responder:
         if self.learns:
             self._request.serial = self.stage.examples
         _clear(self._request, size, 0, line)
+
+    def _prepare(self) -> None:
         self.format.prepare(self.cursor, self.block)
         if self.block.original.size:  # Its text was replaced, and so may have moved.
             self._room = memoryview(b"")
 
-    def read_one(self, text: bytes) -> tuple[Batch, Visit]:
-        """The batch and its visit, not yet run, of text that holds one example and ends in a newline."""
+    def read_one(self, text: bytes, fill: Fill | None = None) -> tuple[Batch, Visit]:
+        """The batch and its visit, not yet run, of text that holds one example and ends in a newline.
+
+        With `fill`, the text holds the names of Python values, and `fill` makes the example in the format's stead.
+        """
         self._load(text, 1)
-        if error := self.format.parse_until_error(self.cursor, self.block):
+        if fill is None:
+            self._prepare()
+        if error := (fill or self.format.parse_until_error)(self.cursor, self.block):
             raise error
         if self.block.examples.size != 1:
             raise not_one(self.block.examples.size)
@@ -96,6 +105,7 @@ class Responder:
         """Run the whole examples of some text that starts at this line. A bad one gives an error in its place."""
         try:
             self._load(text, line)
+            self._prepare()
         except DataError as refusal:
             yield refusal
             return
