@@ -53,7 +53,8 @@ def one_label_each(y: Any, are_classes: bool) -> Any:
         warnings.warn("A column-vector y was passed when a 1d array was expected", category, stacklevel=4)
         labels = labels[:, 0]
     if are_classes and labels.dtype.kind == "f" and len(labels) >= _FEWEST_TO_JUDGE:
-        if 2 * len(np.unique(labels[labels != np.floor(labels)])) > len(labels):
+        fractions = np.unique(labels[labels != np.floor(labels)])
+        if 2 * len(fractions) > len(labels):
             raise DataError("y is continuous, with a new fraction for most examples; for regression, leave out oaa")
     return labels
 

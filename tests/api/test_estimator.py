@@ -388,10 +388,10 @@ def test_a_graphs_nodes_take_their_labels_from_y():
     assert Estimator(search_task="graph").fit(X, y).predict(X[:1]) == [["sport", "food, drink"]]
 
 
-def test_the_scores_of_spans_are_named_by_their_actions():
+def test_the_marginals_of_spans_are_named_by_the_predicted_labels():
     X, y = [["Ada", "Byron", "met", "Bob"]] * 9, [["B-PER", "E-PER", "O", "S-PER"]] * 9
     model = Estimator(search_task="sequencespan", format="conll").fit(X, y)
-    assert [max(one, key=one.get) for one in model.predict_marginals_single(X[0])] == ["B-PER", "L-PER", "O", "U-PER"]
+    assert [max(one, key=one.get) for one in model.predict_marginals_single(X[0])] == y[0]
 
 
 def test_unpickling_leaves_a_notebooks_task_bound_to_the_notebook():

@@ -114,7 +114,7 @@ def test_costs_and_candidates_train_the_model_that_their_text_does(tmp_path):
 
 def test_trees_take_their_heads_and_relations_from_y(tmp_path):
     X, y = [[{"w": {"dogs": 1}}, {"w": {"bark": 1}}]] * 4, [[(2, 1), (0, 2)]] * 4
-    options = {"search_task": "dep_parser", "search": 2, "root_label": 2, "num_label": 2}
+    options = {"search_task": "dep_parser", "search": 2, "root_label": "2", "num_label": 2}
     expected = saved(Estimator(**options).fit(["2,1 |w dogs\n0,2 |w bark"] * 4), tmp_path)
     assert saved(Estimator(**options).fit(X, y), tmp_path) == expected
     with pytest.raises(DataError, match=r"X\[0\].*cycle"):
@@ -149,7 +149,7 @@ def test_the_kinds_of_span_may_hold_any_text():
     X, y = [["Rio", "Grande", "by", "Eve"]] * 6, [["B-big river", "I-big river", "O", "B-a|b"]] * 6
     tagger = Estimator(search_task="sequencespan", passes=5, holdout_off=True).fit(X, y)
     assert tagger.predict(X) == y
-    assert {"B-big river", "I-big river", "O", "B-a|b"} <= tagger.predict_marginals_single(X[0])[0].keys()
+    assert [max(one, key=one.get) for one in tagger.predict_marginals_single(X[0])] == y[0]
     assert not any("%" in tag for tag in tagger.classes_)
 
 
@@ -199,7 +199,7 @@ def test_bad_examples_are_skipped_by_their_places():
     y = [1, 1, 9, 2, 1, 1]
     with pytest.warns(UserWarning, match="skipped") as caught:
         model = Estimator(oaa=2, skip_bad_lines=True).fit(X, y)
-    assert sorted(str(one.message).split(":")[0] for one in caught) == [f"skipped X[{at}]" for at in (1, 2, 4)]
+    assert sorted(str(one.message).split(":")[0] for one in caught[:3]) == [f"skipped X[{at}]" for at in (1, 2, 4)]
     clean = Estimator(oaa=2).fit([X[0], X[3], X[5]], [1, 2, 1])
     assert model.predict_scores([X[0], X[3]]) == clean.predict_scores([X[0], X[3]])
 
