@@ -51,6 +51,7 @@ class Option(Generic[T]):
     option repeatable. `choices` maps each spelling to its meaning. `bare` is the value when none follows.
 
     It has an effect only in a job that has all it `needs`, and `only` where that function of its section is true.
+    Where a job lacks what it needs, the message ends in its `remedy`.
     If it names a `file`, the path is the first group of the pattern `path` in its value.
     """
 
@@ -71,11 +72,13 @@ class Option(Generic[T]):
         only: Callable[[Any], object] | None = None,
         file: File | None = None,
         path: str = "(.+)",
+        remedy: str = "leave it out",
     ) -> None:
         self.default, self.help, self.short = default, help, short
         self.metavar = metavar or ("FILE" if file else None)
         self.low, self.high, self.bare, self.saved = low, high, bare, saved
         self.needs, self.only, self.file, self.path = needs, only, file, path
+        self.remedy = remedy
         self.repeats = isinstance(default, tuple)
         self.kind = kind or (str if default is None or self.repeats else type(default))
         self.choices = choices if isinstance(choices, Mapping | None) else {name: name for name in choices}
@@ -192,9 +195,11 @@ class Settings:
         obeyed = {option.name: option for option in declared_in(options)}
         for name in self.given:
             option = obeyed.get(name)
-            unmet = [title for need, title in lacks.items() if option and need in option.needs]
-            if option is None or unmet or not self._applies(option):
-                raise OptionError(f"--{name} has no effect on {unmet[0] if unmet else job}; leave it out")
+            if option is None or not self._applies(option):
+                raise OptionError(f"--{name} has no effect on {job}; leave it out")
+            for need, title in lacks.items():
+                if need in option.needs:
+                    raise OptionError(f"--{name} has no effect on {title}; {option.remedy}")
             self.value(option)
 
     def paths(self, options: Options, use: File) -> dict[str, list[str]]:
@@ -210,13 +215,18 @@ class Section:
     """A group of options, as `--help` shows them. An instance reads their values from the settings."""
 
     title: ClassVar[str] = "Task"
+    _declared: ClassVar[tuple[Option[Any], ...]] = ()
+
+    def __init_subclass__(cls) -> None:
+        members = (value for base in cls.__mro__[::-1] for value in vars(base).values())
+        cls._declared = tuple(value for value in members if isinstance(value, Option))
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
 
     @classmethod
     def declared(cls) -> list[Option[Any]]:
-        return [value for base in cls.__mro__[::-1] for value in vars(base).values() if isinstance(value, Option)]
+        return list(cls._declared)
 
     @classmethod
     def without(cls, *left_out: Option[Any]) -> list[Option[Any]]:

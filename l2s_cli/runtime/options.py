@@ -66,12 +66,21 @@ class PassOptions(Section):
     holdout_off = Option(False, "Train on every example, and run every pass.")
     holdout_period = Option(10, "With several passes, hold out one example in this many.", low=2, needs=Need.INPUT)
     holdout_after = Option[int | None](
-        None, "Hold out all but the first so many examples.", kind=int, low=1, needs=_EACH_EXAMPLE
+        None,
+        "Hold out all but the first so many examples.",
+        remedy="use --holdout_period or --dev",
+        kind=int,
+        low=1,
+        needs=_EACH_EXAMPLE,
     )
     keep_order = Option(False, "Train in the order given, even on data that is grouped by label.", needs=_PASSES)
     early_terminate = Option(3, "Stop after this many passes without a better holdout loss.", low=1, needs=Need.INPUT)
     dev = Option[str | None](
-        None, "Score each pass on this file, in place of a holdout, and keep the best.", file=File.READ, needs=_PASSES
+        None,
+        "Score each pass on this file, in place of a holdout, and keep the best.",
+        remedy="to score a model, use l2s eval",
+        file=File.READ,
+        needs=_PASSES,
     )
     save_per_pass = Option(
         False, "Also save the model after each pass, adding .1, .2, … to the name in -f.", needs=_PASSES
@@ -102,6 +111,7 @@ class RatioOptions(Section):
         (),
         "In prediction, keep label A at this share of A and B, over the whole input.",
         metavar="A[:B][@SHARE]",
+        remedy="give it to predict or eval, with all of the input",
         needs=Need.PREDICTION | Need.INPUT,
     )
     ratio_data = Option[str | None](

@@ -76,11 +76,12 @@ def test_a_signal_saves_beside_the_model_and_says_how_to_resume(l2s, spawn, tmp_
 
 
 def test_a_bad_line_loses_nothing(l2s, tmp_path):
-    (tmp_path / "model").write_text("earlier")
+    l2s("-f model", stdin="1 | a\n")
+    earlier = (tmp_path / "model").read_bytes()
     (tmp_path / "data").write_text("1 | a\n1 | a\n1,5 | a\n1 | b\n")
     (error,) = l2s("data -f model --quiet", fails=True).stderr.splitlines()
     assert error.startswith("l2s: data:3: '1,5' has a decimal comma")
-    assert (tmp_path / "model").read_text() == "earlier"
+    assert (tmp_path / "model").read_bytes() == earlier
     l2s("-f good", stdin="1 | a\n1 | a\n")
     assert l2s("predict -i model.partial", stdin="| a").stdout == l2s("predict -i good", stdin="| a").stdout
 
