@@ -63,7 +63,7 @@ class Chain(Struct):
         lattice.nodes.zeros(lattice.length * lattice.width)
         for token in range(lattice.length + 1):  # Scoring lags by a token, while the next one's weights are fetched.
             if token < lattice.length:
-                gather(self.pipeline, visit.block, visit.lines().first + token, NO_LINE, features)
+                gather(self.pipeline, visit.block, visit.example().first + token, NO_LINE, features)
                 starts.push(len(features))
                 scorer.prepare(self.inputs, starts[token], len(features), False)
             if token:
@@ -118,7 +118,7 @@ class Chain(Struct):
     @kernel
     def predict(self, batch: Batch, visit: Visit) -> bool:
         """Answer a visit of a batch that is laid out, or leave it no outputs. True if it is to be learned from."""
-        self.sentence.load(visit.block, visit.lines())
+        self.sentence.load(visit.block, visit.example())
         self.lattice.length = len(self.sentence)
         self._score(visit)
         for token in range(self.lattice.length):
@@ -153,7 +153,7 @@ def lay_out(batch: Batch, states: int) -> None:
     tokens, scores = 0, states if batch.keeps_scores else 0
     for visit in batch.visits:
         visit.first_output, visit.first_score = tokens, tokens * scores
-        tokens += visit.lines().stop - visit.lines().first
+        tokens += visit.example().stop - visit.example().first
         visit.stop_output, visit.stop_score = tokens, tokens * scores
     batch.outputs.zeros(tokens)
     batch.scores.zeros(tokens * scores)

@@ -11,6 +11,8 @@ from l2s_cli.native.primitives import prefetch
 
 
 class Score(Struct):
+    """The score of one choice, as a batch keeps it."""
+
     decision: Int32  # Under search; otherwise 0.
     action: Int32
     value: Float32
@@ -18,8 +20,10 @@ class Score(Struct):
 
 
 class Visit(Struct):
+    """One run of the learner on one example, and what came of it."""
+
     block: Block
-    example: Int32
+    example_index: Int32  # In the block.
     learn: bool
     serial: int  # The example's place in the whole of training, which seeds its random draws.
 
@@ -41,12 +45,12 @@ class Visit(Struct):
     problems: int  # The cost-sensitive examples that search made of it.
 
     @inline
-    def lines(self) -> Example:
-        return self.block.examples[self.example]
+    def example(self) -> Example:
+        return self.block.examples[self.example_index]
 
     @inline
     def first_line(self) -> Line:
-        return self.block.lines[self.lines().first]
+        return self.block.lines[self.example().first]
 
     def error(self, cause: str) -> DataError:
         """An error at the example's file and first line. Python only."""
@@ -76,7 +80,7 @@ class Batch(Struct):
         visits, at = self.visits.array(), 0
         for block, first, stop in parts:
             visits["block"][at : at + stop - first] = block.address
-            visits["example"][at : at + stop - first] = np.arange(first, stop)
+            visits["example_index"][at : at + stop - first] = np.arange(first, stop)
             at += stop - first
 
     @classmethod

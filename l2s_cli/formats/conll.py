@@ -191,7 +191,7 @@ def _put_row(reader: ConllReader, block: Block, line: Line, action: int, out: Ve
 @entry
 def write_conll(reader: ConllReader, batch: Batch, out: Vector[Byte]) -> None:
     for visit in batch.visits:
-        block, example = visit.block, visit.lines()
+        block, example = visit.block, visit.example()
         if has_answers(visit, 1):
             at = example.text_start
             for place in range(example.stop - example.first):

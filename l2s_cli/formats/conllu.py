@@ -267,7 +267,7 @@ def _put_word(out: Vector[Byte], layout: Layout, block: Block, line: Line, head:
 
 @kernel
 def _put_sentence(out: Vector[Byte], layout: Layout, batch: Batch, visit: Visit, each: int) -> None:
-    block, example = visit.block, visit.lines()
+    block, example = visit.block, visit.example()
     at = example.text_start
     for place in range(example.stop - example.first):
         line, output = block.lines[example.first + place], visit.first_output + each * place

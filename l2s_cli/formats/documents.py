@@ -50,7 +50,7 @@ class Document:
 
     @classmethod
     def of(cls, visit: Visit) -> "Document":
-        return cls(visit.block, visit.example, visit.example + 1)
+        return cls(visit.block, visit.example_index, visit.example_index + 1)
 
     def bounds(self, column: int) -> list[tuple[int, int]]:
         """Where each word has a column; a negative one counts from the end."""

@@ -84,7 +84,7 @@ class LineFormat(Format):
         cursor = Cursor(line=1)
         return self.blocks(source, self.chunks(source, cursor), cursor, on_error)
 
-    def twin(self) -> "LineFormat | None":
+    def for_another_thread(self) -> "LineFormat | None":
         """A reader for another thread. None until what a chunk gives has stopped depending on the chunks before."""
         return None
 
@@ -109,11 +109,11 @@ class LineFormat(Format):
             raise DataError.at(source.name, cursor.line, error.args[1]) from None
 
     def _begun(self, chunks: Iterator[bytearray], maker: "_BlockMaker") -> Iterator[tuple[Block, int]]:
-        """Each chunk's block, and how many lines of it a twin has parsed, numbering them from 0: all or none."""
+        """Each chunk's block, and how many of its lines another thread has parsed, numbered from 0: all or none."""
 
-        def attempt(twin: LineFormat, text: bytearray) -> tuple[Block, int]:
+        def attempt(reader: LineFormat, text: bytearray) -> tuple[Block, int]:
             block, cursor = maker.make(text), Cursor()
-            if twin.parse_until_error(cursor, block) is None:
+            if reader.parse_until_error(cursor, block) is None:
                 return block, cursor.line
             block.clear()
             return block, 0
@@ -122,9 +122,12 @@ class LineFormat(Format):
         for text in chunks:
             yield maker.make(text), 0
             monitor = monitor or LoadMonitor()  # After the first chunk, which also loads the code.
-            if monitor.wants_help() and (twin := self.twin()):
-                twins = [twin, *filter(None, (self.twin() for _ in range(min(cores(), _MOST_READERS) - 1)))]
-                yield from WorkerPool(twins).map(attempt, chunks)
+            if monitor.wants_help() and (reader := self.for_another_thread()):
+                readers = [
+                    reader,
+                    *filter(None, (self.for_another_thread() for _ in range(min(cores(), _MOST_READERS) - 1))),
+                ]
+                yield from WorkerPool(readers).map(attempt, chunks)
 
     def parse_until_error(self, cursor: Cursor, block: Block) -> DataError | None:
         try:

@@ -230,7 +230,7 @@ class RecordFormat(Format):
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         outputs, texts = batch.outputs.array(), []
         for visit in batch.visits:
-            example = visit.block.examples[visit.example]
+            example = visit.example()
             record = visit.block.text_of(example.text_start, example.text_stop)
             texts.append(self.fill(record, outputs[visit.first_output : visit.stop_output].tolist()))
         append_text(out, "".join(texts).encode(errors="backslashreplace").decode())

@@ -86,7 +86,7 @@ def end_sentence(block: Block, opening: int, stop: int) -> int:
 def has_answers(visit: Visit, each: int) -> bool:
     """Whether the task answered an example, which it does not when that is skipped."""
     outputs = visit.stop_output - visit.first_output
-    if outputs != each * (visit.lines().stop - visit.lines().first) and visit.weight != 0:
+    if outputs != each * (visit.example().stop - visit.example().first) and visit.weight != 0:
         raise TaskError("to be written in columns, a task must output one answer for each token")
     return outputs > 0
 

@@ -13,7 +13,7 @@ from l2s_cli.errors import DataError
 from l2s_cli.system import InputPoller, enlarge_pipe
 
 PIECE = 1 << 20
-TRICKLE = 1 << 13  # A pipe that holds less than this has a writer who may be waiting for the answer.
+SMALL_PIECE = 1 << 13  # A pipe that holds less than this has a writer who may be waiting for the answer.
 _PARSED_PIECE = 6 << 20  # Large enough that Python's share of the time is small.
 STDIN = ("-", "/dev/stdin")
 # How each compressed format starts. Zstandard may open with a skippable frame, as pzstd's output does.
@@ -70,7 +70,7 @@ class Source:
 
     def pace(self, expansion: float) -> None:
         """Size the next pieces, given how many bytes each byte of the last one became once parsed."""
-        self.piece = min(2 * self.piece, 2 * PIECE, max(int(_PARSED_PIECE / expansion), TRICKLE))
+        self.piece = min(2 * self.piece, 2 * PIECE, max(int(_PARSED_PIECE / expansion), SMALL_PIECE))
 
     def size(self) -> int | None:
         """The length in bytes; None for a stream, which can be read only once."""
@@ -134,12 +134,12 @@ class Source:
         """All that is waiting in a pipe, each time something is."""
         enlarge_pipe(pipe, PIECE)
         poller = InputPoller(pipe)
-        while piece := pipe.read1(TRICKLE):
-            while TRICKLE <= len(piece) < self.piece and poller.has_input():
+        while piece := pipe.read1(SMALL_PIECE):
+            while SMALL_PIECE <= len(piece) < self.piece and poller.has_input():
                 if not (more := pipe.read1(self.piece)):
                     yield piece
                     return
                 piece += more
             yield piece
-            if len(piece) < TRICKLE:
+            if len(piece) < SMALL_PIECE:
                 poller.spin()

@@ -52,7 +52,7 @@ def write_class_scores(batch: Batch, values: Vector[Float32], labels: Labels, in
 def write_candidates(batch: Batch, raw: bool, out: Vector[Byte]) -> None:
     """A line for each candidate: its id if chosen, else 0, and a blank line; or, if raw, `id:score`."""
     for visit in batch.visits:
-        block, lines = visit.block, visit.lines()
+        block, lines = visit.block, visit.example()
         first = lines.first + visit.first_line().shared
         if raw and first > lines.first:
             put_integer(out, 0)
@@ -76,7 +76,7 @@ def write_candidate_values(batch: Batch, values: Vector[Float32], out: Vector[By
     for visit in batch.visits:
         for at in range(visit.first_score, visit.stop_score):
             put_fixed(out, values[at])
-            end_with_tag(out, visit.block, visit.block.lines[visit.lines().stop - (visit.stop_score - at)])
+            end_with_tag(out, visit.block, visit.block.lines[visit.example().stop - (visit.stop_score - at)])
         out.push(NEWLINE)
 
 
@@ -105,7 +105,7 @@ def write_rankings(batch: Batch, out: Vector[Byte]) -> None:
 def write_sequences(batch: Batch, labels: Labels, out: Vector[Byte]) -> None:
     """A line for each example: a space after every output, then the first token's tag."""
     for visit in batch.visits:
-        zero_based = visit.block.lines[visit.lines().stop - 1].zero_based
+        zero_based = visit.block.lines[visit.example().stop - 1].zero_based
         for at in range(visit.first_output, visit.stop_output):
             labels.put(out, batch.outputs[at], zero_based)
             out.push(SPACE)

@@ -224,14 +224,14 @@ class VwText(LineFormat):
         self.rewriter = Rewriter(self.settings, self.grammar.hash_all, names)
         self.space, self.rewrites = Namespace(notes_words=self.rewriter.needs_words), self.rewriter.wanted
 
-    def twin(self) -> "VwText | None":
+    def for_another_thread(self) -> "VwText | None":
         kind = self.grammar.label.kind
         keeps_state = type(self).parse is not VwText.parse or self.rewriter.names.wanted or kind == ARC
         if keeps_state or (kind in OF_CLASSES and not self.labels.are_settled()):
             return None
-        twin = copy.copy(self)
-        twin._make_scratch(Names())
-        return twin
+        reader = copy.copy(self)
+        reader._make_scratch(Names())
+        return reader
 
     def parse(self, cursor: Cursor, block: Block) -> None:
         if self.rewrites:

@@ -38,7 +38,7 @@ def _is_link(line: Line) -> bool:
 
 @kernel
 def _pair_example(batch: Batch, visit: Visit, width: int, pairs: Vector[_Pair]) -> None:
-    block, example = visit.block, visit.lines()
+    block, example = visit.block, visit.example()
     lines, outputs = example.stop - example.first, visit.stop_output - visit.first_output
     while lines > outputs and _is_link(block.lines[example.first + lines - 1]):
         lines -= 1

@@ -9,7 +9,8 @@ from l2s_cli.features.block import MISSING
 from l2s_cli.formats.labels import Labels
 from l2s_cli.metrics.answers import Numbers, answers
 from l2s_cli.metrics.confusion import Confusion, f1_by_name, name_of
-from l2s_cli.metrics.metric import Metric, percent
+from l2s_cli.metrics.metric import Metric
+from l2s_cli.metrics.percentages import percent
 from l2s_cli.metrics.sketch import Mark, Sketch, Structure, words_of
 
 HEAD, RELATION = range(2)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from l2s_cli.metrics.answers import Numbers
-from l2s_cli.metrics.metric import f1_scores, percent
+from l2s_cli.metrics.percentages import f1_scores, percent
 
 _LOW = (1 << 32) - 1
 

@@ -28,6 +28,6 @@ class Sketch(NamedTuple):
 
 
 def words_of(visit: Visit) -> list[str]:
-    block, example = visit.block, visit.lines()
+    block, example = visit.block, visit.example()
     lines = block.lines.array()[example.first : example.stop]
     return [block.text_of(start, stop) for start, stop in zip(lines["word_start"], lines["word_stop"])]

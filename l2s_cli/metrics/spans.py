@@ -18,7 +18,8 @@ from l2s_cli.formats.span_tags import CLOSING, CONTINUING, OUTSIDE, Notation, Ta
 from l2s_cli.metrics.accuracy import Accuracy
 from l2s_cli.metrics.answers import Answers, Numbers, answers
 from l2s_cli.metrics.confusion import Confusion, f1_by_name
-from l2s_cli.metrics.metric import Metric, f1_scores
+from l2s_cli.metrics.metric import Metric
+from l2s_cli.metrics.percentages import f1_scores
 from l2s_cli.metrics.sketch import Mark, Sketch, Structure, words_of
 
 _UNTYPED = "_"
@@ -70,7 +71,7 @@ class Spans(Metric):
         if not bad:
             return
         for visit in batch.visits:
-            example = visit.lines()
+            example = visit.example()
             for line in map(visit.block.lines.__getitem__, range(example.first, example.stop)):
                 if line.action in bad:
                     raise DataError.at(visit.block.source, line.number, self.notation.fault(names[line.action - 1]))

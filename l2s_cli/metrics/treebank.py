@@ -15,7 +15,7 @@ from l2s_cli.formats.conllu import Conllu
 from l2s_cli.metrics.accuracy import Accuracy
 from l2s_cli.metrics.answers import answers
 from l2s_cli.metrics.confusion import Confusion
-from l2s_cli.metrics.metric import percent
+from l2s_cli.metrics.percentages import percent
 
 _UNIVERSAL_FEATURES = {"Abbr", "Animacy", "Aspect", "Case", "Definite", "Degree", "Evident", "Foreign", "Gender"}
 _UNIVERSAL_FEATURES |= {"Mood", "NumType", "Number", "Person", "Polarity", "Polite", "Poss", "PronType", "Reflex"}

@@ -30,7 +30,7 @@ def _pose_classes(chooser: Chooser, visit: Visit) -> None:
     """The listed classes, or all of them if the line lists none."""
     problems, line, classes = chooser.problems, visit.first_line(), chooser.classifier.scorer.classes
     problems.clear()
-    gather(chooser.pipeline, visit.block, visit.lines().first, NO_LINE, problems.features)
+    gather(chooser.pipeline, visit.block, visit.example().first, NO_LINE, problems.features)
     chooser.problem.stop_fixed = len(problems.features)
     for at in range(line.first_cost, line.stop_cost):
         listed = visit.block.costs[at]
@@ -45,7 +45,7 @@ def _pose_classes(chooser: Chooser, visit: Visit) -> None:
 @kernel
 def _pose_candidates(chooser: Chooser, visit: Visit, problems: Problems) -> None:
     """A candidate for each line, numbered by its place unless it has an id."""
-    block, lines = visit.block, visit.lines()
+    block, lines = visit.block, visit.example()
     problems.clear()
     shared = lines.first if visit.first_line().shared else NO_LINE
     for at in range(lines.first + (shared != NO_LINE), lines.stop):

@@ -109,7 +109,7 @@ class LinePredictor(Struct):
     @kernel
     def _gather(self, visit: Visit, inputs: Inputs) -> None:
         inputs.features.resize(0)
-        gather(self.pipeline, visit.block, visit.lines().first, NO_LINE, inputs.features)
+        gather(self.pipeline, visit.block, visit.example().first, NO_LINE, inputs.features)
 
     @inline
     def _prepare(self, batch: Batch, learns: bool) -> None:

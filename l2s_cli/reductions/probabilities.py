@@ -88,7 +88,7 @@ def _right_candidate(visit: Visit) -> int:
     """The first of the cheapest."""
     right, least, block = -1, UNKNOWN_COST, visit.block
     for at in range(visit.first_score, visit.stop_score):
-        line = block.lines[visit.lines().stop - (visit.stop_score - at)]
+        line = block.lines[visit.example().stop - (visit.stop_score - at)]
         if line.labelled and block.costs[line.first_cost].cost < least:
             right, least = at, block.costs[line.first_cost].cost
     return right

@@ -26,7 +26,7 @@ class Audit:
         if visit.block is not self.block:
             self.block = visit.block
             self.names.learn(visit.block)
-        example = visit.lines()
+        example = visit.example()
         shared = example.first if visit.first_line().shared else NO_LINE
         for line in range(example.first + (shared != NO_LINE), example.stop):
             self._show(visit.block, line, shared)

@@ -75,7 +75,7 @@ def _add_line(sample: _Sample, block: Block, line: Line) -> None:
 def _add_examples(sample: _Sample, batch: Batch) -> None:
     while sample.next_position < sample.seen + len(batch.visits):
         visit = batch.visits[sample.next_position - sample.seen]
-        example, start = visit.block.examples[visit.example], len(sample.values)
+        example, start = visit.example(), len(sample.values)
         for number in range(example.first, example.stop):
             if len(sample.values) < start + _MOST_OF_AN_EXAMPLE:
                 _add_line(sample, visit.block, visit.block.lines[number])

@@ -32,7 +32,7 @@ def _plan(request: _Request, first: int, stop: int) -> None:
     batch.visits.size = batch.outputs.size = batch.scores.size = batch.done = 0
     for example in range(first, stop):
         visit = batch.visits.add()
-        visit.block, visit.example = request.block, example
+        visit.block, visit.example_index = request.block, example
         visit.learn, visit.serial = request.learns, request.serial + example
 
 

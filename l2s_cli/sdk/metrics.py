@@ -3,7 +3,7 @@
 from l2s_cli.metrics.accuracy import Accuracy
 from l2s_cli.metrics.attachment import Attachment
 from l2s_cli.metrics.confusion import Confusion
-from l2s_cli.metrics.metric import f1_scores, percent
+from l2s_cli.metrics.percentages import f1_scores, percent
 from l2s_cli.metrics.rouge import rouge_recall, rouge_terms
 from l2s_cli.metrics.sketch import Mark, Sketch, Structure
 from l2s_cli.metrics.spans import Spans

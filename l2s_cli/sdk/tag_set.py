@@ -135,7 +135,7 @@ def label_scores(tags: TagSet, batch: Batch, taken: Vector[int], labels: Vector[
     """For each of the batch's scores, find the label that its action would be written as between the actions taken."""
     labels.zeros(len(batch.scores))
     for visit in batch.visits:
-        taken.zeros(visit.lines().stop - visit.lines().first + 2)  # From before the first token to after the last.
+        taken.zeros(visit.example().stop - visit.example().first + 2)  # From before the first token to after the last.
         for at in range(visit.first_score, visit.stop_score):
             if batch.scores[at].taken:
                 taken[batch.scores[at].decision + 1] = batch.scores[at].action

@@ -78,7 +78,7 @@ class Structures(Answers):
 
     def predicted_labels(self, batch: Batch) -> NDArray[np.integer]:
         visits = batch.visits.array()
-        examples = batch.blocks[0].examples.array()[visits["example"]]
+        examples = batch.blocks[0].examples.array()[visits["example_index"]]
         lengths = visits["stop_output"] - visits["first_output"]
         if ((lengths != examples["stop"] - examples["first"]) & (lengths > 0)).any():
             raise OptionError(NOT_LABELS)
@@ -99,7 +99,7 @@ class Structures(Answers):
     def describe(self, batch: Batch, visit: Visit) -> tuple[str, str]:
         if described := self.task.describe(batch, visit):
             return described
-        names, example = dict(enumerate(self.labels.names(), 1)), visit.lines()
+        names, example = dict(enumerate(self.labels.names(), 1)), visit.example()
         labels = visit.block.lines.array()["action"][example.first : example.stop]
         outputs = batch.outputs.array()[visit.first_output : visit.stop_output]
         truth, predicted = (
@@ -158,7 +158,7 @@ class Decisions(Structures):
             self.task.write(batch, out)
             return
         for place, (visit, best) in enumerate(zip(batch.visits, self.best(batch))):
-            alone = Batch([(visit.block, visit.example, visit.example + 1)])
+            alone = Batch([(visit.block, visit.example_index, visit.example_index + 1)])
             alone.visits.array()[0] = batch.visits.array()[place]
             for rank, (outputs, score) in enumerate(best, 1):
                 alone.outputs.assign(outputs)

@@ -39,7 +39,7 @@ class Engine(Struct):
 @entry
 def begin_visit(engine: Engine, batch: Batch, visit: Visit) -> None:
     """Load an example, and forget the last."""
-    run, episode, block, example = engine.run, engine.run.episode, visit.block, visit.lines()
+    run, episode, block, example = engine.run, engine.run.episode, visit.block, visit.example()
     episode.batch, episode.visit, episode.runs = batch, visit, 0
     episode.place = batch.order[batch.done] if len(batch.order) else batch.done
     episode.learning, episode.scored = visit.learn, visit.learn or batch.scored

@@ -42,7 +42,7 @@ def sentences(blocks: Iterable[Block], labels: Labels) -> Iterator[Sentence]:
 def results_of(function: OfAnswer, batch: Batch, labels: Labels, only: Iterable[Visit] | None = None) -> Iterator[Any]:
     """`function(sentence, outputs)` for each example of a batch, or for only some."""
     visits, outputs = list(batch.visits if only is None else only), batch.outputs.array()
-    for visit, sentence in zip(visits, _loaded(((visit.block, visit.example) for visit in visits), labels)):
+    for visit, sentence in zip(visits, _loaded(((visit.block, visit.example_index) for visit in visits), labels)):
         try:
             yield function(sentence, outputs[visit.first_output : visit.stop_output].tolist())
         except L2sError:

@@ -54,7 +54,7 @@ class Worst(Callback):
 
     def _describe(self, batch: Batch, at: int) -> Mistake:
         visit, metric = batch.visits[at], self.evaluation.metric
-        block, example = visit.block, visit.lines()
+        block, example = visit.block, visit.example()
         place = f"{block.source}:{visit.first_line().number} · example {self._seen + at + 1}"
         mistake = Mistake(visit.loss, -self._seen - at, place, metric.sketch(batch, visit) if metric else None)
         if mistake.sketch:
