@@ -1,18 +1,20 @@
 """Roll-outs: to find what an action costs, take it, finish the structure, and read the loss.
 
-An action's cost is its final loss less the best action's.
+An action's cost is its final loss less the best action's. The cost of one that is pruned stays unknown.
 """
 
-from l2s_cli.features.hashing import mix
+from l2s_cli.features.block import UNKNOWN_COST
+from l2s_cli.features.hashing import mix, uniform
 from l2s_cli.native import Struct, Vector, entry, indirect, inline, kernel
 from l2s_cli.search.checkpoints import NO_CHECKPOINT
 from l2s_cli.search.engine import MOST_WORK, Engine, TaskBug, TooLong, execute
 from l2s_cli.search.mixture import Mixture
 from l2s_cli.search.on_demand import OnDemand
+from l2s_cli.search.pruning import Pruning
 from l2s_cli.search.run import NEVER, NOT_REPEATED, NOT_RESUMED, PEEK, ROLL_OUT
 
 _TOO_LONG = (
-    f"this example's roll-outs would make more than {MOST_WORK:,} decisions, which is the limit; "
+    f"this example's roll-outs could make more than {MOST_WORK:,} decisions, which is the limit; "
     "split it, or give --search_subsample_time or --search_rollout_num_steps"
 )
 
@@ -22,7 +24,10 @@ class Rollouts(Struct):
     reference: Mixture  # Its two sides, for when one of them makes a whole roll-out.
     learned: Mixture
     most_losses: int  # Unless 0, a roll-out ends after so many calls of `loss`.
-    losses: Vector[float]  # Scratch: the outcome of each action of one decision.
+    pruning: Pruning
+    losses: Vector[float]  # Scratch: the outcome of each action chosen at one decision.
+    examples: int  # Those rolled out in this pass.
+    reference_beaten: int  # Those of them on which the policy's prediction had less loss than the reference's.
     finder: OnDemand
 
     def __init__(self, **values: object) -> None:
@@ -73,14 +78,14 @@ def _prepare(engine: Engine, rollouts: Rollouts) -> None:
 @kernel
 def _roll_out(engine: Engine, rollouts: Rollouts, number: int, checkpoint: int) -> None:
     """Set the costs of one decision's choices."""
-    run, choices = engine.run, engine.run.policy.problems.choices
-    time, losses = run.trajectory.decisions[number].time, run.trajectory.decisions[number].losses
-    first, stop = run.trajectory.problems[number].first_choice, run.trajectory.problems[number].stop_choice
+    run, choices, pruning, losses = engine.run, engine.run.policy.problems.choices, rollouts.pruning, rollouts.losses
+    time, earlier_losses = run.trajectory.decisions[number].time, run.trajectory.decisions[number].losses
     seed, mixture = rollout_seed(engine, time), rollouts.mixture
     if not mixture.per_state:  # Draw here, rather than at every decision.
         mixture = rollouts.reference if mixture.is_reference(seed) else rollouts.learned
-    rollouts.losses.size = 0
-    for at in range(first, stop):
+    pruning.choose(run, number, uniform(mix(seed, -2)))
+    losses.size = cheapest = 0
+    for at in pruning.chosen:
         run.trajectory.path[time].action = choices[at].action
         execute(
             engine,
@@ -89,15 +94,28 @@ def _roll_out(engine: Engine, rollouts: Rollouts, number: int, checkpoint: int) 
             seed,
             replayed=time + 1,
             resume=checkpoint,
-            horizon=losses + rollouts.most_losses if rollouts.most_losses else NEVER,
+            horizon=earlier_losses + rollouts.most_losses if rollouts.most_losses else NEVER,
             wants_references=mixture.reference > 0,
         )
-        rollouts.losses.push(run.loss)
-    least = rollouts.losses[0]
-    for loss in rollouts.losses:
-        least = min(least, loss)
-    for at in range(first, stop):
-        choices[at].cost = rollouts.losses[at - first] - least
+        losses.push(run.loss)
+        if run.loss < losses[cheapest]:
+            cheapest = len(losses) - 1
+    problem = run.trajectory.problems[number]
+    for at in range(problem.first_choice, problem.stop_choice):
+        choices[at].cost = UNKNOWN_COST
+    for place in range(len(losses)):
+        choices[pruning.chosen[place]].cost = losses[place] - losses[cheapest]
+    # The learned policy often lets an odd action win by luck, so it is heeded only if the reference never rolls out.
+    if mixture.reference > 0 or rollouts.mixture.reference == 0:
+        pruning.observe(cheapest)
+
+
+@kernel
+def _compare_with_reference(engine: Engine, rollouts: Rollouts) -> None:
+    episode = engine.run.episode
+    execute(engine, ROLL_OUT, rollouts.reference, episode.key, wants_references=True)
+    rollouts.examples += 1
+    rollouts.reference_beaten += episode.visit.loss < engine.run.loss - 1e-9 * abs(engine.run.loss)
 
 
 @entry
@@ -109,6 +127,7 @@ def _find_costs(engine: Engine, rollouts: Rollouts) -> None:
         if decisions[number].rolls_out:
             checkpoint = checkpoints.latest(decisions[number].time, checkpoint)
             _roll_out(engine, rollouts, number, checkpoint)
+    _compare_with_reference(engine, rollouts)
 
 
 @indirect

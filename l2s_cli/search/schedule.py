@@ -6,6 +6,7 @@ from l2s_cli.errors import OptionError
 from l2s_cli.options import Settings
 from l2s_cli.search.mixture import Mixture
 from l2s_cli.search.options import ALGORITHMS, SearchOptions
+from l2s_cli.search.pruning import Pruning
 from l2s_cli.search.rollouts import Rollouts
 from l2s_cli.search.searched_reference import ReferenceSearch
 from l2s_cli.search.training import Trainer
@@ -122,6 +123,7 @@ class Schedule:
                 mixture=self.mixture(self.roll_out, members),
                 reference=reference,
                 learned=self.mixture("learn", members),
+                pruning=Pruning(enabled=options.search_algorithm is None and not self.keeps_members),
                 most_losses=options.search_rollout_num_steps,
             ),
             reference_search=ReferenceSearch(options.search_completions, options.search_subsample_time, reference),
