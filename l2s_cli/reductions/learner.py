@@ -81,6 +81,10 @@ class Learner(abc.ABC):
         """More lines for the summary of a run, by name."""
         return {}
 
+    def warnings(self) -> list[str]:
+        """What the user should know once training is over."""
+        return []
+
     def mixing(self) -> tuple[int, float] | None:
         """Under search, the number of the policy being trained and the learned policy's share of the roll-in."""
         return None

@@ -42,6 +42,8 @@ def train(model: Model, sources: Iterable[AnySource | str], callbacks: Sequence[
             passes.record({"training": trained.average_since(), **measures}, loss)
             for callback in job.callbacks:
                 callback.after_pass(job)
+        for line in job.stage.learner.warnings():
+            job.warn(line)
     return job
 
 

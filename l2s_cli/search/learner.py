@@ -57,6 +57,7 @@ class SearchLearner(TaskLearner):
         self.engine = self._new_engine(seed)
         self.trainer = self.schedule.trainer(members=0, decisions_learned=0)
         self.passes = 0
+        self._reference_beaten = 0.0  # In the last pass, the share of examples on which the policy had less loss.
         self.answers = Decisions(task, self._sharpness, self.ranking if self.kbest > 1 else None)
 
     def options(self) -> Options:
@@ -98,6 +99,8 @@ class SearchLearner(TaskLearner):
         elif self.schedule.keeps_members and (self.passes % self.schedule.passes_per_policy or not self.passes):
             self.classifiers.finish_member()  # Training ended before this policy's last pass.
         self._arrange_policy()
+        if state and "exploring" in state:
+            self.trainer.rollouts.pruning.exploring = int(state["exploring"])
         self.decoder = Decoder(self.task, self.engine)
 
     def for_another_thread(self) -> "SearchLearner | None":
@@ -172,6 +175,9 @@ class SearchLearner(TaskLearner):
     def end_pass(self) -> None:
         self.passes += 1
         self.classifiers.end_pass()
+        rollouts = self.trainer.rollouts
+        self._reference_beaten = rollouts.reference_beaten / max(rollouts.examples, 1)
+        rollouts.examples = rollouts.reference_beaten = 0
         if self.schedule.keeps_members and self.passes % self.schedule.passes_per_policy == 0:
             self.classifiers.finish_member()
             self._arrange_policy()
@@ -183,10 +189,19 @@ class SearchLearner(TaskLearner):
         return self.task_state() | {
             "learners": self.classifiers.live_state(),
             "decisions_learned": self.trainer.decisions_learned,
+            "exploring": self.trainer.rollouts.pruning.exploring,
             "passes": self.passes,
             "bandit": {name: getattr(self.bandit, name) for name in ("trials", "usual_loss", "spread")},
             "sums_scores": self.beam.sums_scores,
         }
+
+    def warnings(self) -> list[str]:
+        if self._reference_beaten <= 0.5:
+            return []
+        return [
+            f"the reference of {self.name} had more loss than the learner on {self._reference_beaten:.0%} of the "
+            "examples; unless it is meant to be poor, check that the loss is lower for better answers"
+        ]
 
     def mixing(self) -> tuple[int, float]:
         return len(self.classifiers.members), 1 - self.trainer.rolling_in.reference

@@ -3,7 +3,8 @@
 An update compares the cheapest actions with those that the policy scores best, so the promising ones are the
 references and the few best-scoring others. But a poor reference hides the cheapest action among the rest. So one more
 action is drawn at random; and whenever an action that was not promising proves the cheapest, all the actions of the
-next decisions are rolled out. That goes on for as long as it keeps finding such actions.
+next decisions are rolled out. That goes on for as long as it keeps finding such actions. Training starts that
+way too, since a small data set may offer too few draws.
 """
 
 import math
@@ -29,6 +30,9 @@ class Pruning(Struct):
     exploring: int  # For so many more decisions, every action is rolled out.
     chosen: Vector[int]  # Of one decision, the choices to roll out, as indices of the policy's.
     promising: int  # How many of those, at the front, are promising.
+
+    def __init__(self, enabled: bool) -> None:
+        super().__init__(enabled=enabled, exploring=_EXPLORED_DECISIONS)
 
     @inline
     def _promote(self, place: int) -> None:
