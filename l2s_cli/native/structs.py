@@ -131,7 +131,7 @@ _NOWHERE = _NOTHING.ctypes.data
 
 @functools.cache
 def _no_elements(element: Any) -> NDArray[Any]:
-    return _NOTHING[:0].view(np.dtype(element._layout if is_struct(element) else element))
+    return np.frombuffer(_NOTHING, element._layout if is_struct(element) else element, count=0)
 
 
 class Vector(Struct, Generic[T]):
