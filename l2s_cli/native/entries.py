@@ -7,33 +7,25 @@ compiled code raises with constant arguments is raised again in Python. Calls re
 
 import ctypes
 import functools
-import inspect
 import pickle
 import threading
 import weakref
-import zlib
 from collections.abc import Callable
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from l2s_cli import system
 from l2s_cli.native import shipped
+from l2s_cli.native.declaration import RETURNED, Declaration, Rewrite
 from l2s_cli.native.marks import checks_bounds, kernel
-from l2s_cli.native.structs import Vector, VectorOf, is_struct, kind_of
+from l2s_cli.native.structs import VectorOf, is_struct
 
 P = ParamSpec("P")
 R = TypeVar("R")
-Rewrite = Callable[[Any], Any]  # From a function to one that means the same and that numba can compile.
 
-ENLARGE_SYMBOL = "l2s_enlarge"
-RETURNED = (0, -2)  # Numba's statuses for a value and for None.
-_RAISED = 1
+_RAISED = 1  # Numba's status for an exception.
 _lock = threading.RLock()
 system.around_fork(_lock.acquire, _lock.release)
 DECLARED: "weakref.WeakSet[Entry[..., Any]]" = weakref.WeakSet()  # Every entry that this process has made.
-
-
-class CompileError(Exception):
-    """Numba cannot compile the function; the message is one line that says where and why."""
 
 
 class _Raised(ctypes.Structure):
@@ -57,71 +49,23 @@ class _PerThread(threading.local):
 _thread = _PerThread()
 
 
-@ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.py_object, ctypes.c_int64)  # type: ignore[untyped-decorator]
-def _enlarge(vector: Vector[Any], capacity: int) -> bool:
-    try:
-        vector.enlarge(capacity)
-    except (MemoryError, ValueError):
-        return False
-    return True
-
-
-# The addresses of the Python functions that compiled code calls by name.
-CALLBACKS = {ENLARGE_SYMBOL: ctypes.cast(_enlarge, ctypes.c_void_p).value or 0}
-
-
-def _identity(value: Any) -> Any:
-    """What tells a function, a type or a constant from others, in terms that hold under every version of Python."""
-    if isinstance(value, Entry):
-        return value.name
-    if inspect.isfunction(value):
-        closed_over = [_identity(cell.cell_contents) for cell in value.__closure__ or ()]
-        return value.__globals__.get("__name__"), value.__code__.co_qualname, closed_over
-    if is_struct(value):
-        return value.__module__, value.__qualname__, list(value._kinds)
-    if isinstance(value, tuple | list):
-        return [_identity(item) for item in value]
-    return value.__name__ if isinstance(value, type) else value
-
-
 def _is_pointer(kind: Any) -> bool:
     return is_struct(kind) or isinstance(kind, VectorOf)
 
 
-class Entry(Generic[P, R]):
+class Entry(Declaration, Generic[P, R]):
     def __init__(
         self, function: Callable[P, R], arguments: list[Any] | None = None, rewrite: Rewrite | None = None
     ) -> None:
-        """`arguments` stands in for the annotations of a function that has none; its result is dropped.
-
-        `rewrite` is applied to each unmarked function that the entry reaches, before it is compiled.
-        """
-        self.py_func, self.rewrite = function, rewrite
-        self.result = None
+        super().__init__(function, arguments, rewrite)
         self._address: int | None = None
-        if arguments is None:
-            annotations = inspect.get_annotations(function)
-            self.result = kind_of(annotations.pop("return"))
-            arguments = list(annotations.values())
-        self.arguments = [kind_of(argument) for argument in arguments]
         self._numbers = [(at, kind) for at, kind in enumerate(self.arguments) if not _is_pointer(kind)]
         self.__doc__, self.__module__ = function.__doc__, function.__module__
         DECLARED.add(self)
 
-    @functools.cached_property
-    def name(self) -> str:
-        """What other compiled code calls it by. It depends on the signature, and not on the body."""
-        identity = repr(_identity([self.py_func, self.arguments, self.result]))
-        return f"l2s_{zlib.crc32(identity.encode()):08x}_{self.py_func.__name__}"
-
     def __getstate__(self) -> dict[str, Any]:
         """An address means nothing in another process."""
         return {name: value for name, value in vars(self).items() if name != "_native"} | {"_address": None}
-
-    def compiled_form(self, function: Any) -> Any:
-        """The function that is compiled in place of one that this entry reaches."""
-        is_marked = hasattr(function, "is_kernel") or hasattr(function, "is_primitive")
-        return function if is_marked or self.rewrite is None else self.rewrite(function)
 
     def load(self) -> int:
         """The address of the machine code, which is compiled first unless the package or the cache has it."""
@@ -162,6 +106,8 @@ def entry(function: Callable[P, R]) -> Entry[P, R]:
 
 class Indirect(Entry[P, R]):
     """A signature with no code: a call goes to the entry whose address is the first argument."""
+
+    is_indirect = True
 
     def __init__(self, function: Callable[P, R]) -> None:
         super().__init__(function)

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, get_origin
 
 import numpy as np
 
-from l2s_cli.native.entries import Entry
+from l2s_cli.native.declaration import Declaration
 from l2s_cli.native.marks import checks_bounds
 from l2s_cli.native.structs import Vector, VectorOf, is_struct, kind_of
 from l2s_cli.native.target import processor
@@ -29,7 +29,7 @@ _LIBRARIES = {"numpy", "numba", *sys.stdlib_module_names}
 
 class Fingerprint(NamedTuple):
     symbol: str
-    callees: dict[str, Entry[..., Any]]  # By name, the other entries that the code may call.
+    callees: dict[str, Declaration]  # By name, the other entries that the code may call.
     places: list[tuple[str, int, bytes]]  # Where the lines of its functions stand, which does not affect the code.
 
 
@@ -67,9 +67,9 @@ def _structs_in(function: FunctionType) -> list[Any]:
 
 
 class _Walk:
-    def __init__(self, entry: Entry[..., Any]) -> None:
+    def __init__(self, entry: Declaration) -> None:
         self.entry = entry
-        self.callees: dict[str, Entry[..., Any]] = {}
+        self.callees: dict[str, Declaration] = {}
         self.places: list[tuple[str, int, bytes]] = []
         self.facts: list[Any] = []
         self.seen: dict[int, int] = {}
@@ -106,8 +106,8 @@ class _Walk:
             self.unreached += vars(value).items()
         elif is_struct(value):
             self.struct(value)
-        elif isinstance(value, Entry):
-            self.facts += value.name, type(value).__name__
+        elif isinstance(value, Declaration):
+            self.facts += value.name, value.is_indirect
             self.callees[value.name] = value
         elif hasattr(value, "py_func"):  # A function that the user gave to numba.
             self.value(value.py_func)
@@ -144,7 +144,7 @@ class _Walk:
             self.value(named)
 
 
-def fingerprint(entry: Entry[..., Any]) -> Fingerprint:
+def fingerprint(entry: Declaration) -> Fingerprint:
     walk = _Walk(entry)
     walk.value((entry.py_func, entry.arguments, entry.result, Vector, checks_bounds()))
     walk.attributes()

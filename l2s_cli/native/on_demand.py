@@ -9,7 +9,7 @@ from typing import Any
 import llvmlite.binding as llvm
 
 from l2s_cli.native import cache
-from l2s_cli.native.entries import CALLBACKS, CompileError, Entry
+from l2s_cli.native.declaration import CALLBACKS, CompileError, Declaration
 from l2s_cli.native.fingerprint import Fingerprint, fingerprint
 from l2s_cli.native.target import target_machine
 
@@ -28,7 +28,7 @@ def _announce() -> None:
             print(message, file=sys.stderr, flush=True)
 
 
-def _compile(entry: Entry[..., Any], symbol: str, refusal_key: str) -> cache.Compiled:
+def _compile(entry: Declaration, symbol: str, refusal_key: str) -> cache.Compiled:
     from l2s_cli.native.compiler.build import build
 
     try:
@@ -41,7 +41,7 @@ def _compile(entry: Entry[..., Any], symbol: str, refusal_key: str) -> cache.Com
     return compiled
 
 
-def object_code(entry: Entry[..., Any], key: Fingerprint) -> cache.Compiled:
+def object_code(entry: Declaration, key: Fingerprint) -> cache.Compiled:
     """The entry's code, compiled unless the cache has it. A refusal is cached too, since finding it out is slow."""
     if compiled := cache.read(key.symbol):
         return compiled
@@ -58,7 +58,7 @@ def _linker() -> Any:
     return llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
 
 
-def load(entry: Entry[..., Any]) -> int:
+def load(entry: Declaration) -> int:
     """The address of the entry's machine code."""
     key = fingerprint(entry)
     if key.symbol not in _addresses:

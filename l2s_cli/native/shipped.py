@@ -10,6 +10,7 @@ import os
 import zlib
 from pathlib import Path
 
+from l2s_cli.native.declaration import CALLBACKS
 from l2s_cli.native.target import runs_portable_code
 
 FOLDER = Path(__file__).parent
@@ -33,8 +34,6 @@ def path() -> Path:
 
 
 def _fill_imports(library: ctypes.CDLL) -> None:
-    from l2s_cli.native.entries import CALLBACKS
-
     names = (ctypes.c_char_p.in_dll(library, IMPORT_NAMES).value or b"").decode().split()
     table = (ctypes.c_void_p * len(names)).in_dll(library, IMPORT_TABLE)
     process = ctypes.CDLL(None)

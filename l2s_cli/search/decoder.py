@@ -15,9 +15,8 @@ from l2s_cli.features.interactions import TOO_MANY
 from l2s_cli.formats.cursor import BadLine
 from l2s_cli.formats.format import OnError
 from l2s_cli.formats.printing import printable
-from l2s_cli.native import Entry, Struct
+from l2s_cli.native import CompileError, Entry, Struct
 from l2s_cli.native.callback import Callback
-from l2s_cli.native.entries import CompileError
 from l2s_cli.search.engine import DecoderFailed, Engine, TaskBug, TooLong
 from l2s_cli.search.failures import task_error
 from l2s_cli.search.interpreter import PlainSentence, interpreter

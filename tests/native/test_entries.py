@@ -5,8 +5,7 @@ import sys
 import cloudpickle
 import pytest
 
-from l2s_cli.native import Entry, Struct, Vector, entry, indirect
-from l2s_cli.native.entries import CompileError
+from l2s_cli.native import CompileError, Entry, Struct, Vector, entry, indirect
 from l2s_cli.native.fingerprint import fingerprint
 from tests.conftest import ROOT
 
@@ -127,7 +126,7 @@ def test_the_layout_of_a_struct_counts_where_the_code_reaches_it(path, matters):
 
 
 SWITCHED = """
-from l2s_cli.native import Entry, Struct, Vector
+from l2s_cli.native import CompileError, Entry, Struct, Vector
 
 class Box(Struct):
     items: Vector[int]

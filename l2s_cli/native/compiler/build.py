@@ -17,7 +17,7 @@ import l2s_cli.native.compiler.simd  # noqa: F401 (registers the primitives)
 from l2s_cli.native.cache import Compiled
 from l2s_cli.native.compiler.calls import Lowered, Unit
 from l2s_cli.native.compiler.memory import type_of
-from l2s_cli.native.entries import CompileError, Entry
+from l2s_cli.native.declaration import CompileError, Declaration
 from l2s_cli.native.target import target_machine
 
 _RUNTIME = ("NRT_", "numba_", "_numba_", "Py", "_Py")
@@ -48,7 +48,7 @@ def start_runtime() -> None:
         rtsys.initialize(cpu_target.target_context)
 
 
-def _lower(entry: Entry[..., Any], allocates: bool) -> tuple[Any, Lowered]:
+def _lower(entry: Declaration, allocates: bool) -> tuple[Any, Lowered]:
     result = type_of(entry.result) if entry.result else None
     with Unit(entry, allocates).active() as unit, warnings.catch_warnings():
         warnings.simplefilter("ignore", errors.NumbaWarning)
@@ -64,7 +64,7 @@ def _reason(error: Exception) -> str:
     return ":".join(places[0]) + f": {cause}" if places else cause
 
 
-def _lower_somehow(entry: Entry[..., Any]) -> tuple[Any, Lowered]:
+def _lower_somehow(entry: Declaration) -> tuple[Any, Lowered]:
     """Do without numba's allocator if possible, since loading code that uses it means importing numba."""
     if hasattr(entry.py_func, "is_kernel"):
         return _lower(entry, allocates=False)
@@ -99,7 +99,7 @@ def _link(parts: list[Lowered], name: str, symbol: str) -> Any:
     return module
 
 
-def build(entry: Entry[..., Any], symbol: str, for_library: bool = False) -> Compiled:
+def build(entry: Declaration, symbol: str, for_library: bool = False) -> Compiled:
     with _compiling():
         start_runtime()
         compiled, lowered = _lower_somehow(entry)

@@ -20,18 +20,18 @@ from numba.core.registry import cpu_target
 from numba.core.typing.typeof import typeof, typeof_impl
 
 from l2s_cli.native.compiler.passes import KernelCompiler, TaskCompiler
-from l2s_cli.native.entries import Entry
+from l2s_cli.native.declaration import Declaration
 from l2s_cli.native.marks import checks_bounds
 
 # An emitter writes the instructions of one call: (context, builder, signature, values) -> value.
 Emitter = Callable[[Any, Any, Any, Any], Any]
 Typed = tuple[Any, Emitter]
 
-_primitives: dict[Any, Callable[..., Typed]] = {}
+_primitives: dict[Any, Callable[..., Any]] = {}
 _current = threading.local()
 
 
-def implements(function: Any) -> Callable[[Callable[..., Typed]], Callable[..., Typed]]:
+def implements(function: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
     """Register a primitive's compiled form: given argument types, it returns the result type and an emitter."""
     return lambda typer: _primitives.setdefault(function, typer)
 
@@ -46,7 +46,7 @@ class Lowered:
         self.modules: list[Any] = []
         self.libraries: list[Any] = []  # Numba's own implementations, as of `min` or a list.
         self.callees: list[Lowered] = []
-        self.entries: list[Entry[..., Any]] = []
+        self.entries: list[Declaration] = []
         self._reload_init: set[Any] = set()
 
     def create_ir_module(self, name: str) -> Any:
@@ -69,6 +69,7 @@ class Target:
 
     result: Any
     emit: Emitter
+    declared: tuple[Any, ...] = ()  # The types that an entry's arguments are converted to.
 
     def __post_init__(self) -> None:
         cpu_target.target_context.insert_func_defn([(self.emit, self, (types.VarArg(types.Any),))])
@@ -88,7 +89,7 @@ _kernel_targets: dict[Any, Target] = {}
 class Unit:
     """The compilation of one entry."""
 
-    entry: Entry[..., Any]
+    entry: Declaration
     allocates: bool
     targets: dict[Any, Target] = field(default_factory=dict)
     underway: set[Any] = field(default_factory=set)
@@ -130,8 +131,8 @@ class Unit:
                 known[key] = Target(*_primitives[function](*arguments))
             elif hasattr(function, "is_interpreted"):
                 known[key] = Target(types.none, _raise)
-            elif isinstance(function, Entry):
-                known[key] = Target(*_primitives[Entry](function))
+            elif isinstance(function, Declaration):
+                known[key] = _primitives[Declaration](function)
             else:
                 known[key] = self._call(function, arguments)
         return known[key]
@@ -181,10 +182,9 @@ class Callee(types.Callable, types.Opaque):  # type: ignore[misc]
             lambda index, parameter, default: typeof(default),
             lambda index, parameter, given: types.StarArgTuple([types.unliteral(one) for one in given]),
         )
-        if isinstance(self.function, Entry):
-            arguments = tuple(map(numba_type, self.function.arguments))
-        result = resolve(self.function, *bound, *arguments).result
-        return typing.signature(result, *arguments, recvr=self.receiver).replace(pysig=parameters)
+        target = resolve(self.function, *bound, *arguments)
+        signature = typing.signature(target.result, *(target.declared or arguments), recvr=self.receiver)
+        return signature.replace(pysig=parameters)
 
     def get_call_signatures(self) -> Any:
         return (), True
@@ -201,12 +201,6 @@ def _constant(context: Any, builder: Any, callee: Callee, value: Any) -> Any:
     return context.get_dummy_value()
 
 
-def numba_type(kind: Any) -> Any:
-    from l2s_cli.native.compiler.memory import type_of
-
-    return type_of(kind)
-
-
 def _typeof(value: Any, context: Any) -> Any:
     """Functions unknown to numba become callable, but only while one of our units is compiling."""
     known_to_numba = value in cpu_target.typing_context._globals
@@ -215,4 +209,4 @@ def _typeof(value: Any, context: Any) -> Any:
 
 
 typeof_impl.register(FunctionType)(_typeof)
-typeof_impl.register(Entry)(_typeof)
+typeof_impl.register(Declaration)(_typeof)

@@ -7,9 +7,9 @@ from numba.core import cgutils, errors, types
 from numba.cpython import unicode
 
 from l2s_cli.native import primitives
-from l2s_cli.native.compiler.calls import Typed, call, implements, resolve
+from l2s_cli.native.compiler.calls import Target, Typed, call, implements, resolve
 from l2s_cli.native.compiler.memory import BYTE, WORD, Pointer, element_address, make_array, type_of
-from l2s_cli.native.entries import RETURNED, Entry, Indirect
+from l2s_cli.native.declaration import RETURNED, Declaration
 from l2s_cli.native.primitives import WINDOW
 
 INT32 = ir.IntType(32)
@@ -24,11 +24,11 @@ def splat(builder: Any, value: Any, count: int) -> Any:
     return builder.shuffle_vector(first, first, ir.VectorType(INT32, count)([0] * count))
 
 
-@implements(Entry)
-def _call_entry(callee: Entry[..., Any]) -> Typed:
+@implements(Declaration)
+def _call_entry(callee: Declaration) -> Target:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         convention, result, kinds = context.call_conv, signature.return_type, signature.args
-        if isinstance(callee, Indirect):
+        if callee.is_indirect:
             address, values, kinds = values[0], values[1:], kinds[1:]
             function = builder.inttoptr(address, convention.get_function_type(result, kinds).as_pointer())
         else:
@@ -40,7 +40,7 @@ def _call_entry(callee: Entry[..., Any]) -> Typed:
             convention.return_status_propagate(builder, status)
         return value
 
-    return type_of(callee.result), emit
+    return Target(type_of(callee.result), emit, tuple(map(type_of, callee.arguments)))
 
 
 @implements(primitives.attempt)

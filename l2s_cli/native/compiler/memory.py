@@ -19,7 +19,7 @@ from numba.core.typing.typeof import typeof_impl
 from numba.np.numpy_support import from_dtype
 
 from l2s_cli.native.compiler.calls import Callee, Typed, call, implements, resolve
-from l2s_cli.native.entries import ENLARGE_SYMBOL
+from l2s_cli.native.declaration import ENLARGE_SYMBOL
 from l2s_cli.native.structs import Vector, VectorOf, is_struct
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
