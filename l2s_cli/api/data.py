@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from l2s_cli.api.labels import ClassNames, HasNotes
-from l2s_cli.api.tables import Columns, as_array
+from l2s_cli.api.tables import Columns, as_array, rows_as_array
 from l2s_cli.errors import DataError
 from l2s_cli.features.block import Block
 from l2s_cli.features.builder import encoded, is_numeric
@@ -202,8 +202,7 @@ class Values(BlockSource):
 
     def _block(self, reader: ValueReader, on_error: OnError) -> Block:
         """The examples that have been listed."""
-        block, cursor = Block(NAME), Cursor()
-        block.text.assign(np.frombuffer(reader.builder.hand_over(), np.uint8))
+        block, cursor = reader.new_block(NAME), Cursor()
         while error := reader.fill(cursor, block):
             self._skip(cursor.line - 1, error, on_error)
         return block
@@ -224,29 +223,41 @@ class Values(BlockSource):
         return aligned
 
 
+def _items_of(X: Any) -> Any:
+    """The data as something to iterate over: files, lines, examples, or the rows of a matrix."""
+    if isinstance(X, str) and ("|" in X or "\n" in X) and not os.path.exists(X):  # noqa: PTH110
+        raise DataError("a string alone names a file; give text as a list of lines, or to predict_single")
+    if isinstance(X, str | os.PathLike):
+        return [PurePath(X)]
+    if hasattr(X, "tocsr") or hasattr(X, "__array__"):
+        return as_array(X)
+    if isinstance(X, Mapping | bytes) or not isinstance(X, Iterable):
+        raise DataError("data is a file's name, or a list of lines or examples")
+    return X
+
+
 class Input:
     """One call's data, which is `files` or else `values`."""
 
-    def __init__(self, X: Data, y: Any = None, weights: Any = None) -> None:
-        if isinstance(X, str) and ("|" in X or "\n" in X) and not os.path.exists(X):  # noqa: PTH110
-            raise DataError("a string alone names a file; give text as a list of lines, or to predict_single")
-        names = list(X.columns) if hasattr(X, "columns") else None
-        self.files: tuple[str, ...] = ()
-        if isinstance(X, str | os.PathLike):
-            X, self.files = [], (os.fspath(X),)
-        elif hasattr(X, "tocsr") or hasattr(X, "__array__"):
-            X = as_array(X)
-        elif isinstance(X, Mapping | bytes) or not isinstance(X, Iterable):
-            raise DataError("data is a file's name, or a list of lines or examples")
+    def __init__(self, X: Any, y: Any = None, weights: Any = None, is_flat: bool = False) -> None:
+        """If the learner `is_flat`, each example is one line, so that lists of numbers are the rows of a table."""
+        items = _items_of(X)
+        self.is_matrix = is_numeric(items) and items.ndim == 2  # As the caller gave it.
+        if is_flat:
+            items = rows_as_array(items)
         y, weights = (np.asarray(one) if hasattr(one, "__array__") else one for one in (y, weights))
-        self.values = Values(X, y, weights) if not self.files else Values([])
-        self.columns = Columns(self.values.items.shape[1], names) if self.values.is_matrix else None
+        if isinstance(weights, list | np.ndarray) and len(weights) and not np.any(np.asarray(weights) != 0):
+            raise DataError("every weight in sample_weight is zero")
+        self.values = Values(items, y, weights)
+        self.files: tuple[str, ...] = ()
         if len(self.values.head) and isinstance(self.values.head[0], os.PathLike):
+            if y is not None or weights is not None:
+                raise DataError("a file holds its own labels and weights; leave out y and sample_weight")
             self.files = tuple(map(os.fspath, self.values.items))
-        if self.files and not (y is None and weights is None):
-            raise DataError("a file holds its own labels and weights; leave out y and sample_weight")
         # These are all that the choice of a format can depend on.
         self.suffixes = tuple(sorted({"".join(PurePath(path).suffixes[-2:]) for path in self.files}))
+        names = list(X.columns) if hasattr(X, "columns") else None
+        self.columns = Columns(items.shape[1], names) if self.values.is_matrix else None
 
     def sources(self, stage: HasNotes) -> list[Any]:
         """The data as a job on this stage takes it."""

@@ -13,7 +13,7 @@ from l2s_cli.api import options as keywords
 from l2s_cli.api import tables
 from l2s_cli.api.data import Data, Example, File, Input
 from l2s_cli.api.errors import UnavailableError
-from l2s_cli.api.running import OUTSIDE, EachBatch, Trial
+from l2s_cli.api.running import ALL, OUTSIDE, EachBatch, Trial
 from l2s_cli.api.state import State, saved_task
 from l2s_cli.errors import DataError, OptionError
 from l2s_cli.native import Byte, Vector
@@ -52,7 +52,8 @@ class Estimator:
         """They apply to the next `fit`; those of prediction, such as `search_beam`, also to the present model."""
         with (state := self._state).lock:
             saved = state.contents() if state.has_model else None
-            keywords.declared(state.options | options, saved_task(saved or state.initial()))
+            if not keywords.are_common(state.options | options):
+                keywords.declared(state.options | options, saved_task(saved or state.initial()))
             state.options = state.options | options
             state.adopt(saved, state.later | options)
         return self
@@ -74,10 +75,11 @@ class Estimator:
 
     def _input(self, X: Data, y: Labelling = None, weights: Weights = None, is_new: bool = False) -> Input:
         """A call's data. Unless it is for a new model, a table must have the columns that training's had."""
-        if y is not None and (learner := self._learner()) in ("oaa", "regression"):
+        is_flat = (learner := self._learner()) in ("oaa", "regression")
+        if is_flat:
             y = tables.one_label_each(y, learner == "oaa")
-        given, columns = Input(X, y, weights), self._state.columns
-        if columns and given.columns and not is_new:
+        given, columns = Input(X, y, weights, is_flat), self._state.columns
+        if columns and given.is_matrix and given.columns and not is_new:
             columns.check(given.columns)
         return given
 
@@ -86,6 +88,8 @@ class Estimator:
     def fit(self, X: Data, y: Labelling = None, sample_weight: Weights = None) -> Self:
         """Train afresh, as `l2s train` does. After Ctrl-C the estimator holds what had been learned."""
         state, given = self._state, self._input(X, y, sample_weight, is_new=True)
+        if y is None and given.columns:
+            raise DataError("training on a matrix requires y to be passed, but the target y is None")
         trainer, dev = state.new_trainer(state.initial(), given), []
         if DistributedOptions(trainer.model.settings).wanted:
             given.values.hold()
@@ -94,7 +98,9 @@ class Estimator:
             held_out.values.hold()
             dev = held_out.sources(trainer.stage)
         try:
-            state.replace(train(trainer.model, given.sources(trainer.stage), dev=dev).contents, given.columns)
+            state.replace(
+                train(trainer.model, given.sources(trainer.stage), dev=dev, skips_shown=ALL).contents, given.columns
+            )
         except KeyboardInterrupt as interrupt:
             if trainer.model.has_learned:
                 state.replace(trainer.model.contents(), given.columns)
@@ -110,7 +116,7 @@ class Estimator:
             given = self._input(X, y, sample_weight)
             trainer = state.continuing_trainer(given, () if classes is None else list(classes))
             try:
-                train(trainer.model, given.sources(trainer.stage), once=True)
+                train(trainer.model, given.sources(trainer.stage), once=True, skips_shown=ALL)
             finally:
                 if trainer.model.has_learned:
                     state.keep(trainer, given)
@@ -150,7 +156,7 @@ class Estimator:
         """
         with self._state.predicting(given := self._input(X)) as model:
             predictions = model.collect(given, model.answers.predictions)
-            if given.columns is None or model.answers.kind is Kind.STRUCTURE:
+            if not given.is_matrix or model.answers.kind is Kind.STRUCTURE:
                 return predictions
             return tables.label_array(predictions, model.classes())
 

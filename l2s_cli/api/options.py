@@ -28,10 +28,14 @@ def long_names() -> list[str]:
     return [name for name, option in _COMMON.items() if name == option.name]
 
 
+def are_common(options: Mapping[str, Any]) -> bool:
+    return options.keys() <= _COMMON.keys()
+
+
 def declared(options: Mapping[str, Any], saved_task: Any = None) -> dict[Option[Any], Any]:
     """The keywords by the options that they name. Their values are checked only when a model is made."""
     known = _COMMON
-    if not options.keys() <= known.keys():
+    if not are_common(options):
         known = known | _by_name(declared_in(task_options(options.get("search_task"), saved_task)))
     found: dict[Option[Any], Any] = {}
     for name, value in options.items():

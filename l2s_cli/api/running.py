@@ -1,6 +1,7 @@
 """A model that is made for training or for prediction, with what it takes to give it Python's values."""
 
 import contextlib
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -20,6 +21,7 @@ from l2s_cli.runtime.evaluation import Evaluation
 from l2s_cli.runtime.model import Contents, Model
 from l2s_cli.runtime.responder import Responder, not_one
 
+ALL = sys.maxsize  # Each skipped example gets a warning, which is how a caller learns of it.
 OUTSIDE = "O"  # The answer for a marker, such as -DOCSTART-.
 
 
@@ -59,7 +61,7 @@ class RunningModel:
         return [] if self.answers.labels is None else self.names.classes()
 
     def predict(self, given: Input, *callbacks: Callback) -> None:
-        jobs.predict(self.model, given.sources(self.stage), callbacks)
+        jobs.predict(self.model, given.sources(self.stage), callbacks, skips_shown=ALL)
 
     def collect(
         self,

@@ -1,5 +1,6 @@
 """scikit-learn's conventions for tables of numbers. Its checks fix the wording of these messages."""
 
+import contextlib
 import sys
 import warnings
 from typing import Any, NamedTuple
@@ -41,6 +42,16 @@ def as_array(X: Any) -> Any:
     if is_numeric(array) and not array.shape[1]:
         raise DataError(f"the array has 0 feature(s) (shape={array.shape}) while a minimum of 1 is required.")
     return sparse_rows(array) if hasattr(X, "tocsr") else array
+
+
+def rows_as_array(X: Any) -> Any:
+    """A list of equally long lists of numbers as an array, and any other data as it is."""
+    first = X[0] if isinstance(X, list) and X else None
+    if isinstance(first, list | tuple) and first and all(isinstance(cell, int | float) for cell in first):
+        with contextlib.suppress(ValueError):  # The rows differ in length.
+            if is_numeric(array := np.array(X)):
+                return array
+    return X
 
 
 def one_label_each(y: Any, are_classes: bool) -> Any:

@@ -5,6 +5,8 @@ An example is a run of lines; a line has spans of features, one for each namespa
 `stop` pair a range of its text.
 """
 
+from typing import Any
+
 from l2s_cli.native import Byte, Float32, Int32, Struct, UInt32, Vector, inline
 
 MISSING = -1  # The class of a line that has none.
@@ -87,6 +89,7 @@ class Block(Struct):
     def __init__(self, source: str = "<input>") -> None:
         super().__init__()
         self.source = source
+        self.steps: Any = None  # Those of the builder, if it was built and its features are to be named.
 
     @inline
     def clear(self) -> None:

@@ -4,6 +4,8 @@ import abc
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+import numpy as np
+
 from l2s_cli.errors import DataError
 from l2s_cli.features.block import Block
 from l2s_cli.features.builder import NUMBER, Builder
@@ -42,6 +44,12 @@ class ValueReader(abc.ABC):
     @abc.abstractmethod
     def sample(self) -> Any:
         """Some example that it can read."""
+
+    def new_block(self, source: str) -> Block:
+        """A block with the text of the examples that have been listed, ready for `fill`."""
+        block = Block(source)
+        block.text.assign(np.frombuffer(self.builder.hand_over(), np.uint8))
+        return block
 
     def list_one(self, example: Any, label: Any) -> bytes:
         """List one example alone, and return the text of its block; nothing if the example is empty."""

@@ -32,7 +32,12 @@ class FeatureNames:
         self.format = VwText(format.settings, vw_labels.UNREAD, multiline=format.multiline, names=self.names)
 
     def learn(self, block: Block) -> None:
-        """Note the names in a block of VW text."""
+        """Note the names in a block of VW text, or of Python values."""
+        if block.steps is not None:
+            from l2s_cli.formats.vw_values import build_again
+
+            _name_interactions(self.pipeline, build_again(self.format, block, block.steps), Features())
+            return
         source = Source(block.source, content=block.text.array().tobytes())
         for named in self.format.read(source, lambda _: None):  # The first reading has reported any bad line.
             _name_interactions(self.pipeline, named, Features())

@@ -74,7 +74,7 @@ def _add_label(grammar: LabelGrammar, steps: Steps, cursor: Cursor, block: Block
     kind, amount = steps.kind(), steps.take()
     if kind == step.CLASS or kind == step.COST:
         start, stop = steps.take_name(block.text)
-        action = grammar.labels.read(cursor, block.text, start, stop)
+        action = 0 if grammar.kind == vw_labels.UNREAD else grammar.labels.read(cursor, block.text, start, stop)
         if kind == step.CLASS:
             line.action = action
         else:
@@ -150,7 +150,9 @@ class FeatureReader(ValueReader):
     format: VwText
 
     def __init__(self, format: VwText, name_class: NameClass) -> None:
-        super().__init__(format, Builder(format.grammar.hash_all or format.space.notes_words), name_class)
+        self._shows_names = any(format.settings.given.get(option) for option in ("invert_hash", "audit"))
+        names_columns = format.grammar.hash_all or format.space.notes_words or self._shows_names
+        super().__init__(format, Builder(names_columns), name_class)
         self._kind = format.grammar.label.kind
         self._has_values = self._kind in (vw_labels.REAL, vw_labels.MARGIN, vw_labels.PROBABILITY, vw_labels.SIGN)
         self._takes_weights = not format.multiline and self._kind != vw_labels.COSTS
@@ -176,6 +178,12 @@ class FeatureReader(ValueReader):
 
     def sample(self) -> Any:
         return [[]] if self.format.multiline else []
+
+    def new_block(self, source: str) -> Block:
+        block = super().new_block(source)
+        if self._shows_names:
+            block.steps = Steps(**{name: vector.array() for name, vector in self.builder.listed.vectors().items()})
+        return block
 
     def _add_line(self, features: Any, label: Any) -> None:
         if isinstance(features, str):
@@ -255,3 +263,13 @@ class FeatureReader(ValueReader):
                 add_examples(format.grammar, steps, cursor, block, format.space)
         finally:  # The examples before a bad one are used too.
             format.revise(block, first)
+
+
+def build_again(format: VwText, built: Block, steps: Steps) -> Block:
+    """The examples of a block that was built by these steps, as another format has them. Bad ones are left out."""
+    reader, block, cursor = FeatureReader(format, encoded), Block(built.source), Cursor()
+    reader.builder.listed = steps
+    block.text.assign(built.text.array())
+    while reader.fill(cursor, block):
+        pass
+    return block

@@ -19,7 +19,6 @@ from l2s_cli.runtime.pipeline import through_earlier_stages
 from l2s_cli.runtime.runner import Runner
 from l2s_cli.runtime.stage import Contents
 
-_SKIPS_SHOWN = 5
 Say = Callable[[str], None]
 
 
@@ -67,6 +66,7 @@ class Job:
         dev: Iterable[AnySource | str] = (),
         warn: Say = warnings.warn,
         report: Say = lambda line: None,
+        skips_shown: int = 5,
         other_options: Options = (),
         lacks: Mapping[Need, str] | None = None,
     ) -> None:
@@ -89,7 +89,7 @@ class Job:
         validates = not (once or options.holdout_off) and (count > 1 or options.holdout_after is not None)
         self.passes = Passes(self.stage, count, training and validates, bool(self.dev))
         self.callbacks: Sequence[Callback] = ()
-        self.skipped = 0
+        self.skipped, self.skips_shown = 0, skips_shown
         self._skipped_on_workers: set[str] = set()
 
     def _check_options(self, lacks: Mapping[Need, str]) -> None:
@@ -117,7 +117,7 @@ class Job:
                 return
             self._skipped_on_workers.add(str(error))
         self.skipped += 1
-        if self.skipped <= _SKIPS_SHOWN:
+        if self.skipped <= self.skips_shown:
             self.warn(f"skipped {error}")
 
     def start(self, callbacks: Sequence[Callback], rereads: bool = False) -> Dataset:
@@ -177,7 +177,7 @@ class Job:
 
     def restart(self, data: Dataset) -> None:
         if not data.stored:  # Its bad lines will be met again.
-            self.skipped = 0
+            self.skipped, self.skips_shown = 0, skips_shown
         for callback in self.callbacks:
             callback.restart(self)
 

@@ -399,3 +399,130 @@ def test_unpickling_leaves_a_notebooks_task_bound_to_the_notebook():
     exec(NOTEBOOK, notebook)
     pickle.loads(pickle.dumps(Estimator(search_task=notebook["backwards"])))
     assert notebook["backwards"].decoder.__globals__ is notebook
+
+
+def test_the_options_that_write_files_write_the_shells(l2s, tmp_path):
+    X, y = [{"a b": 2, "u": {"x": "y"}}, np.array([0, 3.0]), "|u x=z"] * 4, ["p", "q", "r"] * 4
+    (tmp_path / "data.vw").write_text("p | a%20b:2 |u x=y\nq | 1:3\nr |u x=z\n" * 4)
+    outputs = {"f": "model", "readable_model": "weights", "invert_hash": "names", "p": "predictions"}
+    flags = "-f model --readable_model weights --invert_hash names -p predictions"
+    l2s(f"train data.vw --oaa -q uu --passes 2 --holdout_off --save_per_pass {flags}")
+    (tmp_path / "python").mkdir()
+    paths = {option: tmp_path / "python" / name for option, name in outputs.items()}
+    Estimator(oaa=True, q="uu", passes=2, holdout_off=True, save_per_pass=True, **paths).fit(X, y)
+    for name in (*outputs.values(), "model.1", "model.2"):
+        assert (tmp_path / "python" / name).read_bytes() == (tmp_path / name).read_bytes()
+    assert "u^x=y*u^x=y" in (tmp_path / "names").read_text()
+
+
+def test_a_ratio_is_kept_as_in_the_shell(l2s, tmp_path):
+    fitted = Estimator(oaa=4, ratio="1@0.6").fit(TOPICS)
+    fitted.save(tmp_path / "model")
+    printed = list(map(int, l2s(f"predict -i model {TOPICS} --ratio 1@0.6").stdout.split()))
+    assert fitted.predict(TOPICS) == Estimator.load(tmp_path / "model", ratio="1@0.6").predict(TOPICS) == printed
+    assert printed != Estimator.load(tmp_path / "model").predict(TOPICS)
+
+
+@pytest.mark.parametrize("learner", ["oaa", "csoaa", "wap"])
+def test_the_scores_of_classes_are_those_that_the_shell_writes(l2s, tmp_path, learner):
+    y = ["hot", "cold"] * 5 if learner == "oaa" else [{"hot": 0, "cold": 1}, {"hot": 1, "cold": 0}] * 5
+    fitted = Estimator(**{learner: True}).fit([["tea"], ["beer"]] * 5, y)
+    fitted.save(tmp_path / "model")
+    (tmp_path / "new.vw").write_text("| beer\n")
+    l2s("predict -i model new.vw -r raw")
+    written = {name: float(score) for name, score in (one.split(":") for one in (tmp_path / "raw").read_text().split())}
+    assert fitted.predict_scores([["beer"]]) == [pytest.approx(written, abs=1e-5)]
+    assert written.keys() == {"hot", "cold"}
+
+
+@pytest.mark.parametrize("options", [{"search_task": "sequence"}, {"search_task": "sequencespan"}, {"oaa": True}])
+def test_new_labels_are_learned_later(options):
+    def data(word, label):
+        return ([[word]] * 8, [label] * 8) if "oaa" in options else ([["to", word]] * 8, [["O", label]] * 8)
+
+    model = Estimator(**options).fit(*data("Ada", "B-a name"))
+    model.partial_fit(*map(iter, data("Oslo", "B-a place")))
+    for x, y in zip(*data("1066", "B-a year")):
+        model.learn_single(x, y)
+    for word, label in (("Ada", "B-a name"), ("Oslo", "B-a place"), ("1066", "B-a year")):
+        for _ in range(3):
+            model.partial_fit(*data(word, label))
+        assert model.predict(data(word, label)[0]) == data(word, label)[1]
+    assert "B-unmet" in model.partial_fit(*data("Ada", "B-a name"), classes=["B-unmet"]).classes_
+
+
+def test_threads_take_turns_at_learning(tmp_path):
+    X, y = sentences()
+    shared, alone = Estimator(search_task="sequence"), Estimator(search_task="sequence")
+
+    def learn_and_predict(_):
+        return len(shared.partial_fit(X, y).predict(X))
+
+    with ThreadPoolExecutor(6) as threads:
+        assert list(threads.map(learn_and_predict, range(12))) == [len(X)] * 12
+    for _ in range(12):
+        alone.partial_fit(X, y)
+    assert shared.predict_scores(X) == alone.predict_scores(X)
+    assert len(shared.curve_) == 12
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+@pytest.mark.parametrize("method", ["predict", "partial_fit"])
+def test_a_child_that_is_forked_during_a_call_can_answer(method):
+    X, y = sentences()
+    tagger, inside, forked = (
+        Estimator(search_task="sequence").fit(X, y).partial_fit(X, y),
+        *(threading.Event() for _ in "ab"),
+    )
+    expected = tagger.predict(X)
+
+    def stalling():
+        yield X[0]
+        inside.set()
+        forked.wait()
+
+    thread = threading.Thread(target=getattr(tagger, method), args=[stalling(), y[:1]][: 1 + (method != "predict")])
+    thread.start()
+    inside.wait()
+    if not (child := os.fork()):
+        signal.alarm(60)
+        os._exit(not (tagger.predict(X) == expected and tagger.partial_fit(X, y).predict_single(X[0])))
+    forked.set()
+    thread.join()
+    assert os.waitpid(child, 0)[1] == 0
+
+
+def test_a_loaded_model_has_the_options_that_train_it_again(tmp_path):
+    for data, options in [
+        (TOPICS, {"oaa": True, "bit_precision": 20, "quadratic": ["ww"]}),
+        (DATA / "names.train.conll", {"search_task": "sequencespan", "search_history_length": 2}),
+        (DATA / "parsing.train.conllu", {"search_task": "dep_parser"}),
+    ]:
+        Estimator(**options).fit(data).save(tmp_path / "model")
+        loaded = Estimator.load(tmp_path / "model")
+        assert {name: value for name, value in loaded.get_params().items() if name != "format"} == options
+        clone(loaded).fit(data).save(tmp_path / "again")
+        assert (tmp_path / "again").read_bytes() == (tmp_path / "model").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "example"),
+    [
+        (TOPICS, {"oaa": 4}, {"a": 1}),
+        (TAGGING, {"search_task": "sequence"}, "|w a\n|w b"),
+        (DATA / "names.train.conll", {"search_task": "sequencespan"}, ["Ada", "sails"]),
+        (DATA / "parsing.train.conllu", {"search_task": "dep_parser"}, "1\tGo\tgo\tVERB\t_\t_\t_\t_\t_\t_"),
+    ],
+)
+def test_a_loaded_model_needs_no_more_code_to_answer(tmp_path, data, options, example):
+    Estimator(**options).fit(data).save(tmp_path / "model")
+    script = f"""
+import sys
+from l2s_cli import Estimator
+from l2s_cli.native import Entry
+model, late, load = Estimator.load({str(tmp_path / "model")!r}), [], Entry.load
+Entry.load, modules = lambda entry: late.append(entry.py_func.__name__) or load(entry), set(sys.modules)
+assert model.predict([{example!r}] * 300)[0] == model.predict_single({example!r})
+print(late, sorted(set(sys.modules) - modules))
+"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[] []\n"
