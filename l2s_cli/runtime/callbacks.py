@@ -177,7 +177,7 @@ class Job:
 
     def restart(self, data: Dataset) -> None:
         if not data.stored:  # Its bad lines will be met again.
-            self.skipped, self.skips_shown = 0, skips_shown
+            self.skipped = 0
         for callback in self.callbacks:
             callback.restart(self)
 
