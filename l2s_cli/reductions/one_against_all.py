@@ -51,7 +51,7 @@ class OneAgainstAll(FlatLearner):
         self.answers = Classes(self.labels, LossOptions(settings).loss_function, LinkOptions(settings).link, self.shows)
 
     def options(self) -> Options:
-        outputs = [LinkOptions.link, LinkOptions.scores, LinkOptions.probabilities]
+        outputs: Options = [LinkOptions.link, LinkOptions.scores, LinkOptions.probabilities]
         return [*super().options(), *self.labels.options(), ImportanceOptions, *outputs]
 
     def build(self) -> None:

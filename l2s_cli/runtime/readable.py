@@ -1,12 +1,14 @@
 """The callbacks that show weights to people: `--readable_model`, `--invert_hash` and `--audit`."""
 
 import sys
+from typing import cast
 
 from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.formats.vw_names import FeatureNames
 from l2s_cli.formats.vw_text import VwText
 from l2s_cli.reductions.answers import Kind
+from l2s_cli.reductions.flat import FlatLearner
 from l2s_cli.runtime.atomic import write_atomically
 from l2s_cli.runtime.audit import Audit
 from l2s_cli.runtime.callbacks import Callback, Job
@@ -47,7 +49,7 @@ class Auditing(Callback):
         names = _names(job)
         if job.stage.answers.kind is Kind.STRUCTURE:
             raise OptionError("--audit does not work under search; -r gives the scores, and --invert_hash the weights")
-        self.before_example = Audit(job.stage.learner, names)
+        self.before_example = Audit(cast(FlatLearner, job.stage.learner), names)
 
     def after_batch(self, batch: Batch) -> None:
         sys.stdout.buffer.flush()

@@ -14,6 +14,7 @@ from l2s_cli.options import declared_in
 from l2s_cli.runtime.callbacks import Job
 from l2s_cli.runtime.options import FileOptions, LearnerOptions
 from l2s_cli.sdk.tagger import Tagger
+from l2s_cli.search.answers import Structures
 
 HELP = """Write CoNLL or CoNLL-U as VW text, with the features that l2s would use.
 
@@ -35,7 +36,7 @@ def convert(given: Given) -> None:
         raise OptionError(f"--{unused[0]} has no effect on convert; leave it out")
     is_new = "initial_regressor" not in given
     model = model_of({"search_task": "sequence"} | given if is_new else given)
-    task = getattr(model.learner, "task", None)
+    task = model.answers.task if isinstance(model.answers, Structures) else None
     if not (isinstance(task, Tagger) and task.format.has_templates):
         raise OptionError("convert takes CoNLL or CoNLL-U for a tagger, such as sequence; mend --format or the task")
     job = Job(model, sources_of(model.settings), is_new, warn=warn, other_options=[InputOptions, ReportOptions])
