@@ -11,7 +11,7 @@ _TAB, _NEWLINE, _SPACE = b"\t\n "
 
 
 class WordLists(Struct):
-    """A trie: a phrase's key mixes its list's number with its words, and each of its beginnings has a key too."""
+    """The phrases of several lists, in a hashed trie. A key mixes a list's number with a phrase's first words."""
 
     phrases: HashMap
     classes: Vector[int]  # By a phrase's number less 1; NOT_LISTED for a mere beginning.

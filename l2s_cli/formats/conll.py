@@ -212,7 +212,7 @@ class Conll(RowFormat):
     """Fills each row's fields, and adds no features. The first lines of training show what the columns hold."""
 
     name = "conll"
-    aside = (DOCSTART, b"# ", b"#\t")
+    wordless_starts = (DOCSTART, b"# ", b"#\t")
     unlabelled_hint = "no row has a label; it goes in the last column, or the one that --label_column names"
 
     def __init__(self, labels: Labels, label_columns: Sequence[int] = (), word_column: int | None = None) -> None:

@@ -294,7 +294,7 @@ class Conllu(RowFormat):
     task outputs the head, if that is named, and then the label. With `spans`, the label is a span tag.
     """
 
-    aside = b"#"
+    wordless_starts = b"#"
     name = "conllu"
 
     def __init__(self, labels: Labels, gold: Sequence[str] = (), spans: bool = False) -> None:

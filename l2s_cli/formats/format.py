@@ -30,7 +30,7 @@ OnError = Callable[[DataError], None]
 
 
 class _Overlong(DataError):
-    """Its second argument is its cause, for a reader that knows the line better."""
+    """An example that passes the limits. Its second argument is the cause alone, without a file and line."""
 
     def __str__(self) -> str:
         return str(self.args[0])
@@ -91,7 +91,7 @@ class LineFormat(Format):
     def blocks(self, source: Source, chunks: Iterable[bytearray], cursor: Cursor, on_error: OnError) -> Iterator[Block]:
         maker = _BlockMaker(source)
         try:
-            for block, lines in self._begun(iter(chunks), maker):
+            for block, lines in self._new_blocks(iter(chunks), maker):
                 if lines:
                     block.lines.array()["number"] += cursor.line
                 cursor.set(at=len(block.text) if lines else 0, line=cursor.line + lines)
@@ -103,12 +103,12 @@ class LineFormat(Format):
                         yield block
                         raise
                     self.skip(cursor, block)
-                maker.heed(block)
+                maker.note_sizes(block)
                 yield block
         except _Overlong as error:  # The cutting may have run ahead of the cursor.
             raise DataError.at(source.name, cursor.line, error.args[1]) from None
 
-    def _begun(self, chunks: Iterator[bytearray], maker: "_BlockMaker") -> Iterator[tuple[Block, int]]:
+    def _new_blocks(self, chunks: Iterator[bytearray], maker: "_BlockMaker") -> Iterator[tuple[Block, int]]:
         """Each chunk's block, and how many of its lines another thread has parsed, numbered from 0: all or none."""
 
         def attempt(reader: LineFormat, text: bytearray) -> tuple[Block, int]:
@@ -176,14 +176,14 @@ class LineFormat(Format):
 
 
 class _BlockMaker:
-    """Each block tells how much text the next ones should have, and how much room they will need."""
+    """Makes the blocks of a source. Each parsed one shows how much text to read next, and how much room to reserve."""
 
     def __init__(self, source: Source) -> None:
         self.source = source
         self.text_size = 1
         self.sizes: dict[str, int] = {}
 
-    def heed(self, block: Block) -> None:
+    def note_sizes(self, block: Block) -> None:
         self.source.pace(max(block.footprint() + len(block.examples) * _VISIT_BYTES, 1) / len(block.text))
         self.sizes = {name: len(vector) for name, vector in block.vectors().items() if name != "text"}
         self.text_size = len(block.text)

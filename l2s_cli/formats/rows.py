@@ -166,7 +166,7 @@ class LabelColumns(Struct):
 
 
 class RowFormat(LineFormat):
-    aside: bytes | tuple[bytes, ...]  # How the lines start that hold no word.
+    wordless_starts: bytes | tuple[bytes, ...]  # How the lines start that hold no word.
     composes = True  # Whether accents are composed before reading. Models of format 1 were trained without that.
 
     def word_field(self, inputs: int = 1) -> int:
@@ -200,13 +200,13 @@ class RowFormat(LineFormat):
                 append_text(out, "".join(f"{line}\n" for line in lines if line))
 
     def _last_boundary(self, text: bytearray, start: int) -> int:
-        """Lines that hold no word stay with the sentence after them, which writes them out."""
+        """Where the last whole sentence ends. Lines that hold no word stay with the next, which writes them out."""
         stop, cut = super()._last_boundary(text, start), 0
         while stop:
             opening = text.rfind(b"\n", 0, stop - 1) + 1
             if not text[opening:stop].strip():
                 cut = cut or stop
-            elif cut and not text.startswith(self.aside, opening):
+            elif cut and not text.startswith(self.wordless_starts, opening):
                 break
             else:
                 cut = 0

@@ -130,7 +130,8 @@ class Templated(RowFormat):
         """`options` are those by which the rows were laid out."""
         self.options = [TemplateOptions, *options]
         self.name = rows.name
-        self.rows, self.labels, self.aside, self.unlabelled_hint = rows, rows.labels, rows.aside, rows.unlabelled_hint
+        self.rows, self.labels = rows, rows.labels
+        self.wordless_starts, self.unlabelled_hint = rows.wordless_starts, rows.unlabelled_hint
         chosen = TemplateOptions(settings)
         self.base, self.chosen_columns = chosen.base_templates, chosen.feature_columns
         self.added = _listed(chosen.template)

@@ -25,7 +25,10 @@ def f1_by_name(correct: Counter[str], predicted: Counter[str], gold: Counter[str
 
 
 class Confusion:
-    """Sparse, since there may be very many classes. Actions are named late: reading can add to the names."""
+    """Counts of pairs of a gold and a predicted action. Only those that occur are kept, as classes may be many.
+
+    `names` is called only when results are asked for, since reading can add to the names.
+    """
 
     def __init__(self, names: Callable[[], Sequence[str]]) -> None:
         self.names = names

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import Block
-from l2s_cli.formats.choice import chosen_format, token_format
 from l2s_cli.formats.format import Format
 from l2s_cli.formats.labels import Labels
+from l2s_cli.formats.registry import chosen_format, token_format
 from l2s_cli.formats.span_tags import CLOSING, CONTINUING, LETTERS, OUTSIDE, Notation, Tag
 from l2s_cli.metrics.metric import Metric
 from l2s_cli.native import Vector

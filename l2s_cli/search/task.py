@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from l2s_cli.errors import TaskError
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.block import Block
-from l2s_cli.formats.choice import token_format
 from l2s_cli.formats.format import Format
 from l2s_cli.formats.labels import Labels
+from l2s_cli.formats.registry import token_format
 from l2s_cli.formats.text import append_text
 from l2s_cli.formats.vw_layouts import write_decision_scores
 from l2s_cli.metrics.metric import Metric

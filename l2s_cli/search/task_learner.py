@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from l2s_cli.errors import OptionError
 from l2s_cli.features.block import Block
 from l2s_cli.features.vectors import FeatureOptions
-from l2s_cli.formats.choice import defaults_of, options_of
+from l2s_cli.formats.registry import defaults_of, options_of
 from l2s_cli.options import Options, Settings
 from l2s_cli.reductions.learner import Learner, State
 from l2s_cli.search.task import Task

@@ -4,8 +4,8 @@ import pytest
 
 from l2s_cli.errors import OptionError
 from l2s_cli.formats import template_sets
-from l2s_cli.formats.choice import token_format
 from l2s_cli.formats.labels import Labels
+from l2s_cli.formats.registry import token_format
 from l2s_cli.options import Settings
 from tests.support import DATA, predict, source, train
 

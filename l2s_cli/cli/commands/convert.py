@@ -5,9 +5,9 @@ from l2s_cli.cli.job import model_of, sources_of
 from l2s_cli.cli.options import InputOptions, ReportOptions
 from l2s_cli.cli.terminal import say, warn
 from l2s_cli.errors import OptionError
-from l2s_cli.formats.choice import FormatOptions
 from l2s_cli.formats.conversion import write_as_vw
 from l2s_cli.formats.labels import LabelOptions
+from l2s_cli.formats.registry import FormatOptions
 from l2s_cli.formats.template_options import TemplateOptions
 from l2s_cli.native import Byte, Vector
 from l2s_cli.options import declared_in
