@@ -4,7 +4,7 @@ import math
 import os
 import unicodedata
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from l2s_cli.options import Option, Options, Saved, Section, Settings
 MOST_CLASSES = 1_000_000
 TOO_MANY = f"'{{text}}' takes the classes past {MOST_CLASSES:,}, which is the limit"
 UNDECIDED = -1
-_FORMS = ("NFC", "NFD")
+_FORMS: tuple[Literal["NFC", "NFD"], ...] = ("NFC", "NFD")
 _NAMES_SHOWN = 12
 
 

@@ -94,16 +94,16 @@ class PathTemplates(Struct):
             parts = list(map(_dotted, parse_template(template)))
             if len(parts) > len(_MULTIPLIERS):
                 raise TaskError(f"the template {template} has more than {len(_MULTIPLIERS)} parts")
-            rows.append((key(*parts), *map(self._place, parts + [""] * (len(_MULTIPLIERS) - len(parts)))))
+            rows.append((key(*parts), *map(self._find, parts + [""] * (len(_MULTIPLIERS) - len(parts)))))
         self.set(templates=rows, values=[0] * len(self._places), **self._listed)
 
-    def _place(self, path: str) -> int:
+    def _find(self, path: str) -> int:
         """The place of a path's value, after adding the steps that lead to it."""
         path = self._aliases.get(path, path)
         if path not in self._places:
             function, _, arguments = path.removesuffix(")").partition("(")
             if function in self._functions and arguments.count(",") == 1:
-                pair = list(map(self._place, arguments.split(",")))
+                pair = list(map(self._find, arguments.split(",")))
                 self._listed["calls"].append((self._functions.index(function), len(self._places), *pair))
             else:
                 self._add_step(path)
@@ -115,7 +115,7 @@ class PathTemplates(Struct):
         table = next((table for table, kind in self._records.items() if kind._kinds.get(name) in _MASKS), None)
         if not origin or table is None:
             raise TaskError(f"the path {path} must be an anchor, and then fields that hold whole numbers")
-        record, kind = self._place(origin), self._records[table]
+        record, kind = self._find(origin), self._records[table]
         if table == "state" and any(step[0] == record for step in self._listed["word_steps"]):
             raise TaskError(f"in the path {path}, the state's fields must come before the words'")
         field = (getattr(kind._layout, name).offset, _MASKS[kind._kinds[name]])
