@@ -328,6 +328,9 @@ class Conllu(RowFormat):
     def word_field(self, inputs: int = 1) -> int:
         return FORM
 
+    def used_columns(self) -> dict[str, int]:
+        return {"the words": FORM, "UPOS": UPOS} if self.layout.has_heads else {}
+
     def state(self) -> dict[str, Any]:
         return super().state() | {"item": self.layout.item.spelling, "divisible": self.divisible}
 

@@ -8,7 +8,7 @@ from itertools import chain
 import numpy as np
 
 from l2s_cli.errors import DataError, TaskError
-from l2s_cli.features.batch import Batch, Visit
+from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import MISSING, Block
 from l2s_cli.features.hashing import MASK, key
 from l2s_cli.formats.cursor import Cursor
@@ -23,7 +23,10 @@ _COMMENT = re.compile(rb"\n#([^\n=]*)=([^\n]*)")
 
 
 def _ends(text: bytes | bytearray, start: int, unsearched: int) -> Iterator[int]:
-    """Where the documents from `start` end, as far as marks show. Comments just above an opening are the next's."""
+    """Where each complete document from `start` ends. Marks are looked for from `unsearched` on.
+
+    A document ends after `#end document`, or else before the next one's opening and the comments just above that.
+    """
     for mark in _MARK.finditer(text, unsearched):
         end = mark.end() + bool(mark[1])
         while not mark[1] and end > start and text.startswith(b"#", above := text.rfind(b"\n", 0, end - 1) + 1):
@@ -48,12 +51,8 @@ class Document:
         self.lines = block.lines.array()[self.first_line : self.examples["stop"][-1]]
         self._attached: list[tuple[int, int, int]] = []  # A word, the hash of a name, and a value.
 
-    @classmethod
-    def of(cls, visit: Visit) -> "Document":
-        return cls(visit.block, visit.example_index, visit.example_index + 1)
-
     def bounds(self, column: int) -> list[tuple[int, int]]:
-        """Where each word has a column; a negative one counts from the end."""
+        """Where a column starts and stops in `text`, for each word. A negative column counts from the end."""
         fields = self.block.fields.array()[self.lines["first_field" if column >= 0 else "stop_field"] + column]
         return list(zip((fields["start"] - self.origin).tolist(), (fields["stop"] - self.origin).tolist()))
 

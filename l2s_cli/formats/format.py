@@ -22,6 +22,7 @@ LARGEST_EXAMPLE = 256 << 20
 MOST_LINES = 2_000_000
 _VISIT_BYTES = Vector[Visit](Visit).array().itemsize
 _MOST_READERS = 4  # One learner keeps no more busy.
+ONLY_COMMENTS = re.compile(rb"\s*+(?:#.*+\s*+)++")
 _NEWLINE = re.compile(rb"\n")
 _SEPARATOR = re.compile(rb"\n[ \t]*\n")
 

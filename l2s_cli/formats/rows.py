@@ -1,6 +1,5 @@
 """Rows of columns, with an empty line after each sentence: what the CoNLL formats have in common."""
 
-import re
 from typing import Any
 
 from l2s_cli.errors import TaskError
@@ -10,7 +9,7 @@ from l2s_cli.features.characters import INVALID, character_at
 from l2s_cli.features.digits import is_digit
 from l2s_cli.formats.accents import compose, put_input
 from l2s_cli.formats.cursor import NEWLINE, SPACE, TAB, BadLine, Cursor, skip_blanks
-from l2s_cli.formats.format import LineFormat
+from l2s_cli.formats.format import ONLY_COMMENTS, LineFormat
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.printing import put_text
 from l2s_cli.formats.text import append_text
@@ -19,7 +18,6 @@ from l2s_cli.native.primitives import find, word_at
 
 UNDERSCORE, HASH = b"_#"
 _NO_BREAK_SPACE = (0xC2, 0xA0)
-ONLY_COMMENTS = re.compile(rb"\s*+(?:#.*+\s*+)++")
 _HIGH_BITS = ~0x7F7F7F7F7F7F7F7F
 
 

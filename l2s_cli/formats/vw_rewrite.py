@@ -18,7 +18,7 @@ from l2s_cli.features.ngrams import Ngrams
 from l2s_cli.features.vectors import NO_LINE, FeatureOptions
 from l2s_cli.formats.cursor import BadLine
 from l2s_cli.formats.printing import put_integer
-from l2s_cli.formats.vw_words import Word, Wording
+from l2s_cli.formats.vw_words import Word, WordFeatures
 from l2s_cli.native import Byte, Int32, Struct, Vector, kernel
 from l2s_cli.options import Option, Saved, Section, Settings
 
@@ -82,11 +82,13 @@ class Neighbour(Struct):
 
 
 class Rewriter(Struct):
+    """The options that change an example's features, and the scratch space to apply them."""
+
     changes: bool
     needs_words: bool
     renamed: Vector[Byte]
     dropped: Vector[Byte]
-    wording: Wording
+    word_features: WordFeatures
     ngrams: Ngrams
     neighbours: Vector[Neighbour]
     crosses: Interactions
@@ -100,7 +102,7 @@ class Rewriter(Struct):
         super().__init__(
             renamed=options.renaming(),
             dropped=options.dropping(),
-            wording=Wording(options.affix, options.spelling, hash_all, names),
+            word_features=WordFeatures(options.affix, options.spelling, hash_all, names),
             ngrams=Ngrams(options.ngram, options.skips, names),
             crosses=FeatureOptions(settings).crosses(),
             names=names,
@@ -140,7 +142,7 @@ def _end_namespace(rewriter: Rewriter, namespace: int, first: int) -> None:
 
 @kernel
 def _draft_written(rewriter: Rewriter, block: Block, line: Line) -> None:
-    """The line's own features. Namespaces that share a letter join, so that n-grams run on across them."""
+    """Add the affixes or spellings of a line to the draft. `words` are those of the last features in the block."""
     for at in range(line.first_span, line.stop_span):
         rewriter.met[rewriter.renamed[block.spans[at].namespace]] = 0
     for at in range(line.first_span, line.stop_span):
@@ -156,23 +158,23 @@ def _draft_written(rewriter: Rewriter, block: Block, line: Line) -> None:
 
 @kernel
 def _draft_derived(rewriter: Rewriter, block: Block, line: Line, words: Vector[Word], kind: int) -> None:
-    """The line's affixes or spellings. The words are those of the block's last features."""
-    draft, wording, origin = rewriter.draft, rewriter.wording, len(block.index) - len(words)
+    """Add a line's affixes or spellings to the draft. `words` are those of the block's last features."""
+    draft, word_features, origin = rewriter.draft, rewriter.word_features, len(block.index) - len(words)
     first = len(draft.index)
     for at in range(line.first_span, line.stop_span):
         span = block.spans[at]
         namespace = rewriter.renamed[span.namespace]
         for i in range(span.first, span.stop):
             if kind == AFFIXES:
-                wording.add_affixes(block.text, words[i - origin], namespace, block.value[i], draft)
-            elif wording.spelled[namespace]:
-                wording.add_spelling(block.text, words[i - origin], namespace, block.value[i], draft)
+                word_features.add_affixes(block.text, words[i - origin], namespace, block.value[i], draft)
+            elif word_features.spelled[namespace]:
+                word_features.add_spelling(block.text, words[i - origin], namespace, block.value[i], draft)
     _end_namespace(rewriter, kind, first)
 
 
 @kernel
 def _name_borrowed(rewriter: Rewriter, index: int, original: int, offset: int) -> None:
-    """`name@offset`; beyond the sentence there is no name before the @."""
+    """Name a neighbour's feature `name@offset`, or just `@offset` beyond the ends of the sentence."""
     if rewriter.names.begins(index):
         rewriter.names.put_name(original, True)
         rewriter.names.put(_AT)
@@ -203,13 +205,13 @@ def _replace_features(rewriter: Rewriter, block: Block, words: Vector[Word], fir
     draft.lines.size = draft.spans.size = draft.index.size = draft.value.size = 0
     if rewriter.names.wanted:
         for i in range(len(words)):
-            rewriter.wording.name_word(block.text, words[i], block.index[first_feature + i])
+            rewriter.word_features.name_word(block.text, words[i], block.index[first_feature + i])
     for at in range(first_line, len(block.lines)):
         drafted = draft.add_line(0, 0)
         _draft_written(rewriter, block, block.lines[at])
-        if len(rewriter.wording.affixes):
+        if len(rewriter.word_features.affixes):
             _draft_derived(rewriter, block, block.lines[at], words, AFFIXES)
-        if len(rewriter.wording.shapes):
+        if len(rewriter.word_features.shapes):
             _draft_derived(rewriter, block, block.lines[at], words, SPELLINGS)
         draft.end_line(drafted, 0)
     block.spans.size = block.lines[first_line].first_span

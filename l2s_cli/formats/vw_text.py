@@ -25,7 +25,7 @@ from l2s_cli.native import Byte, Struct, Vector, entry, inline, kernel
 from l2s_cli.native.primitives import find
 from l2s_cli.options import Option, Saved, Settings
 
-_GLANCE = 1000  # Text that opens no namespace in its first so many bytes is hardly VW's.
+_SAMPLE_BYTES = 1000  # Text that opens no namespace this early is probably not VW's.
 
 
 class TextOptions(RewriteOptions):
@@ -39,6 +39,8 @@ class TextOptions(RewriteOptions):
 
 
 class Grammar(Struct):
+    """What the options say about how a line is read."""
+
     label: LabelGrammar
     multiline: bool
     seed: int
@@ -245,7 +247,7 @@ class VwText(LineFormat):
     def parse_until_error(self, cursor: Cursor, block: Block) -> DataError | None:
         error = super().parse_until_error(cursor, block)
         has_tokens = self.multiline and self.grammar.label.kind != CANDIDATE
-        if error and has_tokens and not re.search(r"(^|\s)\|", block.text_of(0, _GLANCE)):
+        if error and has_tokens and not re.search(r"(^|\s)\|", block.text_of(0, _SAMPLE_BYTES)):
             return DataError(f"{error}; or, if the data is in columns, give --format conll or conllu")
         return error
 

@@ -59,9 +59,11 @@ def _after_character(text: Vector[Byte], at: int, stop: int) -> int:
     return at
 
 
-class Wording(Struct):
+class WordFeatures(Struct):
+    """Makes the affixes and spellings of features, and notes their names."""
+
     affixes: Vector[Affix]
-    spelled: Vector[Byte]  # For each namespace, whether it is.
+    spelled: Vector[Byte]  # For each namespace, whether --spelling names it.
     shapes: Vector[Byte]
     shape: Vector[Byte]  # Scratch.
     titles: Vector[Byte]

@@ -12,7 +12,7 @@ from l2s_cli.errors import DataError
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.block import Block
 from l2s_cli.formats.cursor import Cursor
-from l2s_cli.formats.format import LineFormat, OnError, stop_at
+from l2s_cli.formats.format import ONLY_COMMENTS, LineFormat, OnError, stop_at
 from l2s_cli.formats.source import SMALL_PIECE, Source
 from l2s_cli.reductions.learner import Learner
 from l2s_cli.runtime.interrupts import Guard, interruptibly
@@ -88,7 +88,7 @@ class Runner:
         self._prepared(responder.batch)
         chunks = format.chunks(pipe, cursor)
         for text in chunks:
-            if len(text) >= SMALL_PIECE:
+            if len(text) >= SMALL_PIECE or ONLY_COMMENTS.fullmatch(text):  # Closing comments need a block.
                 self.predict(prefetched(format.blocks(pipe, itertools.chain([text], chunks), cursor, self.on_error)))
                 return
             for answered in responder.answer(text, cursor.line):

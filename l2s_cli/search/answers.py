@@ -154,7 +154,7 @@ class Decisions(Structures):
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         """Under --search_kbest, each answer stands under a comment with its rank and score."""
-        if self.best is None:
+        if self.best is None or not len(batch.visits):
             self.task.write(batch, out)
             return
         for place, (visit, best) in enumerate(zip(batch.visits, self.best(batch))):

@@ -148,6 +148,12 @@ def test_comments_after_the_last_sentence_are_kept(options):
     assert predict(train(treebank(0), **options), text) == text
 
 
+def test_they_follow_the_last_of_the_best_answers():
+    predicted = predict(train(treebank(0), **TAGGER), treebank(1, 1) + "# the end\n", search_kbest=2)
+    assert predicted.endswith("\n\n# the end\n")
+    assert predicted.count("# the end") == 1
+
+
 def test_they_are_kept_from_a_pipe_and_between_files(l2s, tmp_path):
     text = treebank(1, 2) + "# the end\n"
     (tmp_path / "a.conllu").write_text(text), (tmp_path / "train.conllu").write_text(treebank(0))

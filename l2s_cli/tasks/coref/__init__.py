@@ -4,7 +4,7 @@ from typing import Any
 
 from l2s_cli.sdk import Batch, Byte, Labels, Metric, Option, Saved, Section, Sentence, Settings, Vector
 from l2s_cli.tasks._documents import DocumentTask
-from l2s_cli.tasks.coref.annotation import Annotation, gold_spans, numbered
+from l2s_cli.tasks.coref.annotation import MentionReader, gold_spans, numbered
 from l2s_cli.tasks.coref.decoder import ALL_LINKS, LATENT, PAIRWISE, PROBABILISTIC, Linker, link_mentions
 from l2s_cli.tasks.coref.mentions import Mentions
 from l2s_cli.tasks.coref.writer import Writer
@@ -37,7 +37,7 @@ class coref(DocumentTask):
     decoder = staticmethod(link_mentions)
     exact_costs = True
     options = (CorefOptions,)
-    format: Annotation
+    format: MentionReader
 
     @classmethod
     def defaults_for(cls, settings: Settings) -> dict[str, Any]:
@@ -55,8 +55,8 @@ class coref(DocumentTask):
         model, constrained = _MODELS[options.coref_model], not options.coref_no_constraints
         return Linker(model=model, gamma=options.coref_gamma, constrained=constrained, mentions=Mentions())
 
-    def reader(self) -> Annotation:
-        return Annotation(self.labels)
+    def reader(self) -> MentionReader:
+        return MentionReader(self.labels)
 
     def metric(self) -> Metric:
         from l2s_cli.tasks.coref.scores import Coreference

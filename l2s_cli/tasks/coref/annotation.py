@@ -97,7 +97,7 @@ def _speakers(document: Document) -> list[str]:
     return [named.get(sentence, "") for sentence in document.sentences()]
 
 
-class Annotation(Documents):
+class MentionReader(Documents):
     composes = True
     unlabelled_hint = "no document has a mention"
 

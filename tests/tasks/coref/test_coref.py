@@ -8,7 +8,7 @@ from l2s_cli.errors import DataError, OptionError
 from l2s_cli.formats import source as sources
 from l2s_cli.formats.documents import Document
 from l2s_cli.formats.labels import Labels
-from l2s_cli.tasks.coref.annotation import Annotation, gold_spans, numbered
+from l2s_cli.tasks.coref.annotation import MentionReader, gold_spans, numbered
 from l2s_cli.tasks.coref.scores import Coreference
 from tests.support import DATA, predict, source, train
 
@@ -34,7 +34,7 @@ def conllu(text):
 
 
 def spans(text, **options):
-    blocks = Annotation(Labels()).read(source(text), **options)
+    blocks = MentionReader(Labels()).read(source(text), **options)
     return [gold_spans(Document(block, at, at + 1)) for block in blocks for at in range(len(block.examples))]
 
 
