@@ -7,7 +7,7 @@ from typing import Any
 from l2s_cli.cli.arguments import Given
 from l2s_cli.cli.options import COMMAND_SECTIONS, InputOptions, ReportOptions, ServingOptions
 from l2s_cli.cli.progress import Progress
-from l2s_cli.cli.terminal import say
+from l2s_cli.cli.terminal import prints_to_stderr, say
 from l2s_cli.errors import OptionError
 from l2s_cli.formats.source import Source
 from l2s_cli.options import Options, Section, Settings
@@ -21,6 +21,7 @@ from l2s_cli.runtime.options import FileOptions
 SECTIONS: list[type[Section]] = [InputOptions, *catalogue.SECTIONS, ReportOptions, ServingOptions]
 
 
+@prints_to_stderr()
 def model_of(given: Given) -> Model:
     settings = Settings(given)
     files, options = FileOptions(settings), InputOptions(settings)
@@ -47,6 +48,7 @@ def sources_of(settings: Settings) -> list[Source]:
     return sources
 
 
+@prints_to_stderr()
 def run(model: Model, callbacks: Sequence[Callback] = (), other_options: Options = (), **keywords: Any) -> Job:
     """Train or predict, as the model's settings say. The keywords are those of `Job`."""
     settings, show = model.settings, say
@@ -71,6 +73,7 @@ def run(model: Model, callbacks: Sequence[Callback] = (), other_options: Options
     )
 
 
+@prints_to_stderr()
 def run_or_serve(given: Given) -> None:
     model = model_of(given)
     if ServingOptions(model.settings).wanted:

@@ -5,7 +5,8 @@ import io
 import os
 import re
 import sys
-from typing import TextIO
+from collections.abc import Iterator
+from typing import Any, TextIO, cast
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -37,8 +38,29 @@ class Escaping(Forgiving):
     """The same, for text that may quote the data: a label's escape code must not steer the terminal."""
 
     def write(self, text: str) -> int:
-        super().write(_CONTROL.sub(lambda found: ascii(found[0])[1:-1], text))
+        super().write(without_control_codes(text))
         return len(text)
+
+
+def without_control_codes(text: str) -> str:
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+class _BytesOnly:
+    """Standard output for the bytes that l2s writes. Text, as `print` writes it, goes to standard error."""
+
+    def __init__(self, stdout: TextIO) -> None:
+        self._stdout = stdout
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(sys.stderr if name in ("write", "writelines") else self._stdout, name)
+
+
+@contextlib.contextmanager
+def prints_to_stderr() -> Iterator[None]:
+    """Keep what a user's task prints from mixing with the predictions."""
+    with contextlib.redirect_stdout(cast(TextIO, _BytesOnly(sys.stdout))):
+        yield
 
 
 def say(line: str) -> None:

@@ -77,6 +77,10 @@ class Learner(abc.ABC):
         """Learn from the loss of each answer that `explore` gave."""
         raise OptionError("reinforce needs a search_task, without structured")
 
+    def trace(self, batch: Batch) -> list[str]:
+        """Lines that show, decision by decision, how it trains on a batch of one example. It is of no use after."""
+        raise OptionError("trace needs a --search_task that is trained by search, without --structured")
+
     def summary(self) -> dict[str, str]:
         """More lines for the summary of a run, by name."""
         return {}

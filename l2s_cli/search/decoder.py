@@ -52,7 +52,7 @@ class Decoder:
         if isinstance(learners := task.actions(), Mapping):
             engine.search.set(learner_names=[key(name) for name in learners])
         self._said_disagreement = False
-        self._interpreter = Callback(interpreter(self.function, engine.search, self.sentence, *self.arguments[2:]))
+        self.interpret(self.function)
         self._final_loss = Callback(self._add_final_loss)
         engine.final_loss = self._final_loss.code if self.final_loss else 0
         engine.decoder = engine.usual_decoder = self._compiled()
@@ -61,6 +61,11 @@ class Decoder:
     def is_compiled(self) -> bool:
         """Whether running it needs no Python."""
         return self.engine.usual_decoder != self._interpreter.code and not self.final_loss
+
+    def interpret(self, function: Callable[..., object]) -> None:
+        """From now on, run this in the interpreter in place of the decoder."""
+        self._interpreter = Callback(interpreter(function, self.engine.search, self.sentence, *self.arguments[2:]))
+        self.engine.decoder = self.engine.usual_decoder = self._interpreter.code
 
     def _add_final_loss(self) -> None:
         assert self.final_loss
@@ -133,6 +138,6 @@ class Decoder:
             visit, self._said_disagreement = batch[position], True
             print(
                 f"l2s: {visit.block.source}:{visit.first_line().number}: {self.name} fails when compiled but not in "
-                "the interpreter, which takes each such example; look for whole numbers beyond 64 bits",
+                "the interpreter, which takes each such example; look for negative powers or numbers beyond 64 bits",
                 file=sys.stderr,
             )

@@ -165,6 +165,16 @@ class SearchLearner(TaskLearner):
         trials.trials.array()["loss"], batch.done = given, 0
         self._play(batch, trials, stop_at, shows=False, learns=True)
 
+    def trace(self, batch: Batch) -> list[str]:
+        from l2s_cli.search.trace import Trace
+
+        trace = Trace(self.task, self.engine.run, batch.visits[0])
+        self.decoder.interpret(trace.watching(self.decoder.function))
+        self.trainer.rollouts.pruning.enabled = False
+        batch.visits[0].learn = True
+        self.decoder.drive(lambda: train_greedily(self.engine, self.trainer, batch), batch, stop_at)
+        return list(trace.lines())
+
     def ranking(self, batch: Batch) -> list[list[Ranked]]:
         """Under --search_kbest, each visit's best answers, for the batch that ran last."""
         return ranking.ranking(self.beam, batch, self.kbest)

@@ -50,7 +50,7 @@ class SearchOptions(Section):
     )
     search_algorithm = Option[str | None](
         None,
-        "A preset for the options below. By default LaSO in a beam, else LOLS less needless roll-outs.",
+        "A preset for those below. By default LaSO in a beam, else LOLS with only the roll-outs that can matter.",
         choices=list(ALGORITHMS),
         saved=_KEPT,
     )
