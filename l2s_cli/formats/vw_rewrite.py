@@ -142,7 +142,7 @@ def _end_namespace(rewriter: Rewriter, namespace: int, first: int) -> None:
 
 @kernel
 def _draft_written(rewriter: Rewriter, block: Block, line: Line) -> None:
-    """Add the affixes or spellings of a line to the draft. `words` are those of the last features in the block."""
+    """Copy the features written on a line to the draft. Namespaces with one letter join, so n-grams span them."""
     for at in range(line.first_span, line.stop_span):
         rewriter.met[rewriter.renamed[block.spans[at].namespace]] = 0
     for at in range(line.first_span, line.stop_span):
