@@ -2,10 +2,11 @@
 
 import abc
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from l2s_cli.errors import DataError, TaskError
 from l2s_cli.features.batch import Batch
@@ -14,12 +15,13 @@ from l2s_cli.features.hashing import MASK, key
 from l2s_cli.formats.cursor import Cursor
 from l2s_cli.formats.format import LineFormat
 from l2s_cli.formats.rows import RowFormat
+from l2s_cli.formats.text import append_text
 from l2s_cli.native import Byte, Vector
 
 _OPENING = rb"#[ \t]*(?:newdoc\s|begin document)"
 _MARK = re.compile(rb"\n(?:(?=" + _OPENING + rb")|(#[ \t]*end document[^\n]*)(?=\n))")
 _CONTENT = re.compile(rb"^(?:[ \t]*[^#\s]|" + _OPENING + rb")", re.MULTILINE)
-_COMMENT = re.compile(rb"\n#([^\n=]*)=([^\n]*)")
+_EMPTY_MARKS = list(b"-_*")
 
 
 def _ends(text: bytes | bytearray, start: int, unsearched: int) -> Iterator[int]:
@@ -49,36 +51,48 @@ class Document:
         self.origin, self.first_line = int(self.examples["text_start"][0]), int(self.examples["first"][0])
         self.text = block.text.array()[self.origin : self.examples["text_stop"][-1]].tobytes()
         self.lines = block.lines.array()[self.first_line : self.examples["stop"][-1]]
-        self._attached: list[tuple[int, int, int]] = []  # A word, the hash of a name, and a value.
+        self._attached = [np.zeros((0, 3), np.int64)]  # Rows of the hash of a name, a word and a value.
 
-    def bounds(self, column: int) -> list[tuple[int, int]]:
-        """Where a column starts and stops in `text`, for each word. A negative column counts from the end."""
+    def _bounds(self, column: int) -> NDArray[np.int32]:
+        """A row for each word: where a column starts and stops in the block. A negative one counts from the end."""
         fields = self.block.fields.array()[self.lines["first_field" if column >= 0 else "stop_field"] + column]
-        return list(zip((fields["start"] - self.origin).tolist(), (fields["stop"] - self.origin).tolist()))
+        return np.stack([fields["start"], fields["stop"]], axis=1)
 
     def column(self, column: int) -> list[str]:
-        return [self.text[start:stop].decode() for start, stop in self.bounds(column)]
+        return [self.text[start:stop].decode() for start, stop in (self._bounds(column) - self.origin).tolist()]
 
-    def spelled(self, start: int, stop: int) -> str:
-        """Some whole columns or lines as the input spells them. `text` may have had its accents composed."""
-        block = self.block
-        if not len(block.original):
-            return self.text[start:stop].decode()
-        start, stop = block.original_at[self.origin + start], block.original_at[self.origin + stop]
-        return block.original.array()[start:stop].tobytes().decode()
+    def filled(self, column: int) -> dict[int, str]:
+        """A column by word, less the words for which it is empty or one of - _ *. Quicker than `column`."""
+        starts, stops = self._bounds(column).T
+        is_mark = np.isin(self.block.text.array()[starts], _EMPTY_MARKS)
+        words = np.flatnonzero(stops - starts > is_mark)
+        ranges = zip(words.tolist(), (starts[words] - self.origin).tolist(), (stops[words] - self.origin).tolist())
+        return {word: self.text[start:stop].decode() for word, start, stop in ranges}
+
+    def rewritten(self, column: int, words: list[int], change: Callable[[int, str], str]) -> str:
+        """The text as the input spells it, with a column of some words, in order, set to `change(word, old)`."""
+        block, text = self.block, self.block.text.array()
+        places = np.concatenate([[self.origin], self._bounds(column)[words].ravel(), [self.origin + len(self.text)]])
+        if len(block.original):
+            text, places = block.original.array(), block.original_at.array()[places]
+        written = text[places[0] : places[-1]].tobytes()
+        pieces = [written[start:stop].decode() for start, stop in pairwise((places - places[0]).tolist())]
+        pieces[1::2] = map(change, words, pieces[1::2])
+        return "".join(pieces)
 
     def sentences(self) -> list[int]:
         """Each word's sentence, from 0, until they are joined."""
-        sizes = (self.examples["stop"] - self.examples["first"]).tolist()
-        return [sentence for sentence, size in enumerate(sizes) for _ in range(size)]
+        sizes = self.examples["stop"] - self.examples["first"]
+        return list(np.repeat(np.arange(len(sizes)), sizes).tolist())
 
     def sentence_at(self, place: int) -> int:
         """The sentence whose text, with the comments above it, holds a place. Until they are joined."""
         return int(np.searchsorted(self.examples["text_stop"], self.origin + place, "right"))
 
-    def comments(self) -> Iterator[tuple[str, str, int]]:
-        """The name and value of each `# name = value`, and where the value starts."""
-        for found in _COMMENT.finditer(b"\n" + self.text):
+    def comments(self, name: str = "") -> Iterator[tuple[str, str, int]]:
+        """The name and value of each `# name = value`, or of those with one name, and where the value starts."""
+        wanted = re.escape(name.encode()) + rb"[ \t]*" if name else rb"[^\n=]*"
+        for found in re.finditer(rb"\n#[ \t]*(" + wanted + rb")=([^\n]*)", b"\n" + self.text):
             yield found[1].decode().strip(), found[2].decode().strip(), found.start(2) - 1
 
     def heads(self) -> list[int | None]:
@@ -123,13 +137,13 @@ class Document:
 
     def attach(self, name: str, values: Iterable[tuple[int, int]]) -> None:
         """Give words whole numbers, as pairs of a word and a value, for a decoder's `token.annotation(name)`."""
-        hashed = key(name) & MASK
-        self._attached += [(word, hashed, value) for word, value in values]
+        pairs = np.fromiter(chain.from_iterable(values), np.int64).reshape(-1, 2)
+        self._attached.append(np.insert(pairs, 0, key(name) & MASK, axis=1))
 
     def join(self, labelled: bool) -> None:
         """Make the sentences one example. It is `labelled` if it has a gold answer."""
         block, first = self.block, len(self.block.annotations)
-        words, names, values = np.array(self._attached, np.int64).reshape(-1, 3).T
+        names, words, values = np.concatenate(self._attached).T
         order, counts = np.lexsort((names, words)), np.bincount(words, minlength=len(self.lines))
         block.annotations.resize(first + len(order))
         added = block.annotations.array()[first:]
@@ -187,8 +201,16 @@ class Documents(RowFormat):
             return error
         return None
 
+    def answer_text(self, document: Document, outputs: list[int]) -> str:
+        """The document with its answer written in, for a task that has no `answer_text` of its own."""
+        raise TaskError("a task that reads documents must define answer_text, or its format must")
+
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
-        raise TaskError("a task that reads documents must define answer_text")
+        for visit in batch.visits:
+            document = Document(visit.block, visit.example_index, visit.example_index + 1)
+            outputs = batch.outputs.array()[visit.first_output : visit.stop_output].tolist()
+            append_text(out, f"{self.answer_text(document, outputs)}\n")
+        self.write_closing(batch, out)
 
     def skip(self, cursor: Cursor, block: Block) -> None:
         text = bytearray(block.text.array()[cursor.at :].data)

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from l2s_cli.sdk import Batch, Byte, Labels, Metric, Option, Saved, Section, Sentence, Settings, Vector
+from l2s_cli.sdk import Format, Metric, Option, Saved, Section, Sentence, Settings
 from l2s_cli.tasks._documents import DocumentTask
-from l2s_cli.tasks.coref.annotation import MentionReader, gold_spans, numbered
+from l2s_cli.tasks.coref.annotation import gold_spans, numbered
 from l2s_cli.tasks.coref.decoder import ALL_LINKS, LATENT, PAIRWISE, PROBABILISTIC, Linker, link_mentions
 from l2s_cli.tasks.coref.mentions import Mentions
-from l2s_cli.tasks.coref.writer import Writer
+from l2s_cli.tasks.coref.writer import MentionFormat
 
 _MODELS = {"latent": LATENT, "probabilistic": PROBABILISTIC, "pairwise": PAIRWISE, "all_links": ALL_LINKS}
 
@@ -37,7 +37,6 @@ class coref(DocumentTask):
     decoder = staticmethod(link_mentions)
     exact_costs = True
     options = (CorefOptions,)
-    format: MentionReader
 
     @classmethod
     def defaults_for(cls, settings: Settings) -> dict[str, Any]:
@@ -46,29 +45,18 @@ class coref(DocumentTask):
             return {}
         return {"search_reduction": "softmax", "learning_rate": 0.1 / options.coref_gamma}
 
-    def __init__(self, settings: Settings, labels: Labels) -> None:
-        super().__init__(settings, labels)
-        self.writer = Writer()
-
     def make_data(self) -> Linker:
         options = CorefOptions(self.settings)
         model, constrained = _MODELS[options.coref_model], not options.coref_no_constraints
         return Linker(model=model, gamma=options.coref_gamma, constrained=constrained, mentions=Mentions())
 
-    def reader(self) -> MentionReader:
-        return MentionReader(self.labels)
+    def reader(self) -> Format:
+        return MentionFormat(self.labels)
 
     def metric(self) -> Metric:
         from l2s_cli.tasks.coref.scores import Coreference
 
         return Coreference(self.labels)
-
-    def answer_text(self, sentence: Sentence, outputs: list[int]) -> str:
-        return self.writer.text(sentence.document(), outputs)
-
-    def write(self, batch: Batch, out: Vector[Byte]) -> None:
-        super().write(batch, out)
-        self.format.write_closing(batch, out)
 
     def preview(self, sentence: Sentence, outputs: list[int]) -> tuple[str, str]:
         return " ".join(map(str, numbered(gold_spans(sentence.document())))), " ".join(map(str, outputs))

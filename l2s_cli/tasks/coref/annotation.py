@@ -1,12 +1,11 @@
 """Mentions in brackets: the last column of the CoNLL-2012 layout, or `Entity=` in CoNLL-U's MISC.
 
 Each word gets the annotations `sentence` and `speaker`; and for each mention that starts at it, longest first, a
-`mention_last` and an `entity`. The answer has an entity for each mention, in that order.
+`mention_last`, an `entity` and a `bracket`. The answer has an entity for each mention, in that order.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from l2s_cli.sdk import Labels
@@ -14,63 +13,53 @@ from l2s_cli.sdk.documents import Columns, Document, Documents
 from l2s_cli.sdk.formats import MISC, Conllu, LineFormat
 
 _WORD_COLUMN, _SPEAKER_COLUMN, _FULL_WIDTH = 3, 9, 12
-_BEGIN = re.compile(rb"^#[ \t]*begin document", re.MULTILINE)
+_BEGIN = re.compile(rb"\n#[ \t]*begin document")
 _END = re.compile(rb"\n#[ \t]*end document")
 _ON_NO_WORD = re.compile(rb"\n\d+[.-]\d+\t[^\n]*[\t|]Entity=")
-_COLUMN_BRACKET = re.compile(r"(?P<opens>\()?(?P<name>\d+)(?P<fields>)(?P<closes>\))?\|?")
-_MISC_BRACKET = re.compile(r"(?P<opens>\()?(?P<name>[^()-]+)(?:-(?P<fields>[^()]*))?(?P<closes>\))?")
-_NOTHING = ("-", "_", "*")
+_COLUMN_BRACKET = re.compile(r"(\()?(\d+)(\))?\|?")
+_MISC_BRACKET = re.compile(r"(\()?([^()-]+)(?:-[^()]*)?(\))?")
+ENTITY_ITEM = re.compile(r"(?<![^|])Entity=([^|]*)")
 
 
 class Span(NamedTuple):
     first: int
     last: int
     entity: int
-    fields: str = ""  # In CoNLL-U, what follows the entity's name in the opening bracket.
+    bracket: int  # Its place among the brackets that open at its first word.
 
 
 def in_columns(text: bytes) -> bool:
     """Whether a document has the CoNLL-2012 layout."""
-    return _BEGIN.search(text) is not None
+    return _BEGIN.search(b"\n" + text) is not None
 
 
-def _entity_value(misc: str) -> str:
-    if "Entity=" not in misc:
-        return ""
-    return next((item.removeprefix("Entity=") for item in misc.split("|") if item.startswith("Entity=")), "")
-
-
-def _brackets(document: Document, word: int, cell: str, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
-    at = 0
-    while at < len(cell):
-        found = pattern.match(cell, at)
-        if not found or not (found["opens"] or found["closes"]):
-            raise document.error(word, f"{cell[:60]!r} is not coreference; write (1 to open, 1) to close, or (1)")
-        if "[" in found["name"]:
-            raise document.error(word, f"{cell[:60]!r} is part of a mention with gaps; make it continuous")
-        yield found
-        at = found.end()
-
-
-def read_spans(document: Document) -> list[Span]:
+def _read_spans(document: Document) -> list[Span]:
     """The mentions that the brackets mark, by first word and then longest first."""
     if in_columns(document.text):
-        cells, pattern = ["" if cell in _NOTHING else cell for cell in document.column(-1)], _COLUMN_BRACKET
+        cells, pattern = document.filled(-1), _COLUMN_BRACKET
     else:
-        cells, pattern = list(map(_entity_value, document.column(MISC))), _MISC_BRACKET
+        items = ((word, ENTITY_ITEM.search(misc)) for word, misc in document.filled(MISC).items() if "Entity=" in misc)
+        cells, pattern = {word: item[1] for word, item in items if item}, _MISC_BRACKET
     spans = []
     entities: dict[str, int] = {}
-    opened: dict[str, list[tuple[int, str]]] = defaultdict(list)
-    for word, cell in ((word, cell) for word, cell in enumerate(cells) if cell):
-        for bracket in _brackets(document, word, cell, pattern):
-            name = bracket["name"]
-            if bracket["opens"]:
-                opened[name].append((word, bracket["fields"] or ""))
-            if bracket["closes"] and not opened[name]:
+    opened: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    for word, cell in cells.items():
+        at = bracket = 0
+        while at < len(cell):
+            found = pattern.match(cell, at)
+            if not found or not (found[1] or found[3]):
+                raise document.error(word, f"{cell[:60]!r} is not coreference; write (1 to open, 1) to close, or (1)")
+            (opens, name, closes), at = found.groups(), found.end()
+            if "[" in name:
+                raise document.error(word, f"{cell[:60]!r} is part of a mention with gaps; make it continuous")
+            if opens:
+                opened[name].append((word, bracket))
+                bracket += 1
+            if closes and not opened[name]:
                 raise document.error(word, f"a mention of entity {name} closes here but was not opened; add ({name}")
-            if bracket["closes"]:
-                first, fields = opened[name].pop()
-                spans.append(Span(first, word, entities.setdefault(name, len(entities)), fields))
+            if closes:
+                first, place = opened[name].pop()
+                spans.append(Span(first, word, entities.setdefault(name, len(entities)), place))
     if unclosed := [(words[0][0], name) for name, words in opened.items() if words]:
         word, name = min(unclosed)
         raise document.error(word, f"a mention of entity {name} opens here and is never closed; add {name})")
@@ -78,9 +67,9 @@ def read_spans(document: Document) -> list[Span]:
 
 
 def gold_spans(document: Document) -> list[Span]:
-    """What `read_spans` gave when the document was read, less the fields."""
-    pairs = zip(document.annotations("mention_last"), document.annotations("entity"))
-    return [Span(first, last, entity) for (first, last), (_, entity) in pairs]
+    """The mentions of a document that has been read."""
+    rows = zip(*map(document.annotations, ("mention_last", "entity", "bracket")))
+    return [Span(first, last, entity, bracket) for (first, last), (_, entity), (_, bracket) in rows]
 
 
 def numbered(spans: list[Span]) -> list[int]:
@@ -89,12 +78,13 @@ def numbered(spans: list[Span]) -> list[int]:
     return [numbers.setdefault(span.entity, len(numbers) + 1) for span in spans]
 
 
-def _speakers(document: Document) -> list[str]:
-    """Each word's speaker; or none. LitBank leaves its last column empty, so rows may differ in width by one."""
+def _speakers(document: Document) -> dict[int, str]:
+    """The speakers that are named, by word. LitBank leaves its last column empty, so rows may differ in width."""
     if in_columns(document.text):
-        return document.column(_SPEAKER_COLUMN) if min(document.widths()) >= _FULL_WIDTH else []
-    named = {document.sentence_at(at): value for name, value, at in document.comments() if name == "speaker"}
-    return [named.get(sentence, "") for sentence in document.sentences()]
+        return document.filled(_SPEAKER_COLUMN) if min(document.widths()) >= _FULL_WIDTH else {}
+    comments = document.comments("speaker")
+    named = {document.sentence_at(at): name for _, name, at in comments if name not in ("", "-", "_", "*")}
+    return {word: named[sentence] for word, sentence in enumerate(document.sentences()) if sentence in named}
 
 
 class MentionReader(Documents):
@@ -115,11 +105,11 @@ class MentionReader(Documents):
         elif found := _ON_NO_WORD.search(document.text):
             cause = "Entity= stands on an empty node or a multiword token; only words can be in mentions"
             raise document.error_at(found.end(), cause)
-        spans, speakers = read_spans(document), _speakers(document)
-        known = dict.fromkeys(name for name in speakers if name and name not in _NOTHING)
-        numbers = {name: number for number, name in enumerate(known, 1)}
+        spans, speakers = _read_spans(document), _speakers(document)
+        numbers = {name: number for number, name in enumerate(dict.fromkeys(speakers.values()), 1)}
         document.attach("sentence", enumerate(document.sentences()))
-        document.attach("speaker", [(word, numbers[name]) for word, name in enumerate(speakers) if name in numbers])
+        document.attach("speaker", [(word, numbers[name]) for word, name in speakers.items()])
         document.attach("mention_last", [(span.first, span.last) for span in spans])
         document.attach("entity", [(span.first, span.entity) for span in spans])
+        document.attach("bracket", [(span.first, span.bracket) for span in spans])
         document.join(labelled=bool(spans))

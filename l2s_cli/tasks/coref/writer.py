@@ -1,16 +1,18 @@
 """Writing a document with new entities. What described the old ones is cleared, and what describes a mention stays."""
 
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 
 from l2s_cli.sdk.documents import Document
 from l2s_cli.sdk.formats import MISC
-from l2s_cli.tasks.coref.annotation import Span, gold_spans, in_columns, read_spans
+from l2s_cli.tasks.coref.annotation import ENTITY_ITEM, MentionReader, Span, gold_spans, in_columns
 
 _COREFUD_FIELDS = ("eid", "etype", "head", "other")
 _OF_OLD_ENTITIES = ("identity", "infstat", "link", "salience", "centering")  # As fields, or as keys in `other`.
 _BETWEEN_ENTITIES = ("Bridge=", "SplitAnte=", "Split=")
+_OPENING = re.compile(r"\([^()-]*-?([^()]*)")  # Its group is the fields after the entity.
 
 
 def _brackets(spans: Sequence[Span], names: Sequence[str], fields: Sequence[str]) -> dict[int, list[str]]:
@@ -28,56 +30,58 @@ def _brackets(spans: Sequence[Span], names: Sequence[str], fields: Sequence[str]
     }
 
 
-def _replaced(document: Document, column: int, cells: dict[int, str]) -> str:
-    """The text with some words' cells replaced, and without extra empty lines."""
-    pieces, at, bounds = [], 0, document.bounds(column)
-    for word, cell in cells.items():
-        pieces += [document.spelled(at, bounds[word][0]), cell]
-        at = bounds[word][1]
-    lines = "".join([*pieces, document.spelled(at, len(document.text))]).strip(" \t\n").split("\n")
-    blanks = " " if in_columns(document.text) else " \t"  # In columns, a final tab opens an empty one.
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip(blanks) if line.strip() else "" for line in lines))
+def _tidied(text: str, blanks: str) -> str:
+    """The text without extra empty lines, or some kinds of blank at the end of a line."""
+    if any(f"{blank}\n" in text for blank in blanks) or re.search(r"\n[ \t]+\n", text):
+        text = "\n".join(line.rstrip(blanks) if line.strip() else "" for line in text.split("\n"))
+    return re.sub(r"\n\n\n+", "\n\n", text.strip(" \t\n"))
 
 
-class Writer:
-    def __init__(self) -> None:
-        self.declared: Sequence[str] = ()  # The fields of `Entity=`, which a file may list in its first document only.
+@functools.lru_cache(maxsize=1 << 14)
+def _kept_fields(names: tuple[str, ...], written: str) -> tuple[str, str, str]:
+    """A mention's type, and what is to follow its entity's name: with that type, and without it."""
+    fields = dict(zip(names, written.split("-", len(names) - 1)))
+    fields |= {name: "" for name in fields if name in _OF_OLD_ENTITIES}
+    if "other" in fields:
+        kept = (one for one in fields["other"].split(",") if one.partition(":")[0] not in _OF_OLD_ENTITIES)
+        fields["other"] = ",".join(kept)
+    typed, untyped = ("-".join(["", *one.values()]).rstrip("-") for one in (fields, fields | {"etype": ""}))
+    return fields.get("etype", ""), typed, untyped
 
-    def text(self, document: Document, entities: list[int]) -> str:
-        """The document, less its last newline."""
+
+class MentionFormat(MentionReader):
+    """Reads documents, and writes them back."""
+
+    declared: tuple[str, ...] = ()  # The fields of `Entity=`, which a file may list in its first document only.
+
+    def answer_text(self, document: Document, outputs: list[int]) -> str:
         if not in_columns(document.text):
-            return self._as_conllu(document, entities)
-        brackets = _brackets(gold_spans(document), list(map(str, entities)), [""] * len(entities))
-        return _replaced(document, -1, {word: "|".join(listed) for word, listed in brackets.items()})
+            return self._as_conllu(document, outputs)
+        brackets = _brackets(gold_spans(document), list(map(str, outputs)), [""] * len(outputs))
+        text = document.rewritten(-1, list(brackets), lambda word, _: "|".join(brackets[word]))
+        return _tidied(text, " ")  # A final tab opens an empty column.
 
     def _as_conllu(self, document: Document, entities: list[int]) -> str:
-        for name, value, _ in document.comments():
-            if name == "global.Entity":
-                self.declared = value.split("-")
+        for _, value, _ in document.comments("global.Entity"):
+            self.declared = tuple(value.split("-"))
         # CorefUD's names, such as e12, are unique in a whole file. Numbers need only be so in a document.
         unique = "eid" in self.declared or re.search(rb"Entity=\([^\d]", document.text)
-        prefix = f"d{document.line_number(0)}e" if unique else ""
-        spans, bounds, cells = read_spans(document), document.bounds(MISC), {}
-        names = [f"{prefix}{entity}" for entity in entities]
-        for word, brackets in _brackets(spans, names, self._kept_fields(spans, entities)).items():
-            old = document.spelled(*bounds[word])
-            items = [item for item in old.split("|") if not item.startswith(_BETWEEN_ENTITIES)]
-            cells[word] = "|".join(f"Entity={''.join(brackets)}" if one.startswith("Entity=") else one for one in items)
-        text = _replaced(document, MISC, cells)
+        prefix, spans = f"d{document.line_number(0)}e" if unique else "", gold_spans(document)
+        brackets = _brackets(spans, [f"{prefix}{one}" for one in entities], self._fields(document, spans, entities))
+
+        def new_misc(word: int, old: str) -> str:
+            value, items = "".join(brackets[word]), old.split("|")
+            kept = [f"Entity={value}" if item.startswith("Entity=") else item for item in items]
+            return "|".join([item for item in kept if not item.startswith(_BETWEEN_ENTITIES)])
+
+        text = _tidied(document.rewritten(MISC, list(brackets), new_misc), " \t")
         return text if text.rpartition("\n")[2].startswith("#") else f"{text}\n"
 
-    def _kept_fields(self, spans: list[Span], entities: list[int]) -> list[str]:
+    def _fields(self, document: Document, spans: list[Span], entities: list[int]) -> list[str]:
         """What follows each mention's entity. An entity keeps a type only if all its mentions had that one."""
-        names = (self.declared or _COREFUD_FIELDS)[1:]
-        described = [dict(zip(names, span.fields.split("-", len(names) - 1))) for span in spans]
-        types = defaultdict(set)
-        for entity, fields in zip(entities, described):
-            types[entity].add(fields.get("etype"))
-        for entity, fields in zip(entities, described):
-            for name, value in fields.items():
-                if name in _OF_OLD_ENTITIES or (name == "etype" and len(types[entity]) > 1):
-                    fields[name] = ""
-                elif name == "other":
-                    kept = (one for one in value.split(",") if one.partition(":")[0] not in _OF_OLD_ENTITIES)
-                    fields[name] = ",".join(kept)
-        return ["-".join(["", *fields.values()]).rstrip("-") for fields in described]
+        names, misc = (self.declared or _COREFUD_FIELDS)[1:], document.filled(MISC)
+        written = (_OPENING.findall(ENTITY_ITEM.findall(misc[span.first])[0])[span.bracket] for span in spans)
+        kept, types = [_kept_fields(names, fields) for fields in written], defaultdict(set)
+        for entity, (kind, _, _) in zip(entities, kept):
+            types[entity].add(kind)
+        return [typed if len(types[entity]) == 1 else untyped for entity, (_, typed, untyped) in zip(entities, kept)]

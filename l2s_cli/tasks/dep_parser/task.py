@@ -69,6 +69,7 @@ class dep_parser(Task):
     decoder = staticmethod(parse_sentence)
     exact_costs = True  # Moves come with their exact costs, and every other decision is simply right or wrong.
     options = (ParserOptions,)
+    refuses = ("indexing",)
     defaults: ClassVar[dict[str, Any]] = {
         "search_history_length": 0,
         "search_reduction": "softmax",
