@@ -5,6 +5,7 @@ import unicodedata
 
 import pytest
 
+from l2s_cli import Estimator
 from l2s_cli.errors import DataError, OptionError
 from tests.support import DATA, predict, train
 
@@ -174,3 +175,19 @@ def test_accents_give_the_same_scores_however_written_and_come_back_as_written(t
 def test_names_of_classes_in_vw_text_are_one_however_their_accents_are_written():
     labels = train("thé | a\nthe\u0301 | a\neau | b\n", oaa=0).format.labels
     assert labels.names() == ["thé", "eau"]
+
+
+def test_python_words_are_composed_too():
+    words = [["thé", "the"], ["the", "thé"]]
+    tagger = Estimator(search_task="sequence", format="conll", passes=3).fit(
+        words * 3, [["É", "E"], ["E", "E\u0301"]] * 3
+    )
+    assert tagger.predict_scores([["the\u0301"]]) == tagger.predict_scores([["thé"]])
+    assert tagger.predict([["the\u0301", "the"]]) == [["É", "E"]]
+
+
+def test_a_pipe_keeps_its_spelling_past_a_bad_row(l2s, tmp_path):
+    (tmp_path / "a.conll").write_text("thé DRINK\nthe WORD\n\n" * 3)
+    l2s("train a.conll --search_task sequence --passes 3 --holdout_off -f m")
+    done = l2s("predict -i m --skip_bad_lines", stdin="the\u0301\n\na b c d\n\n# n = 3\nthe\u0301\nthe\n\n# the end\n")
+    assert done.stdout == "the\u0301 DRINK\n\n# n = 3\nthe\u0301 DRINK\nthe WORD\n\n# the end\n"

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from l2s_cli import Estimator
 from l2s_cli.errors import DataError
 from l2s_cli.runtime.model import Model
 from tests.support import predict, run, source, train
@@ -60,3 +61,12 @@ def test_a_new_label_that_is_no_span_tag_is_named_at_its_row():
 def test_labels_that_were_listed_do_not_grow():
     with pytest.raises(DataError, match="'eel' is not one of the classes"):
         resumed(train("cat | fur\n", oaa=0, named_labels="cat,hen"), "eel | slime\n")
+
+
+@pytest.mark.parametrize("options", [{}, {"structured": "crf"}])
+def test_partial_fit_learns_them_and_outlives_a_bad_one(options):
+    tagger = Estimator(format="conll", **SPANS, **options).partial_fit([["Ada", "wrote"]] * 4, [["B-PER", "O"]] * 4)
+    with pytest.raises(DataError, match="'THING' is not a span tag"):
+        tagger.partial_fit([["lamp"]], [["THING"]])
+    words, tags = [["Ada", "lit", "oil", "lamps"]], [["B-PER", "O", "B-THING", "I-THING"]]
+    assert tagger.partial_fit(words * 9, tags * 9).predict(words) == tags

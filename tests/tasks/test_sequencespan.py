@@ -72,6 +72,14 @@ def test_scores_are_named_by_the_labels_that_are_predicted(letters, options, tmp
     assert all(len(dict(one)) == len(one) for one in scores)
 
 
+def test_a_bad_gold_tag_is_not_scored_as_outside(tmp_path):
+    (tmp_path / "train.conll").write_text(TRAIN)
+    (tmp_path / "test.conll").write_text("Ada B-NEW\nsang O\n\nBob PER\n")
+    tagger = Estimator(search_task="sequencespan").fit(tmp_path / "train.conll")
+    with pytest.raises(DataError, match=r"test\.conll:4: the label 'PER' is not a span tag"):
+        tagger.score(tmp_path / "test.conll")
+
+
 def test_types_with_no_letters_are_runs():
     found = predict(finder(respelled(TRAIN, "IIII")), WORDS)
     assert predict(finder(respelled(TRAIN, "IIII", "{1}")), WORDS) == found.replace(" I-", " ")
