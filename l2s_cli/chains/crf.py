@@ -73,7 +73,7 @@ def _train(chain: Chain, terms: Terms, batch: Batch) -> None:
 class Crf(Trainer):
     @staticmethod
     def use(settings: Settings) -> Use:
-        return Use(rate=_RATE)
+        return Use(rate=_RATE, rounds=True)
 
     def __init__(self, settings: Settings, new_chain: Callable[[], Chain]) -> None:
         self.chain, self.terms = new_chain(), Terms()

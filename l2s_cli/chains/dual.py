@@ -15,7 +15,7 @@ Working sets are not saved. Training that starts from weights w₀ therefore has
 from l2s_cli.features.hash_map import HashMap
 from l2s_cli.features.shuffle import shuffle
 from l2s_cli.native import Int32, Struct, Vector, inline, kernel
-from l2s_cli.scorers import VectorStore
+from l2s_cli.scorers.vector_store import VectorStore
 
 TOLERANCE = 0.01  # A constraint is added if v is over this share of its Δ.
 _NONE = -1

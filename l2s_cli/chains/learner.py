@@ -2,7 +2,9 @@
 
 import copy
 
-from l2s_cli.chains.chain import Chain, lay_out, predict_all
+import numpy as np
+
+from l2s_cli.chains.chain import Chain, edge_hash, lay_out, predict_all
 from l2s_cli.chains.crf import Crf
 from l2s_cli.chains.options import ChainOptions
 from l2s_cli.chains.perceptron import Perceptron
@@ -50,9 +52,23 @@ class ChainLearner(TaskLearner):
         if training and self.tagger.tag_set.by_spans and self.model != "svm":
             raise OptionError(f"--structured {self.model} cannot train for --search_span_loss f1; use svm")
         self.scorer = self.choice.make(self.blank.states, training, state["weights"] if state else None)
-        self.first_states = min(int((state or {}).get("first_states", self.blank.states)), self.blank.states)
+        self.first_states = self._first_states(state)
         self.chain = self._new_chain()
         self.trainer = _TRAINERS[self.model](self.settings, self._new_chain) if training else None
+
+    def _first_states(self, state: State | None) -> int:
+        """How many states the model began with. Format 1 does not say, so if labels are new it shows in the weights."""
+        states = self.blank.states
+        if state and "first_states" in state:
+            return min(int(state["first_states"]), states)
+        if not state or len(state["labels"].get("names", ())) in (0, self.task.labels.count):
+            return states
+        weights = self.scorer.weights()
+        trained = int(weights.classes.max(initial=0)) + 1
+        if ScorerOptions(self.settings).bit_precision:  # Features share keys, so an edge's key proves nothing.
+            return trained
+        rows = np.flatnonzero(np.isin([edge_hash(row) for row in range(states + 2)], weights.keys))
+        return max(int(rows.max(initial=0)) - 1, trained)  # The last row is that of the sentence's end.
 
     def _new_chain(self) -> Chain:
         chain = Chain(

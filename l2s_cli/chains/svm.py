@@ -17,6 +17,7 @@ from l2s_cli.features.batch import Batch
 from l2s_cli.native import entry, kernel
 from l2s_cli.options import Settings
 from l2s_cli.scorers import ScorerOptions, Use
+from l2s_cli.scorers.vector_store import VectorStore
 
 _SWEEPS = 3  # After each pass.
 _ROUND = 64  # The sentences that a thread takes at a time.
@@ -83,7 +84,7 @@ class Svm(Trainer):
     def __init__(self, settings: Settings, new_chain: Callable[[], Chain]) -> None:
         options, chain = ChainOptions(settings), new_chain()
         self.c, self.threads = _c(settings), options.svm_threads
-        self.dual = Dual(chain.scorer.vector_store())
+        self.dual = Dual(VectorStore(chain.scorer))
         listed = options.svm_kbest if chain.tags.by_spans else 1
         # Each thread fills one while the learner empties its other.
         self.rivals = [Rivals(new_chain(), listed) for _ in range(2 * self.threads)] or [Rivals(chain, listed)]

@@ -117,7 +117,8 @@ def _embed_example(embeddings: Embeddings, block: Block, example: Example) -> No
             if found[other] == _NO_ROW:
                 block.add_feature(seed & MASK, 1.0)
                 continue
-            for component in range(embeddings.width if other == place else embeddings.neighbour_width):
+            components = embeddings.width if other == place else embeddings.neighbour_width
+            for component in range(components):
                 if embeddings.values[home + component]:
                     block.add_feature(mix(seed, component) & MASK, embeddings.values[home + component])
         span.stop = len(block.index)

@@ -41,7 +41,7 @@ class Group(Struct):
 
 
 class Interactions(Struct):
-    """`survey` a line, then `advance` through its interactions; `terms` holds the current one."""
+    """`start` on a line, then `advance` through its interactions; `terms` holds the current one."""
 
     patterns: Vector[Byte]  # One after another.
     ends: Vector[Int32]
@@ -74,7 +74,7 @@ class Interactions(Struct):
                 group.size += span.stop - span.first
 
     @kernel
-    def survey(self, block: Block, line: int, shared: int) -> int:
+    def start(self, block: Block, line: int, shared: int) -> int:
         """Start on a line, joined with `shared` unless that is negative. Returns how many features take part."""
         for namespace in self.present:
             self.groups[namespace].size = 0
@@ -166,7 +166,7 @@ class Interactions(Struct):
     @kernel
     def count(self, block: Block, line: int, shared: int) -> float:
         """How many features all of a line's interactions have, or some number above the limit."""
-        members, total = self.survey(block, line, shared), 0.0
+        members, total = self.start(block, line, shared), 0.0
         while total <= MOST_FEATURES and self.advance():
             least = 1.0  # The wildcards alone give this many, which spares walking through a vast number of them.
             for place in range(len(self.picks)):

@@ -167,7 +167,7 @@ def _cross(pipeline: FeaturePipeline, out: Features) -> None:
 @kernel
 def _add_interactions(pipeline: FeaturePipeline, block: Block, line: int, shared: int, out: Features) -> None:
     crosses = pipeline.crosses
-    pipeline.members.resize(crosses.survey(block, line, shared))
+    pipeline.members.resize(crosses.start(block, line, shared))
     _group(pipeline, block, line)
     if shared != NO_LINE:
         _group(pipeline, block, shared)

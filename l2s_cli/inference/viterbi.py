@@ -27,7 +27,8 @@ class Viterbi(Struct):
         return self.best[token * lattice.width + state] + step
 
     @kernel
-    def _settle(self, row: int) -> None:
+    def _normalise(self, row: int) -> None:
+        """List the states that a token can reach, and shift its scores so that the best is 0."""
         best, reached, count, top = self.best, self.reached, 0, FORBIDDEN
         reached.resize(self.lattice.width)
         for lane in range(0, self.lattice.width, WIDE):
@@ -36,17 +37,19 @@ class Viterbi(Struct):
                 state, finite = lane + lowest_bit(finite), finite & (finite - 1)
                 reached[count], count, top = state, count + 1, max(top, best[row + state])
         reached.size = count
-        for at in range(row, row + self.lattice.width if count else row, WIDE):
-            store(best, at, load(best, at, wide()) - top)
+        if count:
+            for at in range(row, row + self.lattice.width, WIDE):
+                store(best, at, load(best, at, wide()) - top)
 
     @kernel
     def _fill(self, bonus: float) -> None:
         lattice, best, reached, width = self.lattice, self.best, self.reached, self.lattice.width
         best.resize(lattice.length * width)
+        reached.size = 0  # No state comes before the first token.
         for row in range(0, len(best), width):
             for lane in range(0, width, WIDE):
                 top = wide() + FORBIDDEN if row else load(lattice.edges, lattice.start() * width + lane, wide())
-                for place in range(len(reached) if row else 0):
+                for place in range(len(reached)):
                     state = reached[place]
                     score = load(lattice.edges, state * width + lane, wide()) + best[row - width + state]
                     top = where(top > score, top, score)
@@ -54,7 +57,7 @@ class Viterbi(Struct):
                 if bonus:
                     top = where(load(lattice.wrong, row + lane, wide()) > 0, top + bonus, top)
                 store(best, row + lane, top)
-            self._settle(row)
+            self._normalise(row)
 
     @kernel
     def trace(self, path: Path, stop: int) -> bool:

@@ -45,6 +45,6 @@ class Model:
 
     def for_prediction(self) -> "Model":
         """A started copy, as it would be after saving and loading, which further training leaves alone."""
-        copy = Model({"search_task": self.settings.given.get("search_task")}, self.contents(resumable=False))
+        copy = Model({"search_task": self.settings.given.get("search_task")}, self.contents())
         copy.start(training=False)
         return copy

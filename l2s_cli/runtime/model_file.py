@@ -18,7 +18,6 @@ from numpy.typing import NDArray
 from l2s_cli.errors import ModelError
 from l2s_cli.runtime.atomic import is_device, replacing, write_atomically
 from l2s_cli.runtime.files import check_model_output
-from l2s_cli.scorers.migration import from_format_1
 
 VERSION = 2
 Arrays = dict[str, NDArray[Any]]
@@ -73,6 +72,8 @@ def write(path: str, contents: dict[str, Any], like: str | None = None) -> None:
 
 def _from_format_1(contents: dict[str, Any]) -> dict[str, Any]:
     """Format 1 had one stage, at the top of the document."""
+    from l2s_cli.scorers.migration import from_format_1
+
     stage = {name: contents[name] for name in ("options", "learner", "passes", "examples", "curve")}
     stage["learner"] = from_format_1(stage["learner"], stage["options"])
     if "lessons" in stage["learner"]:

@@ -57,11 +57,11 @@ class ScorerChoice:
             raise OptionError(f"-b {bits} has no room for {classes} classes; raise it")
         in_blocks = use.rate is not None and classes > _MOST_CLASSES_IN_WHOLE_ROWS
         table = Table(classes, key_bits, TRAINING_PLANES if training else 1, in_blocks)
-        scorer = Scorer(table, self.rule(self.settings, use, table))
+        scorer = Scorer(table, self.rule(self.settings, use, table), use)
         if training:
             table.check_room()
             table.set(inclusion=use.inclusion, is_selective=use.selective or use.inclusion < 1)
-            table.fetches_whole_rows, scorer.counts_examples = use.flat, use.rate is not None
+            table.fetches_whole_rows = use.flat
             self._load_rule(scorer.rule, classes)
         if state is not None:
             scorer.restore(state)

@@ -1,6 +1,6 @@
 """The options that all update rules share, and what a learner tells a scorer about its loss."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from l2s_cli.options import Option, Saved, Section
 
@@ -24,8 +24,7 @@ class ScorerOptions(Section):
     l2 = Option(0.0, "L2 regularisation, which makes all weights smaller.", low=0, saved=Saved.DEFAULT)
 
 
-@dataclass(frozen=True)
-class Use:
+class Use(NamedTuple):
     """How a learner will train its scorer."""
 
     # The step size that suits a loss whose slopes the learner accumulates. None if it fits `Targets` instead.
@@ -34,5 +33,6 @@ class Use:
     combines: bool = False  # Whether it fits combinations of several classes' scores.
     selective: bool = False  # Whether it takes some steps without admitting new features.
     inclusion: float = 1.0  # The probability that admitting a new feature gives it weights.
+    rounds: bool = False  # Whether a model for prediction may keep its weights in half precision.
     # Set by a dual method, which moves the weights itself and so has no update rule: its objective's C.
     dual_c: float | None = None

@@ -21,9 +21,9 @@ from l2s_cli.features.vectors import Features
 from l2s_cli.native import Float32, Struct, Vector, entry, inline, kernel
 from l2s_cli.native.lanes import WIDE, load, store, wide
 from l2s_cli.scorers.inputs import Inputs, Ranges
-from l2s_cli.scorers.linear import mixing, packing
+from l2s_cli.scorers.linear import packing
 from l2s_cli.scorers.linear.table import SQUARES, Table, add_one_score, add_scores
-from l2s_cli.scorers.linear.vector_store import VectorStore
+from l2s_cli.scorers.options import Use
 from l2s_cli.scorers.rule import Rule, descend, fit, measure
 from l2s_cli.scorers.targets import Targets
 
@@ -49,9 +49,10 @@ class Scorer(Struct):
     combination: Inputs
     combined_score: Vector[Float32]
 
-    def __init__(self, table: Table, rule: Rule) -> None:
+    def __init__(self, table: Table, rule: Rule, use: Use) -> None:
         super().__init__(classes=table.classes, width=table.padded_classes, table=table, rule=rule)
-        self.set(combination=Inputs().set(learning=True), combined_score=[0])
+        self.set(combination=Inputs().set(learning=True), combined_score=[0], counts_examples=use.rate is not None)
+        self.rounds = use.rounds
 
     # Scoring
 
@@ -111,10 +112,6 @@ class Scorer(Struct):
         """Take a step of plain gradient descent, of `scale` times the rule's rate, in place of the rule's own."""
         self.rule.gradient.move(self.rule.rate * scale)
         self.rule.gradient.clear()
-
-    def vector_store(self) -> VectorStore:
-        """A place to keep accumulated slopes, for a dual method."""
-        return VectorStore(self.rule.gradient)
 
     # Learning by regression
 
@@ -178,8 +175,7 @@ class Scorer(Struct):
         """A copy of what it has learned: all of it if `resumable`, or else only what prediction reads."""
         packed = packing.pack(self.table)
         if not resumable:
-            packed = packing.for_prediction(packed)
-            packed = packing.only(packed, packed["values"][:, 0] != packed["initial"][0])
+            packed = packing.compacted(packed, self.rounds)
         return packed | {"rule": self.rule.state()}
 
     def restore(self, state: "ScorerState | Scorer") -> None:
@@ -202,6 +198,8 @@ class Scorer(Struct):
 
     def changes_since(self, shared: "Scorer") -> ScorerState:
         """What training did to this copy of a shared scorer. The copy cannot be used afterwards."""
+        from l2s_cli.scorers.linear import mixing
+
         before, after = shared.rule.state(), self.rule.state()
         increases = {name: after[name] - before[name] for name in self.rule.summed}
         return {"table": mixing.changes_of(self.table, shared.table), "rule": after, "increases": increases}
@@ -209,10 +207,15 @@ class Scorer(Struct):
     @staticmethod
     def merge(changes: Sequence[ScorerState]) -> ScorerState:
         """Several workers' changes as one."""
+        from l2s_cli.scorers.linear import mixing
+
         increases = {name: sum(one["increases"][name] for one in changes) for name in changes[0]["increases"]}
         return changes[0] | {"table": mixing.mixture([one["table"] for one in changes]), "increases": increases}
 
     def apply(self, changes: ScorerState) -> None:
+        """Add merged changes to a shared scorer."""
+        from l2s_cli.scorers.linear import mixing
+
         mixing.apply(self.table, changes["table"])
         before = self.rule.state()
         self.rule.restore(changes["rule"] | {name: before[name] + more for name, more in changes["increases"].items()})

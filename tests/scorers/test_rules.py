@@ -137,3 +137,11 @@ def test_another_rule_goes_on_from_the_weights_that_prediction_read():
 def test_options_of_a_rule_that_is_not_in_use_are_refused(options, message):
     write("1 | a\n")
     assert message in refusal(f"-d data {options}")
+
+
+@pytest.mark.parametrize(("value", "kind"), [(1, "float16"), (1e6, "float32")])
+def test_a_crf_for_prediction_is_rounded_unless_its_features_are_huge(value, kind):
+    model = train(TRAINING.replace(" n", f" big:{value} n"), **TAGGER, structured="crf")
+    small = model.contents(resumable=False)
+    assert small["stages"][0]["learner"]["weights"]["values"].dtype == kind
+    assert run(Model({}, small), WORDS, training=False) == predict(model, WORDS)

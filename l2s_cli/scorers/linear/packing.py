@@ -18,9 +18,10 @@ from l2s_cli.errors import ModelError
 from l2s_cli.native import Float32, Struct, UInt32, Vector, entry, inline
 from l2s_cli.native.lanes import WIDE, bits, half, load, store, wide
 from l2s_cli.native.primitives import lowest_bit
-from l2s_cli.scorers.linear.table import TRAINING_PLANES, Table
+from l2s_cli.scorers.linear.table import SQUARES, TRAINING_PLANES, Table
 
 DAMAGED = "the model's weights do not fit its options: the file is damaged"
+_MOST_SQUARES_TO_ROUND, _LARGEST_HALF = 1e8, 65504
 Packed = dict[str, Any]
 # The fields of a table that say how its weights are read, with the values under which they are read as stored.
 AS_STORED = {
@@ -141,7 +142,8 @@ def _unpack(table: Table, cells: _Cells, planes: int, adds: bool) -> None:
         elif adds:
             table.keys.prepare_ahead(cells.keys, place)
             number = table.keys.find_short(key) or table.add_feature(key)
-        for _ in range(cells.counts[place] if has_columns else 1):
+        count = cells.counts[place] if has_columns else 1
+        for _ in range(count):
             cell = table.cell(table.row_of(number), cells.columns[taken] if has_columns else 0)
             for plane in range(min(planes, table.planes)):
                 at, value = cell + plane * table.width, cells.values[taken * planes + plane]
@@ -218,6 +220,18 @@ def for_prediction(packed: Packed) -> Packed:
     else:
         values, initial = _final_weights(packed, packed["values"]), _final_weights(packed, packed["initial"][None])
     return packed | AS_STORED | {"values": values[:, None], "initial": initial}
+
+
+def compacted(packed: Packed, rounds: bool) -> Packed:
+    """For prediction, less the cells that are as they began; if `rounds`, in half precision where that is harmless.
+
+    It is not where features have huge values, which show in the squared gradients: their weights are tiny.
+    """
+    squares = packed["values"][:, SQUARES : SQUARES + 1].max(initial=0)
+    packed = for_prediction(packed)
+    if rounds and squares < _MOST_SQUARES_TO_ROUND and np.abs(packed["values"]).max(initial=0) < _LARGEST_HALF:
+        packed["values"] = packed["values"].astype(np.float16)
+    return only(packed, packed["values"][:, 0] != packed["initial"][0])
 
 
 def listed(packed: Packed) -> tuple[NDArray[Any], NDArray[Any]]:

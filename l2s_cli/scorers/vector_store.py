@@ -4,6 +4,7 @@ from l2s_cli.native import Float32, Struct, Vector, inline, kernel
 from l2s_cli.scorers.inputs import Inputs
 from l2s_cli.scorers.linear.gradient import Gradient
 from l2s_cli.scorers.linear.table import SQUARES, add_one_score
+from l2s_cli.scorers.scorer import Scorer
 
 
 class VectorStore(Struct):
@@ -13,8 +14,8 @@ class VectorStore(Struct):
     entries: Inputs
     product: Vector[Float32]
 
-    def __init__(self, gradient: Gradient) -> None:
-        super().__init__(gradient=gradient, entries=Inputs().set(learning=True), product=[0])
+    def __init__(self, scorer: Scorer) -> None:
+        super().__init__(gradient=scorer.rule.gradient, entries=Inputs().set(learning=True), product=[0])
 
     @inline
     def __len__(self) -> int:
