@@ -21,6 +21,7 @@ from l2s_cli.scorers import Scorer, ScorerChoice, ScorerOptions
 from l2s_cli.search.answers import Marginals, Structures
 from l2s_cli.search.task import Task
 from l2s_cli.search.task_learner import TaskLearner
+from l2s_cli.tasks.sequencespan import SpanOptions
 
 _TRAINERS: dict[str, type[Trainer]] = {"perceptron": Perceptron, "crf": Crf, "svm": Svm}
 _NO_PATH = "no sequence of labels as long as this sentence is allowed; allow more transitions"
@@ -42,7 +43,7 @@ class ChainLearner(TaskLearner):
             options = [option for option in options if option is not ScorerOptions.learning_rate]
         if self.model == "svm":
             options += [ChainOptions.svm_c, ChainOptions.svm_threads]
-        if self.model == "svm" and getattr(self.tagger, "by_spans", False):
+        if self.model == "svm" and self.settings.value(SpanOptions.search_span_loss) == "f1":
             options.append(ChainOptions.svm_kbest)
         return options
 
