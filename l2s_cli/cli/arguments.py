@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from l2s_cli.options import Option, Section
+from l2s_cli.options import Option, Section, declared_in
 
 Given = dict[str, Any]
 
@@ -58,27 +58,32 @@ class OptionCommand(click.Command):
 
     def __init__(self, name: str, sections: Iterable[type[Section]], run: Callable[[Given], None], help: str) -> None:
         super().__init__(name, help=help, params=[click.Argument(["files"], nargs=-1, metavar="[FILE]...")])
-        self.run = run
+        self.run, self.sections = run, list(sections)
         self.groups: dict[str, list[click.Option]] = {}
-        self._add(sections)
 
-    def _add(self, sections: Iterable[type[Section]]) -> None:
-        taken = {parameter.name for parameter in self.params}
+    def _add(self, sections: Iterable[type[Section]], wanted: Callable[[Option[Any]], bool]) -> None:
         for section in sections:
-            parameters = [as_parameter(option) for option in section.declared() if option.name not in taken]
+            taken = {parameter.name for parameter in self.params}
+            options = [option for option in section.declared() if option.name not in taken and wanted(option)]
+            parameters = list(map(as_parameter, options))
             self.groups.setdefault(section.title, []).extend(parameters)
             self.params += parameters
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """A first, lenient reading finds the task, if some option is not among the known."""
-        repeatable = {name for parameter in self.params if parameter.multiple for name in parameter.opts}
-        args = _one_value_each(args, repeatable)
-        ctx.ignore_unknown_options = True
-        given, _, _ = self.make_parser(ctx).parse_args(list(args))
-        ctx.ignore_unknown_options = False
-        files = given["files"] if isinstance(given["files"], tuple) else ()
-        if "--help" in args or any(word.startswith("--") for word in files):
-            self._add(_task_sections(given))
+        """To start sooner, click is told only of the options that the command line may hold.
+
+        For the help, or an option that is not among the known, it gets them all; a lenient reading finds the task's.
+        """
+        names = {word[2:].partition("=")[0] for word in args if word.startswith("--")}
+        letters = {f"-{letter}" for word in args if word[:1] == "-" and word[:2] != "--" for letter in word[1:]}
+        wants_all = "-h" in letters or not names <= {option.name for option in declared_in(self.sections)}
+        self._add(self.sections, lambda option: wants_all or option.name in names or option.short in letters)
+        args = _one_value_each(args, {name for one in self.params if one.multiple for name in one.opts})
+        if wants_all:
+            ctx.ignore_unknown_options = True
+            given, _, _ = self.make_parser(ctx).parse_args(list(args))
+            ctx.ignore_unknown_options = False
+            self._add(_task_sections(given), lambda option: True)
         try:
             return super().parse_args(ctx, args)
         except click.NoSuchOption as error:

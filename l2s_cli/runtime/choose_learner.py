@@ -8,12 +8,8 @@ from l2s_cli.formats.format import Format
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.vw_text import VwText
 from l2s_cli.options import Settings
-from l2s_cli.reductions.cost_sensitive import ALL_PAIRS, CLASSIFIER, REGRESSION
 from l2s_cli.reductions.flat import FlatLearner
-from l2s_cli.reductions.flat_costs import CandidateCosts, ListedCosts
 from l2s_cli.reductions.learner import Learner
-from l2s_cli.reductions.one_against_all import OneAgainstAll
-from l2s_cli.reductions.regression import Regression
 from l2s_cli.runtime.options import LearnerOptions
 from l2s_cli.scorers import asks_for_regression
 
@@ -73,12 +69,22 @@ def choose_learner(settings: Settings) -> tuple[Learner, Format]:
 
 
 def _flat_learner(settings: Settings, options: LearnerOptions) -> FlatLearner:
+    """Each is imported only if it is chosen, so that a job starts sooner."""
     if options.oaa is not None:
+        from l2s_cli.reductions.one_against_all import OneAgainstAll
+
         return OneAgainstAll(settings, options.oaa)
+    if (options.csoaa, options.wap, options.csoaa_ldf, options.wap_ldf) == (None,) * 4:
+        from l2s_cli.reductions.regression import Regression
+
+        return Regression(settings)
+    from l2s_cli.reductions.cost_sensitive import ALL_PAIRS, CLASSIFIER, REGRESSION
+    from l2s_cli.reductions.flat_costs import CandidateCosts, ListedCosts
+
     if options.csoaa is not None:
         return ListedCosts(settings, options.csoaa, REGRESSION)
     if options.wap is not None:
         return ListedCosts(settings, options.wap, ALL_PAIRS)
     if options.csoaa_ldf:
         return CandidateCosts(settings, REGRESSION if options.csoaa_ldf == "m" else CLASSIFIER)
-    return CandidateCosts(settings, ALL_PAIRS) if options.wap_ldf else Regression(settings)
+    return CandidateCosts(settings, ALL_PAIRS)

@@ -4,10 +4,18 @@ from collections.abc import Sequence
 
 from l2s_cli.errors import ModelError
 from l2s_cli.options import Settings
-from l2s_cli.reductions.cost_sensitive import RATES, SOFTMAX, CostSensitive
+from l2s_cli.reductions.cost_sensitive import ALL_PAIRS, HINGE, PERCEPTRON, RATES, REGRESSION, SOFTMAX, CostSensitive
 from l2s_cli.reductions.learner import State
 from l2s_cli.scorers import DAMAGED, Scorer, ScorerChoice, ScorerState, Targets, Use
-from l2s_cli.search.options import REDUCTIONS, SearchOptions
+from l2s_cli.search.options import SearchOptions
+
+REDUCTIONS = {
+    "hinge": HINGE,
+    "softmax": SOFTMAX,
+    "perceptron": PERCEPTRON,
+    "csoaa": REGRESSION,
+    "wap": ALL_PAIRS,
+}
 
 
 def choose_scorer(settings: Settings) -> ScorerChoice:

@@ -1,15 +1,8 @@
 """The options of search."""
 
 from l2s_cli.options import Option, Saved, Section
-from l2s_cli.reductions import cost_sensitive
 
-REDUCTIONS = {
-    "hinge": cost_sensitive.HINGE,
-    "softmax": cost_sensitive.SOFTMAX,
-    "perceptron": cost_sensitive.PERCEPTRON,
-    "csoaa": cost_sensitive.REGRESSION,
-    "wap": cost_sensitive.ALL_PAIRS,
-}
+_REDUCTIONS = ("hinge", "softmax", "perceptron", "csoaa", "wap")
 _POLICIES = {"learn": "learn", "ref": "ref", "mix_per_state": "mix_per_state", "mix_per_roll": "mix_per_roll"}
 _POLICIES |= {"policy": "learn", "oracle": "ref", "mix": "mix_per_roll"}
 # Each algorithm's roll-in, roll-out and interpolation.
@@ -25,7 +18,7 @@ _KEPT = Saved.DEFAULT
 
 class SearchOptions(Section):
     title = "Search"
-    search_reduction = Option("hinge", "The cost-sensitive learner.", choices=list(REDUCTIONS), saved=Saved.FIXED)
+    search_reduction = Option("hinge", "The cost-sensitive learner.", choices=_REDUCTIONS, saved=Saved.FIXED)
     search_beam = Option(1, "Keep this many hypotheses, in training and prediction.", low=1, high=100_000, saved=_KEPT)
     search_beam_training = Option(
         "paths",

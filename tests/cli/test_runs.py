@@ -99,7 +99,7 @@ def test_bad_lines_can_be_skipped_and_are_counted(l2s):
         ("-p data", "also an input"),
         ("-f ./link", "also an input"),
         ("-p out -r out", "also the output"),
-        ("-i model -p model", "also an input"),
+        ("-i model -p model", "is a model"),
         ("-f missing/model", "does not exist"),
         ("-p missing/out", "does not exist"),
         ("-f .", "cannot be written"),

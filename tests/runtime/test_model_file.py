@@ -59,11 +59,11 @@ def test_a_full_disk_leaves_the_earlier_model_whole(tmp_path, monkeypatch):
     def full(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    (tmp_path / "model").write_bytes(b"earlier")
+    (tmp_path / "model").write_bytes(earlier := model_file.encode({"earlier": True}))
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(OSError, match="No space"):
         model_file.write(str(tmp_path / "model"), {})
-    assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("model", b"earlier")]
+    assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("model", earlier)]
 
 
 def test_saving_keeps_a_link_and_the_permissions(tmp_path):

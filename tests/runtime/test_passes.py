@@ -4,9 +4,9 @@ import pytest
 
 from l2s_cli.formats import source as sources
 from l2s_cli.native import Byte, Vector
-from l2s_cli.runtime import batching, model_file, runner
+from l2s_cli.runtime import batching, dataset, model_file, runner
 from l2s_cli.runtime.batching import Batching
-from l2s_cli.runtime.dataset import Dataset
+from l2s_cli.runtime.dataset import BlockStore, Dataset
 from l2s_cli.runtime.model import Model
 from l2s_cli.runtime.passes import Passes
 from l2s_cli.runtime.runner import Runner
@@ -41,13 +41,18 @@ def train_on(model, data, count, after_batch=lambda batch: None):
 @each_job
 def test_chunk_size_and_spilling_to_disk_change_nothing(text, options, monkeypatch):
     monkeypatch.setattr(batching, "WINDOW", 50)
-    whole = train(text, passes=3, **options)
+    whole, stores = train(text, passes=3, **options), []
+
+    def small_store(budget, keeps_text):
+        stores.append(BlockStore(3 * len(text) + 10_000, keeps_text))
+        return stores[-1]
+
     monkeypatch.setattr(sources, "PIECE", 200)
-    model = Model({"holdout_off": True, "passes": 3} | options)
-    data = Dataset(model.format, [source(text)], rereads=True, budget=3 * len(text) + 10_000)
-    train_on(model, data, 3)
-    assert data.store.held
-    assert data.store.spilled
+    monkeypatch.setattr(dataset, "BlockStore", small_store)
+    monkeypatch.setattr(Dataset, "release", lambda data: None)
+    model = train(text, passes=3, **options)
+    assert stores[0].held
+    assert stores[0].spilled
     whole.last.curve = model.last.curve = []  # Losses are summed in another order.
     assert saved(model) == saved(whole)
 
