@@ -9,6 +9,7 @@ import pytest
 from udtools import udeval
 from udtools.validator import Validator
 
+from l2s_cli import Estimator
 from l2s_cli.errors import DataError, OptionError
 from l2s_cli.formats.conllu import DEPS, FEATS, HEAD, MISC, UPOS
 from l2s_cli.runtime import jobs
@@ -245,6 +246,27 @@ def test_each_file_has_its_own_columns():
 def test_columns_that_do_not_match_are_named(text, message):
     with pytest.raises(DataError, match=message):
         train(text, **TAGGER)
+
+
+@pytest.mark.parametrize("options", [TAGGER | {"label_column": "feats"}, SPANS, PARSER])
+@pytest.mark.parametrize("columns", [None, WIDE])
+def test_python_reads_and_writes_as_the_command_does(options, columns, tmp_path):
+    training, gold = (treebank(seed, misc=tagged("NE=", "")) for seed in (0, 1))
+    if columns:
+        training, gold = plus(training, columns), plus(gold, columns) + "# the end\n"
+    (tmp_path / "train").write_text(training), (tmp_path / "test").write_text(gold)
+    estimator, model = Estimator(**options, holdout_off=True).fit(tmp_path / "train"), train(training, **options)
+    assert estimator.predict_text(tmp_path / "test") == predict(model, gold)
+
+
+def test_python_answers_words_with_an_underscore_and_with_plain_span_tags(tmp_path):
+    (tmp_path / "train").write_text(treebank(0, misc=tagged("NE=", "")))
+    feats, spans = (
+        Estimator(**options, holdout_off=True).fit(tmp_path / "train").predict([["Ines", "sees", "the", "owl", "."]])
+        for options in (TAGGER | {"label_column": "feats"}, SPANS)
+    )
+    assert feats == [["Number=Sing", "Person=3|Tense=Pres", "_", "Number=Sing", "_"]]
+    assert spans == [["B-NAME", "O", "B-THING", "I-THING", "O"]]
 
 
 def with_entities(seed, declared, fields):

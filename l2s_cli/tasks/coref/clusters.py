@@ -96,9 +96,9 @@ def list_antecedents(
         return
     antecedents.push(index)
     for other in range(index - 1, max(index - _FAR, 0) - 1, -1):
-        cluster = clusters[clusters[other].cluster]
-        stands_for_it = other == cluster.latest or other == cluster.described
-        if index - other <= _NEAR or (stands_for_it and (mention.kind >= NAME or cluster.size > 1)):
+        first = clusters[clusters[other].cluster]
+        stands_for_it = other == first.latest or other == first.described
+        if index - other <= _NEAR or (stands_for_it and (mention.kind >= NAME or first.size > 1)):
             antecedents.push(other)
     for other in (mention.same_head, mention.same_start, mention.same_text):
         for _ in range(_MATCHES):

@@ -17,7 +17,7 @@ _OPENING = re.compile(r"\([^()-]*-?([^()]*)")  # Its group is the fields after t
 
 def _brackets(spans: Sequence[Span], names: Sequence[str], fields: Sequence[str]) -> dict[int, list[str]]:
     """Each word's brackets. Those that close come before those that open, or "(1" and "2)" would read as "(12)"."""
-    opening, whole, closing = defaultdict(list), defaultdict(list), defaultdict(list)
+    opening, whole, closing = (defaultdict[int, list[str]](list) for _ in range(3))
     for span, name, described in zip(spans, names, fields):
         if span.first == span.last:
             whole[span.first].append(f"({name}{described})")
