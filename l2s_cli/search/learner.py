@@ -168,10 +168,11 @@ class SearchLearner(TaskLearner):
     def trace(self, batch: Batch) -> list[str]:
         from l2s_cli.search.trace import Trace
 
-        trace = Trace(self.task, self.engine.run, batch.visits[0])
+        visit = batch.visits[0]
+        visit.learn = any(visit.block.lines[at].labelled for at in range(visit.example().first, visit.example().stop))
+        trace = Trace(self.task, self.engine.run, visit)
         self.decoder.interpret(trace.watching(self.decoder.function))
         self.trainer.rollouts.pruning.enabled = False
-        batch.visits[0].learn = True
         self.decoder.drive(lambda: train_greedily(self.engine, self.trainer, batch), batch, stop_at)
         return list(trace.lines())
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from l2s_cli.features.batch import Visit
 from l2s_cli.features.block import UNKNOWN_COST
+from l2s_cli.features.hashing import MASK
 from l2s_cli.search.interface import Search
 from l2s_cli.search.question import NO_TOKEN
 from l2s_cli.search.run import DECODE, ROLL_IN, Run
@@ -24,8 +25,13 @@ class _Decision:
     action: int = 0
 
 
-def _spelled(name: tuple[object, ...]) -> str:
-    return "(" + ", ".join(repr(part) if isinstance(part, str) else str(part) for part in name) + ")"
+def _spelled(part: Any) -> str:
+    """A feature's name, or a part of one. A hash is shown by its last digits."""
+    if isinstance(part, tuple):
+        return f"({', '.join(map(_spelled, part))})"
+    if isinstance(part, str):
+        return repr(part)
+    return str(part) if abs(part) <= MASK else f"#{part & 0xFFFF:04x}"
 
 
 class _Recorder:

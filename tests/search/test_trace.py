@@ -47,6 +47,7 @@ def test_trace_shows_features_scores_references_and_costs(l2s, tmp_path):
         "long 0.000 3",
         "loss of the prediction = 3",
     ]
+    assert "-f has no effect" in l2s("trace data --search_task sequence -f model", fails=True).stderr
     l2s("train data --search_task mine.py -f model")
     unlabelled = l2s("trace --search_task mine.py -i model", stdin="| word\n").stdout
     raw = l2s("predict --search_task mine.py -i model -p /dev/null -r -", stdin="| word\n").stdout

@@ -29,8 +29,8 @@ def _lines(given: Given) -> list[str]:
     wanted, seen = TraceOptions(Settings(given)).example, 0
     model = model_of(given)
     job = Job(model, sources_of(model.settings), True, once=True, warn=warn, other_options=[InputOptions, TraceOptions])
-    if written := [name for name in model.settings.paths(job.options, File.WRITTEN) if name in given]:
-        raise OptionError(f"--{written[0]} has no effect on trace; leave it out")
+    if written := list(model.settings.paths(job.options, File.WRITTEN)):
+        raise OptionError(f"{written[0]} has no effect on trace; leave it out")
     for block in job.start([]):
         if wanted <= seen + len(block.examples):
             return model.learner.trace(Batch([(block, wanted - seen - 1, wanted - seen)]))
