@@ -37,8 +37,9 @@ class _Replay:
         self.path, self.time, self.total_loss = path, 0, 0.0
         self.outputs: list[int] = []
         self.candidates: list[int] = []
-        named: dict[Any, int] = dict(counts) if isinstance(counts, Mapping) else {}
-        self.counts = named | dict(enumerate(named.values() if named else counts))
+        self.counts: dict[Any, int] = dict(enumerate(counts.values() if isinstance(counts, Mapping) else counts))
+        if isinstance(counts, Mapping):
+            self.counts.update(counts)
 
     def predict(
         self,

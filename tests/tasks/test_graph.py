@@ -1,5 +1,6 @@
 import json
 import re
+import unicodedata
 
 import pytest
 
@@ -30,6 +31,22 @@ def test_the_metric_counts_the_nodes_that_predict_writes():
     model, gold = trained(), re.findall(r"(?m)^([a-z]+) ", TEST)
     right = sum(label == answer for label, answer in zip(gold, predict(model, TEST).split(), strict=True))
     assert (scores(model)["accuracy"], scores(model)["nodes"]) == (pytest.approx(100 * right / len(gold)), len(gold))
+
+
+def test_joined_files_and_their_line_ends_read_as_clean_ones():
+    model, untidy = trained(), "\ufeff" + (TEST.strip() + "\n\n").replace("\n", "\r\r\n")
+    assert predict(model, untidy * 2, raw=True) == predict(model, TEST, raw=True) * 2
+
+
+def test_decomposed_accents_score_as_composed_ones():
+    composed, test = (text.replace("|n ", "|n café_") for text in (TRAIN, TEST))
+    model = trained(composed)
+    assert predict(model, unicodedata.normalize("NFD", test), raw=True) == predict(model, test, raw=True)
+
+
+def test_a_comment_is_refused_at_its_line_and_never_taken_for_a_node():
+    with pytest.raises(DataError, match=r"text:1: .* remove titles and comments"):
+        predict(trained(), "# the first site\n" + TEST)
 
 
 def test_predictions_need_no_labels_and_edges_may_have_spaces():

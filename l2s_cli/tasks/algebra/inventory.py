@@ -5,10 +5,11 @@ templates to what is theirs alone. A rare template then borrows most of its weig
 """
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from numpy.typing import NDArray
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from l2s_cli.sdk import Struct, Vector, inline, kernel
 from l2s_cli.tasks.algebra.templates import NO_UNKNOWN, SLOTS, UNKNOWNS, Template, Term, identify
@@ -56,18 +57,21 @@ class Inventory(Struct):
                 cell = self.cells.add()
                 cell.place = row * WIDTH + term.unknown % WIDTH
                 cell.factor = -term.factor if term.unknown == NO_UNKNOWN else term.factor
-                _extend(self.powers, (dict(term.powers).get(slot, 0) for slot in range(MOST_SLOTS)))
+                _extend(self.powers, [dict(term.powers).get(slot, 0) for slot in range(MOST_SLOTS)])
         _extend(self.parts, [entry.key, *(_key(_equation_shape(terms)) for terms in template.equations)])
         entry.stop_term, entry.stop_part = len(self.cells), len(self.parts)
-        uses = [_uses(template, slot) for slot in range(MOST_SLOTS)]
+        uses = [_uses(template, slot) for slot in range(template.slots)]
         roles = [_roles(template, entry.key, some) for some in uses]
+        relations, places = np.zeros((MOST_SLOTS, MOST_SLOTS, LEVELS), int), [-1] * MOST_SLOTS
         for slot, some in enumerate(uses):
-            _extend(self.roles, roles[slot])
-            lone = len(some) == 1 and some[0][1].unknown != NO_UNKNOWN
-            self.places.push(some[0][0] * WIDTH + some[0][1].unknown if lone else -1)
-            for other in range(MOST_SLOTS):
+            if len(some) == 1 and some[0][1].unknown != NO_UNKNOWN:
+                places[slot] = some[0][0] * WIDTH + some[0][1].unknown
+            for other in range(template.slots):
                 ties = _ties(some, uses[other])
-                _extend(self.relations, (_key((ties, *pair)) for pair in zip(roles[slot], roles[other])))
+                relations[slot, other] = [_key((ties, *pair)) for pair in zip(roles[slot], roles[other])]
+        _extend(self.roles, roles + [(0,) * LEVELS] * (MOST_SLOTS - template.slots))
+        _extend(self.relations, relations)
+        _extend(self.places, places)
 
     @kernel
     def solve(self, template: int, values: NDArray[Any], system: NDArray[Any]) -> bool:
@@ -112,9 +116,10 @@ def unknowns_in(system: NDArray[Any], entry: Entry) -> NDArray[Any]:
 Use = tuple[int, Term, int]  # An equation, a term of it, and a slot's power there.
 
 
-def _extend(vector: Vector[int], values: Iterable[int]) -> None:
-    for value in values:
-        vector.push(value)
+def _extend(vector: Vector[int], values: ArrayLike) -> None:
+    start = len(vector)
+    vector.resize(start + np.size(values))
+    vector.array()[start:] = np.ravel(values)
 
 
 def _key(description: object) -> int:

@@ -22,7 +22,6 @@ from l2s_cli.sdk.vw import vw_sequences
 from l2s_cli.tasks.entity_relation.corpus import Corpus
 from l2s_cli.tasks.entity_relation.items import Rules, read_items
 from l2s_cli.tasks.entity_relation.joint import Joint, decide_jointly
-from l2s_cli.tasks.entity_relation.metric import EntitiesAndRelations
 from l2s_cli.tasks.entity_relation.program import Solver
 from l2s_cli.tasks.entity_relation.schema import VW_LABELS, VW_SCHEMA, Schema, observed_schema
 from l2s_cli.tasks.entity_relation.stepwise import EASY_FIRST, ENTITIES_FIRST, decide_stepwise
@@ -133,6 +132,8 @@ class entity_relation(Task):
         return {"entity": count, "pair": count}
 
     def metric(self) -> Metric:
+        from l2s_cli.tasks.entity_relation.metric import EntitiesAndRelations
+
         return EntitiesAndRelations(self.labels, self.rules.schema)
 
     def answer(self, outputs: list[int], label: Callable[[int], Any]) -> Any:

@@ -8,7 +8,6 @@ from typing import Any
 from numpy.typing import NDArray
 
 from l2s_cli.sdk import Search, Sentence, Struct, inline, kernel
-from l2s_cli.sdk.words import Lexicon
 from l2s_cli.tasks.grammar.features import CUES, describe
 from l2s_cli.tasks.grammar.phrases import ABSENT, FORMS, read_words
 
@@ -17,7 +16,6 @@ OUTPUTS = 5  # A phrase's: its start and head, then its form as given, as writte
 
 
 class Corrector(Struct):
-    lexicon: Lexicon
     joint: bool
     training_rate: float
     rate: float
@@ -78,7 +76,7 @@ def _with_parts(form: int, parts: int, other: int) -> int:
 
 
 def correct(search: Search, sentence: Sentence, corrector: Corrector) -> None:
-    words = read_words(search, sentence, corrector.lexicon)
+    words = read_words(search, sentence)
     cues, offsets = search.scratch(CUES), search.scratch(FORMS, 0.0)
     decided = search.array(len(sentence), ABSENT)
     rate = corrector.training_rate if search.learning else corrector.rate if search.scored else 0.0

@@ -5,7 +5,6 @@ A phrase is described in the same way whichever form it has, so that an injected
 
 from l2s_cli.sdk import Records, Search, Sentence, Struct, Token, code_point, inline, kernel
 from l2s_cli.sdk.formats import DEPREL, UPOS
-from l2s_cli.sdk.words import Lexicon
 from l2s_cli.tasks.grammar.english import inflection, is_variable, stem_keys
 
 # A form is 2 · article + (1 if plural).
@@ -71,11 +70,11 @@ def _place_among(word: str, words: tuple[str, ...]) -> int:
 
 
 @kernel
-def _read_word(token: Token, lexicon: Lexicon, word: Word) -> None:
-    text, tag, number = token.text, token.column(UPOS), lexicon.word_of(token)
+def _read_word(token: Token, word: Word) -> None:
+    text, tag = token.text, token.column(UPOS)
     if tag == "_" or not token.labelled:
         token.reject("the word lacks UPOS or HEAD; run the text through a tagger and a parser first")
-    word.key, word.tag, word.ending = lexicon.lower(number), token.column_key(UPOS), lexicon.suffix(number, 3)
+    word.key, word.tag, word.ending = token.lower, token.column_key(UPOS), token.suffix(3)
     word.relation, word.head, word.leftmost, word.start = (
         token.column_key(DEPREL),
         token.head - 1,
@@ -85,7 +84,7 @@ def _read_word(token: Token, lexicon: Lexicon, word: Word) -> None:
     word.determiner = word.own_article = word.numeral = word.adjective = word.compound = ABSENT
     word.case = word.verb = word.subject = word.after = ABSENT
     if tag == "VERB":
-        word.verb_ending = lexicon.suffix(number, 1)
+        word.verb_ending = token.suffix(1)
     elif tag == "DET":
         word.article = (max(_place_among(text, _ARTICLE_WORDS), 0) + 1) // 2
     elif tag == "NOUN" or tag == "PROPN":
@@ -140,12 +139,11 @@ def _find_article(words: Words, word: Word, previous_head: int) -> None:
 
 
 @kernel
-def read_words(search: Search, sentence: Sentence, lexicon: Lexicon) -> Words:
+def read_words(search: Search, sentence: Sentence) -> Words:
     words = search.scratch_records(Word, len(sentence) + 1)
     if search.first_run:
-        lexicon.trim()
         for token in sentence:
-            _read_word(token, lexicon, words[token.index])
+            _read_word(token, words[token.index])
         for token in sentence:
             if words[token.index].head != ABSENT:
                 _attach(words, token.index, token.column(DEPREL))

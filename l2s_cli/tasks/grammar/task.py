@@ -6,7 +6,6 @@ from typing import Any, ClassVar
 
 from l2s_cli.sdk import Option, Saved, Section, Sentence
 from l2s_cli.sdk.formats import UPOS, Conllu
-from l2s_cli.sdk.words import Lexicon
 from l2s_cli.tasks._ranking import RankingTask
 from l2s_cli.tasks.grammar.decoder import Corrector, correct
 from l2s_cli.tasks.grammar.edits import Edits, corrected, phrases_of
@@ -53,7 +52,6 @@ class Grammar(RankingTask):
         """Training sees many errors. Scores are log-probabilities, so Bayes' rule for fewer is one subtraction."""
         options = GrammarOptions(self.settings)
         return Corrector(
-            lexicon=Lexicon(),
             joint=options.grammar_decisions == "joint",
             training_rate=_TRAINING_RATE,
             rate=options.grammar_error_rate,

@@ -4,7 +4,7 @@ import math
 
 from l2s_cli.sdk import HashMap, Sentence, Struct, Vector, inline, kernel, key, mix
 from l2s_cli.sdk.formats import DEPREL, UPOS
-from l2s_cli.sdk.words import CAPITALISED, CAPITALS, CASE, LENGTH, Lexicon
+from l2s_cli.sdk.words import CAPITALISED, CAPITALS
 from l2s_cli.tasks.summarize.collection import QUERY, ROOT
 
 NONE = -1
@@ -64,7 +64,6 @@ class SentenceTotals(Struct):
 
 
 class Vine(Struct):
-    lexicon: Lexicon
     words: Vector[Word]
     terms: Vector[int]
     stem_numbers: HashMap
@@ -74,7 +73,7 @@ class Vine(Struct):
     members: Vector[int]
 
     def __init__(self) -> None:
-        super().__init__(lexicon=Lexicon(), stem_numbers=HashMap())
+        super().__init__(stem_numbers=HashMap())
 
     @inline
     def pair(self, left: Word, right: Word) -> int:
@@ -108,9 +107,7 @@ def _count(vine: Vine, name: int, sentence: int) -> int:
 
 @kernel
 def _read_words(vine: Vine, document: Sentence) -> None:
-    lexicon, place, previous, previous_sentence = vine.lexicon, 0, 0, NONE
-    opened_in = NONE
-    lexicon.trim()
+    place, previous, previous_sentence, opened_in = 0, 0, NONE, NONE
     vine.stem_numbers.clear()
     vine.stems.zeros(1)
     vine.words.size = vine.terms.size = vine.sentences.size = 0
@@ -118,8 +115,7 @@ def _read_words(vine: Vine, document: Sentence) -> None:
         sentence, size = token.annotation("sentence"), token.annotation("size")
         if sentence < QUERY:
             break
-        spelling = lexicon.word_of(token)
-        stem = _count(vine, lexicon.prefix(spelling, _STEM_LENGTH), sentence)
+        stem = _count(vine, token.prefix(_STEM_LENGTH), sentence)
         if size:
             if previous and previous_sentence == sentence:
                 _count(vine, mix(mix(1, previous), stem), sentence)
@@ -128,11 +124,11 @@ def _read_words(vine: Vine, document: Sentence) -> None:
             continue
         word, tag = vine.words.add(), token.column(UPOS)
         word.sentence, word.size, word.place, word.stem = sentence, size, place, stem
-        word.lower, word.tag, word.first_child = lexicon.lower(spelling), key(tag), NONE
+        word.lower, word.tag, word.first_child = token.lower, key(tag), NONE
         word.content = word.tag in (key("NOUN"), key("PROPN"), key("VERB"), key("ADJ"), key("NUM"))
         if word.tag == key("_"):
-            word.content = lexicon.trait(spelling, LENGTH) > _SHORT
-            word.tag = mix(word.content, lexicon.trait(spelling, CASE) in (CAPITALISED, CAPITALS))
+            word.content = token.length > _SHORT
+            word.tag = mix(word.content, token.case in (CAPITALISED, CAPITALS))
         word.relation = token.column_key(DEPREL)
         opened_in = sentence if token.text in ("(", "[") else opened_in
         word.bracketed = opened_in == sentence

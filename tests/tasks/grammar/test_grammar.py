@@ -78,7 +78,7 @@ def test_a_beam_gives_the_same_corrections(model):
 
 
 def show_cues(search, sentence, corrector):
-    words = read_words(search, sentence, corrector.lexicon)
+    words = read_words(search, sentence)
     cues, decided = search.scratch(CUES), search.array(len(sentence), ABSENT)
     search.loss(search.predict(reference=1) != 1)
     for at in range(len(sentence)):
