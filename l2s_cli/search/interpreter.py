@@ -46,14 +46,18 @@ class PlainSentence(Sentence):
     def __init__(self, sentence: Sentence) -> None:
         vars(self).update(vars(sentence))
         self._sentence, self._listed_at = sentence, 0
-        self.listed: list[Token] = []
 
     def current(self) -> "PlainSentence":
         """Itself, after catching up with the sentence that it stands for."""
         if self._listed_at != self.loads:
-            labels, self._listed_at = self.tokens.array()["label"].tolist(), self.loads
-            self.listed = [_Token(self._sentence, index, label) for index, label in enumerate(labels)]
+            self._listed_at = self.loads
+            vars(self).pop("listed", None)
         return self
+
+    @functools.cached_property
+    def listed(self) -> list[Token]:
+        labels = self.tokens.array()["label"].tolist()
+        return [_Token(self._sentence, index, label) for index, label in enumerate(labels)]
 
     def __len__(self) -> int:
         return len(self.listed)

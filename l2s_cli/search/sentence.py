@@ -231,9 +231,10 @@ class Sentence(Struct):
             self._names = self._labels.names()
         return self._names[action - 1] if 1 <= action <= len(self._names) else "?"
 
-    def words(self) -> list[str]:
-        """The text of each token. Python only."""
-        return self._texts(self._lines()[["word_start", "word_stop"]].tolist())
+    def words(self, places: list[int] | None = None) -> list[str]:
+        """The text of each token, or of those at some places. Python only."""
+        lines = self._lines() if places is None else self._lines()[places]
+        return self._texts(lines[["word_start", "word_stop"]].tolist())
 
     def column_texts(self, number: int) -> list[str]:
         """One column of each token, from 0; empty where a token has no such column. Python only."""

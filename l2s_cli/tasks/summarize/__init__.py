@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from l2s_cli.sdk import Option, Saved, Section, Sentence
 from l2s_cli.tasks._documents import DocumentTask
-from l2s_cli.tasks.summarize.collection import Collections, references, summary_text
+from l2s_cli.tasks.summarize.collection import Collections, references
 from l2s_cli.tasks.summarize.decoder import Workspace, grow_summary
 from l2s_cli.tasks.summarize.features import Coverage
 from l2s_cli.tasks.summarize.reference import Lookahead
@@ -41,7 +41,7 @@ class summarize(DocumentTask):
         return Rouge(self.labels)
 
     def answer_text(self, sentence: Sentence, outputs: list[int]) -> str:
-        return summary_text(sentence, outputs)
+        return " ".join(sentence.words(outputs))
 
     def preview(self, sentence: Sentence, outputs: list[int]) -> tuple[str, str]:
-        return "".join(references(sentence.document())[:1]).strip(), summary_text(sentence, outputs)
+        return "".join(references(sentence.document())[:1]).strip(), self.answer_text(sentence, outputs)

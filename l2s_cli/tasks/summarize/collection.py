@@ -12,7 +12,7 @@ The example's tokens are the document's words, then the query's, then one for ea
 import re
 from itertools import chain
 
-from l2s_cli.sdk import Labels, Sentence
+from l2s_cli.sdk import Labels
 from l2s_cli.sdk.documents import Document, Documents
 from l2s_cli.sdk.formats import DEPREL, FORM, Conllu, LineFormat
 from l2s_cli.sdk.metrics import rouge_terms
@@ -40,11 +40,6 @@ def _by_a_person(summary: str) -> str:
     """The summary less its author, who stands first in brackets as in GUM; nothing if that is not a human."""
     author = _AUTHOR.match(summary)
     return summary if not author else summary[author.end() :] if _HUMAN.fullmatch(author[1]) else ""
-
-
-def summary_text(document: Sentence, outputs: list[int]) -> str:
-    words = document.words()
-    return " ".join(words[place] for place in outputs)
 
 
 def references(document: Document) -> list[str]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from l2s_cli.sdk import ExampleMetric, Labels, Sentence
 from l2s_cli.sdk.metrics import rouge_recall, rouge_terms
-from l2s_cli.tasks.summarize.collection import count_words, references, summary_text
+from l2s_cli.tasks.summarize.collection import count_words, references
 
 
 class Rouge(ExampleMetric):
@@ -16,7 +16,7 @@ class Rouge(ExampleMetric):
         self.documents = 0
 
     def count(self, sentence: Sentence, outputs: list[int]) -> None:
-        summary, wanted = summary_text(sentence, outputs), list(map(rouge_terms, references(sentence.document())))
+        summary, wanted = " ".join(sentence.words(outputs)), list(map(rouge_terms, references(sentence.document())))
         self.documents += 1
         self.totals["words"] += count_words(summary)
         for size in (1, 2):
