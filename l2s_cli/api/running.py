@@ -18,6 +18,7 @@ from l2s_cli.reductions.answers import Kind, Label, Scores
 from l2s_cli.runtime import jobs
 from l2s_cli.runtime.callbacks import Callback
 from l2s_cli.runtime.evaluation import Evaluation
+from l2s_cli.runtime.familiarity import Sampling
 from l2s_cli.runtime.model import Contents, Model
 from l2s_cli.runtime.responder import Responder, not_one
 
@@ -157,7 +158,12 @@ class RunningModel:
 
     def load_code(self) -> None:
         """Load what answering will call. The task runs on no example, since it might refuse one that is made up."""
-        self.model.learner.run(Batch([]), stop_at)
+        nothing, sampling = Batch([]), Sampling()
+        self.model.learner.run(nothing, stop_at)
+        sampling.watch(self.stage)
+        sampling.after_batch(nothing)
+        if pool := self.stage.pool:
+            list(pool.map(lambda learner, batch: None, [nothing]))
         if self._has_responders:
             with contextlib.suppress(DataError):
                 self._responder(False, True).read_one(b"\n")

@@ -495,7 +495,7 @@ def test_a_child_that_is_forked_during_a_call_can_answer(method):
 def test_a_loaded_model_has_the_options_that_train_it_again(tmp_path):
     for data, options in [
         (TOPICS, {"oaa": True, "bit_precision": 20, "quadratic": ["ww"]}),
-        (DATA / "names.train.conll", {"search_task": "sequencespan", "search_history_length": 2}),
+        (DATA / "names.train.conll", {"search_task": "sequencespan", "search_history_length": 3}),
         (DATA / "parsing.train.conllu", {"search_task": "dep_parser"}),
     ]:
         Estimator(**options).fit(data).save(tmp_path / "model")
@@ -511,7 +511,7 @@ def test_a_loaded_model_has_the_options_that_train_it_again(tmp_path):
         (TOPICS, {"oaa": 4}, {"a": 1}),
         (TAGGING, {"search_task": "sequence"}, "|w a\n|w b"),
         (DATA / "names.train.conll", {"search_task": "sequencespan"}, ["Ada", "sails"]),
-        (DATA / "parsing.train.conllu", {"search_task": "dep_parser"}, "1\tGo\tgo\tVERB\t_\t_\t_\t_\t_\t_"),
+        (DATA / "parsing.train.conllu", {"search_task": "dep_parser"}, "# text = Go\n1\tGo\tgo\tVERB\t_\t_\t_\t_\t_\t_"),
     ],
 )
 def test_a_loaded_model_needs_no_more_code_to_answer(tmp_path, data, options, example):
