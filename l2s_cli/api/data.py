@@ -43,13 +43,15 @@ def value_reader(format: Format, names: ClassNames) -> ValueReader | None:
 
 def as_text(example: Any, label: Any = None) -> str:
     """An example that is given as its text, or as the lines of that."""
-    lines = [example] if isinstance(example, str) else example
-    if not isinstance(lines, list | tuple) or not all(isinstance(line, str) for line in lines):
-        raise DataError("this model reads files or lines of text, not features")
     if label is not None:
         raise DataError("this model's lines hold their own labels; leave out y")
-    text = "".join([line.rstrip("\r\n") + "\n" for line in lines])
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    if isinstance(example, str):
+        text = example + "\n"
+    elif isinstance(example, list | tuple) and all(isinstance(line, str) for line in example):
+        text = "".join([line.rstrip("\r\n") + "\n" for line in example])
+    else:
+        raise DataError("this model reads files or lines of text, not features")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def with_hint(format: Format, error: DataError) -> DataError:

@@ -165,7 +165,7 @@ class Estimator:
         with (state := self._state).lock:
             if state.trainer and state.trainer.answers.kind is not Kind.STRUCTURE:  # It predicts as its copy would.
                 return state.trainer.answer_one(x)
-            return state.predictor().answer_one(x)
+            return (state.predictors.get(()) or state.predictor()).answer_one(x)
 
     def predict_text(self, X: Data) -> str:
         """What `l2s predict` would print: for CoNLL-U, the input with the answers filled in."""

@@ -48,14 +48,14 @@ class RunningModel:
         self.names = ClassNames(self.model.format.labels, self.stage)
         self.label = int if self.answers.labels is None else self.names.label
         self._reader = value_reader(self.model.format, self.names)
+        self._reads_rows = self.model.format.name == "conll"
         self._has_responders = isinstance(self.model.format, LineFormat) and len(self.model.stages) == 1
         self._responders: dict[tuple[bool, bool], Responder] = {}
 
-    def _responder(self, learns: bool, of_text: bool) -> Responder:
+    def _new_responder(self, learns: bool, of_text: bool) -> Responder:
         """Text and values each have their own, since reading text leaves more in a block."""
-        if (learns, of_text) not in self._responders:
-            assert isinstance(self.model.format, LineFormat)
-            self._responders[learns, of_text] = Responder(self.stage, self.model.format, learns, NAME)
+        assert isinstance(self.model.format, LineFormat)
+        self._responders[learns, of_text] = Responder(self.stage, self.model.format, learns, NAME)
         return self._responders[learns, of_text]
 
     def classes(self) -> list[Any]:
@@ -131,18 +131,25 @@ class RunningModel:
         reader, markers = self._reader, 0
         if not self._has_responders:
             return self._answer_in_a_job(x, y, learns)
-        if reader is None or (y is None and isinstance(x, str)) or reader.is_text(x):
+        of_text = reader is None or (y is None and isinstance(x, str)) or reader.is_text(x)
+        responder = self._responders.get((learns, of_text)) or self._new_responder(learns, of_text)
+        if of_text or reader is None:
             try:
-                batch, visit = self._responder(learns, True).read_one(encoded(as_text(x, y)))
+                batch, visit = responder.read_one(encoded(as_text(x, y)))
             except DataError as error:
                 raise with_hint(self.model.format, error) from None
-            refuse_misread_words(self.model.format, visit.block)
+            if self._reads_rows:
+                refuse_misread_words(self.model.format, responder.block)
         else:
             if y is None and (markers := reader.markers(x)):
                 x = x[markers:]  # type: ignore[index]
             if not (text := reader.list_one(x, y)):
                 return [OUTSIDE] * markers
-            batch, visit = self._responder(learns, False).read_one(text, reader.fill)
+            try:
+                batch, visit = responder.read_one(text, reader.fill)
+            except BaseException:
+                reader.builder.listed.rewind()  # A kernel does so only if it reaches the end.
+                raise
         self.model.learner.run(batch, stop_at)
         answer = self.answers.prediction(batch, visit, self.label)
         return [OUTSIDE] * markers + answer if markers else answer
@@ -166,10 +173,11 @@ class RunningModel:
             list(pool.map(lambda learner, batch: None, [nothing]))
         if self._has_responders:
             with contextlib.suppress(DataError):
-                self._responder(False, True).read_one(b"\n")
+                self._new_responder(False, True).read_one(b"\n")
+        if self._has_responders and (reader := self._reader):
             with contextlib.suppress(DataError):
-                if reader := self._reader:
-                    self._responder(False, False).read_one(reader.list_one(reader.sample(), None), reader.fill)
+                self._new_responder(False, False).read_one(reader.list_one(reader.sample(), None), reader.fill)
+            reader.builder.listed.rewind()
 
 
 class Trial:

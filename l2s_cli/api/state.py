@@ -49,7 +49,7 @@ class State:
         self.saved, self.later = contents, dict(later or {})
         self.trainer: RunningModel | None = None
         self._trainer_suffixes: tuple[str, ...] = ()
-        self._predictors: dict[tuple[str, ...], RunningModel] = {}  # By the suffixes of the files that each reads.
+        self.predictors: dict[tuple[str, ...], RunningModel] = {}  # By the suffixes of the files that each reads.
 
     def replace(self, contents: Contents, columns: Columns | None) -> None:
         """Take a model that was trained apart, while other threads could still use the old one."""
@@ -124,7 +124,7 @@ class State:
 
     def trainer_will_learn(self) -> None:
         """Drop the copies that are about to be out of date."""
-        self.saved, self._predictors = None, {}
+        self.saved, self.predictors = None, {}
 
     def online_trainer(self, x: Example) -> RunningModel:
         """The trainer, started, for single examples such as this."""
@@ -140,13 +140,13 @@ class State:
 
     def predictor(self, given: Input | None = None) -> RunningModel:
         suffixes = given.suffixes if given else ()
-        if suffixes not in self._predictors:
+        if suffixes not in self.predictors:
             saved = self.contents()
             options = keywords.for_prediction(self.options, self.later, saved_task(saved))
             predictor = RunningModel(options, saved, given.files if given else ())
             predictor.model.start(training=False)
-            self._predictors[suffixes] = predictor
-        return self._predictors[suffixes]
+            self.predictors[suffixes] = predictor
+        return self.predictors[suffixes]
 
     @contextlib.contextmanager
     def predicting(self, given: Input) -> Iterator[RunningModel]:

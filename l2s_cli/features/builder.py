@@ -19,7 +19,9 @@ from l2s_cli.native import Byte, Struct, Vector, inline
 from l2s_cli.native.primitives import find
 
 LARGEST = 1e18  # The learner squares values in 32-bit floats.
-_NEWLINE = ord("\n")
+_NUMBERS = (float, int, Real, np.bool_)  # The first two are quicker to test for.
+_ONLY_STRINGS = {str}
+_NEWLINE, _COLON = b"\n:"
 
 # The kinds of step. Each has one number, which the comment describes.
 STOP = 0  # No example is left.
@@ -28,7 +30,7 @@ ROWS = 2  # This many rows of columns. Each cell is a name, which may hold anyth
 LINE = 3  # Begins a line.
 TEXT = 4  # The next name is a line of text, for the format's reader.
 NAMESPACE = 5  # The next name opens a namespace.
-NAMED = 6  # This many features, each with a name and a value.
+NAMED = 6  # This many features, each with a name. If a colon marks the name it has a value too, and otherwise 1.
 DENSE = 7  # This many values, of the columns from 0 on.
 SPARSE = 8  # This many values, each with its column.
 CLASS = 9  # The next name is the line's class.
@@ -66,12 +68,12 @@ def _spelled(name: str) -> bytes:
 
 @functools.lru_cache(maxsize=64)
 def _numbered(prefix: str, count: int) -> list[bytes]:
-    return [_spelled(f"{prefix}{place}") for place in range(count)]
+    return [_spelled(f"{prefix}{place}") + b":" for place in range(count)]
 
 
 def number(value: Any, what: str) -> float:
     """A value as a float that the learner can use."""
-    if not isinstance(value, float | int | Real | np.bool_):
+    if not isinstance(value, _NUMBERS):
         raise DataError(f"{what} is {value!r}, where a number belongs")
     if not abs(value) <= LARGEST:
         raise DataError(f"{what} is {value}; NaN, inf and numbers beyond ±1e18 cannot be used")
@@ -133,6 +135,14 @@ class Steps(Struct):
         return start, self.name - 1
 
     @inline
+    def take_feature(self, text: Vector[Byte]) -> tuple[int, int, float]:
+        """Pass a named feature, and return where its name starts and stops, and its value."""
+        start, stop = self.take_name(text)
+        if text[stop - 1] == _COLON:
+            return start, stop - 1, self.take_value()
+        return start, stop, 1.0
+
+    @inline
     def rewind(self) -> None:
         self.step = self.value = self.column = self.name = 0
 
@@ -144,8 +154,8 @@ class Steps(Struct):
                 self.take_name(text)
             if kind == NAMED:
                 for _ in range(count):
-                    self.take_name(text)
-            if kind in (NAMED, DENSE, SPARSE):
+                    self.take_feature(text)
+            if kind in (DENSE, SPARSE):
                 self.value += count
             if kind == SPARSE:
                 self.column += count
@@ -158,9 +168,10 @@ class Builder:
         """With `names_columns`, an array's columns get their numbers as names, to be hashed as text or shown."""
         self.names_columns = names_columns
         self.names: list[bytes] = []
-        self.steps, self.values, self.columns = array("d"), array("d"), array("q")
+        self.steps: list[float] = []  # A kind and a number by turns.
+        self.values, self.columns = array("d"), array("q")
         self.listed = Steps()
-        self._rooms = dict.fromkeys(("steps", "values", "columns"), memoryview(b""))
+        self._rooms: dict[str, Any] = dict.fromkeys(("steps", "values", "columns"), memoryview(bytearray()))
 
     def position(self) -> tuple[int, int, int, int]:
         return len(self.steps), len(self.values), len(self.columns), len(self.names)
@@ -171,76 +182,81 @@ class Builder:
 
     def hand_over(self) -> bytes:
         """Move the numbers to `listed` for a kernel, and return the text that its block must have."""
-        if self.listed.step:  # A kernel rewinds at the end, unless a bad example stops it.
-            self.listed.rewind()
         self.steps.append(STOP)
-        self._copy("steps", self.steps)
-        self._copy("values", self.values)
+        self._copy("steps", array("d", self.steps))
+        self.steps.clear()
+        if self.values:
+            self._copy("values", self.values)
+            del self.values[:]
         if self.columns:
             self._copy("columns", self.columns)
+            del self.columns[:]
         text = b"\n".join(self.names) + b"\n"
-        self.truncate()
+        self.names.clear()
         return text
 
     def _copy(self, field: str, numbers: "array[Any]") -> None:
         """The view of each vector is kept, since making it would take longer than a small example's answer."""
-        if len(numbers) > len(self._rooms[field]):
+        try:
+            self._rooms[field][: len(numbers)] = numbers
+        except ValueError:  # It is too short.
             vector = getattr(self.listed, field)
             vector.resize(2 * len(numbers))
             self._rooms[field] = vector.array().data.cast("B").cast(numbers.typecode)
-        if numbers:
             self._rooms[field][: len(numbers)] = numbers
 
-    def add_step(self, kind: int, amount: float = 0) -> None:
-        self.steps.append(kind)
-        self.steps.append(amount)
-
-    def add_features(self, features: Any) -> None:
-        """The features of a line: a dictionary, a list or an array. A dictionary within a dictionary is a namespace."""
-        first = len(self.values)
-        if isinstance(features, dict | Mapping):
-            self._add_dictionary(features)
-        elif is_numeric(features) and hasattr(features, "tocsr"):
-            self._add_sparse(sparse_rows(features))
-        elif is_numeric(features) and features.ndim == 1 and not self.names_columns:
-            self._add_values("", np.asarray(features))
-            self.add_step(DENSE, len(features))
-        elif isinstance(features, Iterable) and not isinstance(features, bytes):
+    def add_line(self, features: Any) -> None:
+        """A line with these features: a dictionary, a list or an array. A dictionary in a dictionary is a namespace."""
+        first = len(self.names)
+        if type(features) is dict or isinstance(features, Mapping):
+            namespaces = self._add_dictionary(features, True)
+            self.steps += (LINE, 0, NAMED, len(self.names) - first)
+            for name, inner in namespaces:
+                self.names.append(_spelled(decoded(name)))
+                first = len(self.names)
+                self._add_dictionary(inner, False)
+                self.steps += (NAMESPACE, 0, NAMED, len(self.names) - first)
+        elif type(features) is list or not self._add_array(features):
             self._add_collection("", features)
-            self.add_step(NAMED, len(self.values) - first)
-        else:
-            raise DataError(f"features are a dictionary, a list or an array, not {features!r}")
+            self.steps += (LINE, 0, NAMED, len(self.names) - first)
 
-    def _add_dictionary(self, features: Mapping[Any, Any]) -> None:
-        first, namespaces = len(self.values), []
+    def _add_array(self, features: Any) -> bool:
+        """Add a line for an array whose columns need no names, or for a sparse row, and say whether it was one."""
+        if is_numeric(features) and hasattr(features, "tocsr"):
+            self._add_sparse(sparse_rows(features))
+            return True
+        if is_numeric(features) and features.ndim == 1 and not self.names_columns:
+            self._add_values("", np.asarray(features))
+            self.steps += (LINE, 0, DENSE, len(features))
+            return True
+        if isinstance(features, bytes) or not isinstance(features, Iterable):
+            raise DataError(f"features are a dictionary, a list or an array, not {features!r}")
+        return False
+
+    def _add_dictionary(self, features: Mapping[Any, Any], has_namespaces: bool) -> list[tuple[Any, Any]]:
+        """Add its features, and return its namespaces. The commonest cases come first, and call nothing else."""
+        names, namespaces = self.names, []
         for name, value in features.items():
-            if isinstance(value, dict):
+            if type(name) is not str:
+                name = decoded(name)
+            if type(value) is str:
+                names.append(_spelled(f"{name}={value}"))
+            elif value is True:
+                names.append(_spelled(name))
+            elif has_namespaces and isinstance(value, dict):
                 namespaces.append((name, value))
             else:
-                self._add_feature(name if type(name) is str else decoded(name), value)
-        self.add_step(NAMED, len(self.values) - first)
-        for namespace, inner in namespaces:
-            first = len(self.values)
-            self.names.append(_spelled(decoded(namespace)))
-            self.add_step(NAMESPACE)
-            for name, value in inner.items():
-                self._add_feature(decoded(name), value)
-            self.add_step(NAMED, len(self.values) - first)
+                self._add_feature(name, value)
+        return namespaces
 
     def _add_feature(self, name: str, value: Any) -> None:
-        if isinstance(value, str):
-            self.names.append(_spelled(f"{name}={value}"))
-            self.values.append(1.0)
-        elif value is True:
-            self.names.append(_spelled(name))
-            self.values.append(1.0)
-        elif value is False or value is None:
+        if value is False or value is None:
             pass
-        elif isinstance(value, float | int | Real | np.bool_):
-            self.names.append(_spelled(name))
+        elif isinstance(value, str | bytes):
+            self.names.append(_spelled(f"{name}={value if isinstance(value, str) else decoded(value)}"))
+        elif isinstance(value, _NUMBERS):
             self.values.append(number(value, name))
-        elif isinstance(value, bytes):
-            self._add_feature(name, decoded(value))
+            self.names.append(_spelled(name) + b":")
         elif isinstance(value, Mapping):
             for inner, part in value.items():
                 self._add_feature(f"{name}.{decoded(inner)}", part)
@@ -253,18 +269,21 @@ class Builder:
 
     def _add_collection(self, name: str, values: Any) -> None:
         """Strings name features, and numbers are named by their places. A set's order must not follow Python's hash."""
+        if not name and type(values) is list and set(map(type, values)) == _ONLY_STRINGS:
+            self.names += map(_spelled, values)
+            return
         prefix = f"{name}." if name else ""
         if is_numeric(values) and values.ndim == 1:
             self.names += _numbered(prefix, len(values))
             self._add_values(prefix, np.asarray(values))
             return
         for place, value in enumerate(sorted(values, key=str) if isinstance(values, set | frozenset) else values):
-            if isinstance(value, str | bytes):
-                text = decoded(value) if isinstance(value, bytes) else value
-                self.names.append(_spelled(f"{name}={text}" if name else text))
-                self.values.append(1.0)
-            else:
+            if not isinstance(value, str | bytes):
                 self._add_feature(f"{prefix}{place}", value)
+            elif name:
+                self._add_feature(name, value)
+            else:
+                self.names.append(_spelled(value if isinstance(value, str) else decoded(value)))
 
     def _add_values(self, prefix: str, values: NDArray[Any], columns: NDArray[Any] | None = None) -> None:
         if not are_usable(values):
@@ -277,20 +296,20 @@ class Builder:
             raise DataError(f"a sparse matrix of {row.shape[0]} rows stands where one row belongs")
         self._add_values("", row.data, row.indices)
         if self.names_columns:
-            self.names += map(b"%d".__mod__, row.indices.tolist())
-            self.add_step(NAMED, row.nnz)
+            self.names += map(b"%d:".__mod__, row.indices.tolist())
+            self.steps += (LINE, 0, NAMED, row.nnz)
         else:
             self.columns.frombytes(row.indices.astype(np.int64).tobytes())
-            self.add_step(SPARSE, row.nnz)
+            self.steps += (LINE, 0, SPARSE, row.nnz)
 
     def add_rows(self, count: int, cells: list[bytes], classes: list[bytes]) -> None:
         """So many rows of columns, and a class for each or for none. A row whose class is empty has no label."""
         self.names += cells
-        self.values.extend(map(len, cells))
-        self.add_step(ROWS, count)
+        self.values.fromlist(list(map(len, cells)))
+        self.steps += (ROWS, count)
         if classes:
             self.names += classes
-            self.steps += array("d", (CLASS, 0)) * count
+            self.steps += (CLASS, 0) * count
 
     def add_matrix(self, rows: Any, first: int, labelling: Mapping[int, Any]) -> None:
         """An example for each row of an array or of `sparse_rows`, which is at the place `first` in the data.
@@ -308,4 +327,4 @@ class Builder:
         table = np.empty((rows.shape[0], len(steps), 2))
         for place, (kind, amounts) in enumerate(steps.items()):
             table[:, place, 0], table[:, place, 1] = kind, amounts
-        self.steps.frombytes(table.tobytes())
+        self.steps += table.ravel().tolist()

@@ -26,8 +26,7 @@ _LARGEST_ID = 2**31 - 1
 @kernel
 def _add_named(grammar: Grammar, steps: Steps, block: Block, space: Namespace, line: Line, count: int) -> None:
     for _ in range(count):
-        start, stop = steps.take_name(block.text)
-        value = steps.take_value()
+        start, stop, value = steps.take_feature(block.text)
         if line.word_stop == 0:
             line.word_start, line.word_stop = start, stop
         if value != 0:
@@ -144,6 +143,15 @@ def add_and_rewrite(
     steps.rewind()
 
 
+def _joined(tokens: list[Any]) -> str:
+    """The text of tokens that are all plainly lines of VW text, which need no look one by one; otherwise nothing."""
+    for token in tokens:
+        if type(token) is not str or "|" not in token:
+            return ""
+    text = "\n".join(tokens)
+    return text if text.count("\n") == len(tokens) - 1 and "\r" not in text else ""
+
+
 class FeatureReader(ValueReader):
     """A line is its features, or a string of VW text. A sequence, or a set of candidates, is a list of lines."""
 
@@ -161,7 +169,7 @@ class FeatureReader(ValueReader):
         if weight is not None and (label is None or not self._takes_weights):
             raise DataError("sample_weight needs y, and a learner that is regression or oaa")
         if not self.format.multiline:
-            self.builder.add_step(step.EXAMPLE, place)
+            self.builder.steps += (step.EXAMPLE, place)
             self._add_line(example, label)
             if weight is not None:
                 self._add_weight(number(weight, "the weight"))
@@ -171,7 +179,11 @@ class FeatureReader(ValueReader):
             example = [line for line in example if line.strip()]
         tokens, labels = tokens_and_labels(example, label)
         if tokens:
-            self.builder.add_step(step.EXAMPLE, place)
+            self.builder.steps += (step.EXAMPLE, place)
+        if label is None and (text := _joined(tokens)):
+            self.builder.steps += (step.TEXT, 0) * len(tokens)
+            self.builder.names.append(encoded(text))
+            return True
         for token, token_label in zip(tokens, labels):
             self._add_line(token, token_label)
         return bool(tokens)
@@ -189,8 +201,7 @@ class FeatureReader(ValueReader):
         if isinstance(features, str):
             self._add_text(features.rstrip("\r\n"), label)
         else:
-            self.builder.add_step(step.LINE)
-            self.builder.add_features(features)
+            self.builder.add_line(features)
         if label is not None:
             self._add_label(label)
 
@@ -202,34 +213,34 @@ class FeatureReader(ValueReader):
             raise DataError(f"{text!r} is not one line of text")
         if label is not None and not text.lstrip().startswith("|"):
             raise DataError(f"a line that takes its label from y starts with '|', unlike {text!r}")
-        self.builder.add_step(step.TEXT)
+        self.builder.steps += (step.TEXT, 0)
         self.builder.names.append(encoded(text))
 
     def _add_label(self, label: Any) -> None:
         builder = self.builder
         if self._kind in (vw_labels.CLASS, vw_labels.NODE_OR_EDGE):
             builder.names.append(self.name_class(label))
-            builder.add_step(step.CLASS)
+            builder.steps += (step.CLASS, 0)
         elif self._has_values:
-            builder.add_step(step.NUMBER, number(label, "the label"))
+            builder.steps += (step.NUMBER, number(label, "the label"))
         elif self._kind == vw_labels.COSTS:
             if not isinstance(label, Mapping):
                 raise DataError(f"a cost-sensitive label is a dictionary from classes to costs, not {label!r}")
             for one, cost in label.items():
                 builder.names.append(self.name_class(one))
-                builder.add_step(step.COST, number(cost, "a cost"))
+                builder.steps += (step.COST, number(cost, "a cost"))
         elif self._kind == vw_labels.CANDIDATE:
-            builder.add_step(step.CANDIDATE, number(label, "a cost"))
+            builder.steps += (step.CANDIDATE, number(label, "a cost"))
         else:
             for part in label if isinstance(label, list | tuple | np.ndarray) else [label]:
                 if not 0 <= number(part, "a label") <= _LARGEST_ID or part != math.floor(part):
                     raise DataError(f"a label is {part}, where a whole number belongs")
-                builder.add_step(step.NUMBER, part)
+                builder.steps += (step.NUMBER, part)
 
     def _add_weight(self, weight: float) -> None:
         if weight < 0:
             raise DataError(f"the weight {weight} is negative; weights start at 0")
-        self.builder.add_step(step.WEIGHT, weight)
+        self.builder.steps += (step.WEIGHT, weight)
 
     def add_matrix(self, first: int, rows: Any, labels: Any, weights: Any) -> bool:
         if not self._takes_weights or self.builder.names_columns:
@@ -255,7 +266,7 @@ class FeatureReader(ValueReader):
         return True
 
     def follow(self, cursor: Cursor, block: Block) -> None:
-        format, steps, first = self.format, self.builder.listed, len(block.examples)
+        format, steps, first = self.format, self.builder.listed, block.examples.size
         try:
             if format.rewrites:
                 add_and_rewrite(format.grammar, steps, cursor, block, format.space, format.rewriter)

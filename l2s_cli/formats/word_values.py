@@ -57,7 +57,7 @@ def add_sentences(shape: RowShape, steps: Steps, cursor: Cursor, block: Block) -
 
 
 def _is_document_start(token: Any) -> bool:
-    word = token[0] if isinstance(token, tuple | list) and token else token
+    word = token[0] if isinstance(token, (tuple, list)) and token else token
     return isinstance(word, str) and word == "-DOCSTART-"
 
 
@@ -80,9 +80,9 @@ class WordReader(ValueReader):
             return False
         if not self._places:
             self._lay_out(len(tokens[0]) if isinstance(tokens[0], tuple | list) else 1)
-        cells = list(map(self._cell, tokens)) if self._width == 1 else self._rows(tokens)
+        cells = self._cells(tokens) if self._width == 1 else self._rows(tokens)
         classes = [] if label is None else [b"" if one is None else self.name_class(one) for one in labels]
-        self.builder.add_step(step.EXAMPLE, place)
+        self.builder.steps += (step.EXAMPLE, place)
         self.builder.add_rows(len(tokens), cells, classes)
         return True
 
@@ -95,9 +95,15 @@ class WordReader(ValueReader):
         self._width = len(rows.names) if isinstance(rows, Conllu) else max(self._places) + 1
         self._shape.set(width=self._width, word=self._places[0])
 
+    def _cells(self, values: Any) -> list[bytes]:
+        try:
+            if unicodedata.is_normalized("NFC", "".join(values)):
+                return list(map(str.encode, values))
+        except (TypeError, UnicodeEncodeError):  # Not all are ordinary strings.
+            pass
+        return list(map(self._cell, values))
+
     def _cell(self, value: Any) -> bytes:
-        if type(value) is str and value.isascii():
-            return value.encode()
         if isinstance(value, tuple | list) and len(value) == 1:
             return self._cell(value[0])
         if not isinstance(value, str | bytes | Real):
@@ -110,7 +116,7 @@ class WordReader(ValueReader):
         columns = [[b"_"] * len(tokens)] * self._width
         columns[0] = [b"%d" % number for number in range(1, len(tokens) + 1)]
         for place, values in zip(self._places, zip(*map(self._values, tokens))):
-            columns[place] = list(map(self._cell, values))
+            columns[place] = self._cells(values)
         return list(itertools.chain.from_iterable(zip(*columns)))
 
     def _values(self, token: Any) -> Any:
@@ -130,13 +136,15 @@ class WordReader(ValueReader):
 
     def markers(self, example: Any) -> int:
         """CoNLL-2003 opens each document with -DOCSTART-, which the command answers with O."""
+        if not isinstance(example, (list, tuple)):
+            return 0
         count = 0
-        while isinstance(example, list | tuple) and count < len(example) and _is_document_start(example[count]):
+        while count < len(example) and _is_document_start(example[count]):
             count += 1
         return count if count and "O" in self.format.labels.names() else 0
 
     def follow(self, cursor: Cursor, block: Block) -> None:
-        first = len(block.examples)
+        first = block.examples.size
         try:
             add_sentences(self._shape, self.builder.listed, cursor, block)
         finally:  # The examples before a bad one are used too.
