@@ -61,7 +61,7 @@ class ClassNames:
     @functools.cached_property
     def _from_files(self) -> set[str]:
         """The classes that came from files, where one may well hold a space."""
-        return set(self._labels.names()) - self._stage.notes.get(NOTE, {}).keys()
+        return set(self._labels.names()).difference(self._stage.notes.get(NOTE, {}))
 
     def are_new(self, labels: Sequence[Any]) -> bool:
         """Whether `add` would add any."""
