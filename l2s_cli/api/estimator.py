@@ -3,7 +3,7 @@
 import inspect
 import os
 import pickle
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -88,8 +88,8 @@ class Estimator:
     def fit(self, X: Data, y: Labelling = None, sample_weight: Weights = None) -> Self:
         """Train afresh, as `l2s train` does. After Ctrl-C the estimator holds what had been learned."""
         state, given = self._state, self._input(X, y, sample_weight, is_new=True)
-        if y is None and given.columns:
-            raise DataError("training on a matrix requires y to be passed, but the target y is None")
+        if y is None and (given.columns or any(isinstance(first, Mapping) for first in given.values.head[:1])):
+            raise DataError("training on features requires y to be passed, but the target y is None")
         trainer, dev = state.new_trainer(state.initial(), given), []
         if DistributedOptions(trainer.model.settings).wanted:
             given.values.hold()
@@ -163,6 +163,8 @@ class Estimator:
     def predict_single(self, x: Example) -> Any:
         """The prediction for one example, with the least delay."""
         with (state := self._state).lock:
+            if state.columns and hasattr(x, "shape"):
+                state.columns.check(tables.Columns(x.shape[-1], None))
             if state.trainer and state.trainer.answers.kind is not Kind.STRUCTURE:  # It predicts as its copy would.
                 return state.trainer.answer_one(x)
             return (state.predictors.get(()) or state.predictor()).answer_one(x)
@@ -177,7 +179,8 @@ class Estimator:
     def predict_scores(self, X: Data) -> list[Any]:
         """For each example the score of each class, as `-r` gives it; under search, a list of those by decision."""
         with self._state.predicting(given := self._input(X)) as model:
-            return model.collect_scores(given, model.answers.scores)
+            scores = model.collect_scores(given, model.answers.scores)
+        return [one[1] for one in scores] if model.answers.kind is Kind.VALUE else scores
 
     def predict_marginals(self, X: Data) -> list[Any]:
         """For each decision of each example, the probability of each label, given the decisions before it.

@@ -511,7 +511,7 @@ def test_a_loaded_model_has_the_options_that_train_it_again(tmp_path):
         (TOPICS, {"oaa": 4}, {"a": 1}),
         (TAGGING, {"search_task": "sequence"}, "|w a\n|w b"),
         (DATA / "names.train.conll", {"search_task": "sequencespan"}, ["Ada", "sails"]),
-        (DATA / "parsing.train.conllu", {"search_task": "dep_parser"}, "# text = Go\n1\tGo\tgo\tVERB\t_\t_\t_\t_\t_\t_"),
+        (DATA / "parsing.train.conllu", {"search_task": "dep_parser"}, "# Go\n1\tGo\tgo\tVERB\t_\t_\t_\t_\t_\t_"),
     ],
 )
 def test_a_loaded_model_needs_no_more_code_to_answer(tmp_path, data, options, example):

@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from l2s_cli import Estimator
+from l2s_cli import DataError, Estimator
 
 ONLINE = "An online learner depends on the order of its examples, which this check shuffles."
 CANNOT_APPLY = {
@@ -82,3 +82,24 @@ except NotFittedError:
     print(*model.fit(np.eye(2)[[0, 1] * 5], np.array([["a"], ["b"]] * 5)).predict(np.eye(2)))
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "a b\n"
+
+
+class Table:
+    """As much of a data frame as l2s looks at."""
+
+    def __init__(self, **columns):
+        self.columns, self.cells = list(columns), np.array(list(columns.values()), object).T
+
+    def __array__(self, dtype=None, copy=None):
+        return self.cells
+
+
+def test_a_table_must_have_the_columns_of_training():
+    model = Estimator(oaa=True).fit(Table(wet=[True, False] * 5, heat=[0, 0.5] * 5), ["rain", "sun"] * 5)
+    assert model.predict(Table(wet=[False], heat=[0.5])).tolist() == ["sun"]
+    with pytest.raises(DataError, match="same order"):
+        model.predict(Table(heat=[0.5], wet=[False]))
+    with pytest.raises(DataError, match="only numbers"):
+        model.predict(Table(wet=["no"], heat=[0.5]))
+    with pytest.raises(DataError, match="expecting 2 features"):
+        model.predict_single(np.ones(3))

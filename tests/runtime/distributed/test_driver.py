@@ -183,3 +183,12 @@ def test_workers_shuffle_a_file_that_is_grouped_by_class(address, tmp_path):
     (tmp_path / "sorted").write_text(text(sorted(rows(2000, 4, seed=0))))
     (tmp_path / "test").write_text(text(rows(400, 4, seed=1)))
     assert Estimator(oaa=4, scheduler=address).fit(tmp_path / "sorted").score(tmp_path / "test") > 0.95
+
+
+def test_python_values_reach_the_workers(address):
+    X, y = [{"w": word} for word in ("red", "green", "blue")] * 40, ["a b", 2, "c"] * 40
+    assert Estimator(oaa=True, scheduler=address).fit(iter(X), iter(y)).predict(X[:3]) == y[:3]
+    words, tags = [["Ada", "met", "New York"]] * 40, [["name", "verb", "a place"]] * 40
+    assert Estimator(search_task="sequence", scheduler=address).fit(words, tags).predict(words[:1]) == tags[:1]
+    lines = iter(["1 | a", "2 | b", "2 | c"] * 40)
+    assert Estimator(oaa=2, scheduler=address).fit(lines).predict(["| a", "| b"]) == [1, 2]
