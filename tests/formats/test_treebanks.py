@@ -130,7 +130,7 @@ def test_an_empty_node_stays_but_loses_its_old_edges():
 @pytest.mark.parametrize(("column", "place"), [("feats", FEATS), ("xpos", UPOS + 1), ("misc", MISC)])
 def test_an_underscore_is_a_value_where_the_sentence_fills_the_column(column, place):
     def text(seed):
-        return treebank(seed, misc=lambda row: "Class=Open" if row[2] in ("NOUN", "INTJ") else "_")
+        return treebank(seed, 120, misc=lambda row: "Class=Open" if row[2] in ("NOUN", "INTJ") else "_")
 
     unannotated = emptied(text(2), place) * 3
     model = train(text(0) + unannotated, **TAGGER, label_column=column)
