@@ -38,7 +38,7 @@ class TextOptions(RewriteOptions):
     hash_seed = Option(0, "The seed of the hash function.", low=0, high=2**32 - 1, saved=Saved.FIXED)
 
 
-class Grammar(Struct):
+class LineGrammar(Struct):
     """What the options say about how a line is read."""
 
     label: LabelGrammar
@@ -71,7 +71,7 @@ def _name_end(text: Vector[Byte], at: int) -> int:
 
 
 @kernel
-def _read_valued(grammar: Grammar, cursor: Cursor, block: Block, space: Namespace, at: int, colon: int) -> int:
+def _read_valued(grammar: LineGrammar, cursor: Cursor, block: Block, space: Namespace, at: int, colon: int) -> int:
     """Read a feature that has a colon, and return where it ends.
 
     `f:2`, `f: 2` and `:2` have a value; `f:` and `:` are plain words; `f:text` chains two names, and as in VW
@@ -103,7 +103,7 @@ def _read_valued(grammar: Grammar, cursor: Cursor, block: Block, space: Namespac
 
 
 @kernel
-def _read_namespace(grammar: Grammar, cursor: Cursor, block: Block, space: Namespace, line: Line, at: int) -> int:
+def _read_namespace(grammar: LineGrammar, cursor: Cursor, block: Block, space: Namespace, line: Line, at: int) -> int:
     """Read from just after a bar up to the next, or to the line's end, and return where that is."""
     text, hash_all = block.text, grammar.hash_all
     end = _name_end(text, at)
@@ -140,7 +140,7 @@ def _read_namespace(grammar: Grammar, cursor: Cursor, block: Block, space: Names
 
 
 @inline
-def read_line(grammar: Grammar, cursor: Cursor, block: Block, space: Namespace) -> int:
+def read_line(grammar: LineGrammar, cursor: Cursor, block: Block, space: Namespace) -> int:
     """Add the cursor's line, which is not blank, to the block. Returns where its newline is."""
     text, line = block.text, block.add_line(cursor.line, cursor.at)
     start = skip_blanks(text, cursor.at)
@@ -157,7 +157,7 @@ def read_line(grammar: Grammar, cursor: Cursor, block: Block, space: Namespace) 
 
 
 @inline
-def _read_example(grammar: Grammar, cursor: Cursor, block: Block, space: Namespace) -> int:
+def _read_example(grammar: LineGrammar, cursor: Cursor, block: Block, space: Namespace) -> int:
     """Read up to an example's end, and return where the next starts. The cursor stays on the last line read."""
     text = block.text
     while True:
@@ -174,7 +174,7 @@ def _read_example(grammar: Grammar, cursor: Cursor, block: Block, space: Namespa
 
 
 @entry
-def parse_lines(grammar: Grammar, cursor: Cursor, block: Block, space: Namespace) -> None:
+def parse_lines(grammar: LineGrammar, cursor: Cursor, block: Block, space: Namespace) -> None:
     while cursor.at < len(block.text):
         opening = cursor.at
         cursor.at = _read_example(grammar, cursor, block, space)
@@ -183,7 +183,7 @@ def parse_lines(grammar: Grammar, cursor: Cursor, block: Block, space: Namespace
 
 
 @entry
-def parse_and_rewrite(grammar: Grammar, cursor: Cursor, block: Block, space: Namespace, rewriter: Rewriter) -> None:
+def parse_and_rewrite(grammar: LineGrammar, cursor: Cursor, block: Block, space: Namespace, rewriter: Rewriter) -> None:
     """An entry apart, so that a job without such options neither compiles nor loads their code."""
     while cursor.at < len(block.text):
         opening, number, first_feature, space.words.size = cursor.at, cursor.line, len(block.index), 0
@@ -211,7 +211,7 @@ class VwText(LineFormat):
         """`kind` is one of the kinds in `vw_labels`. Given `names`, it notes the features' names there."""
         options = TextOptions(settings)
         self.labels, self.multiline = labels or Labels(1), multiline
-        self.grammar = Grammar(
+        self.grammar = LineGrammar(
             label=LabelGrammar(kind=kind, labels=self.labels),
             multiline=multiline,
             seed=options.hash_seed,

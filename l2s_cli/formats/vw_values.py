@@ -17,14 +17,14 @@ from l2s_cli.formats.trees import check_tree
 from l2s_cli.formats.values import NameClass, ValueReader, tokens_and_labels
 from l2s_cli.formats.vw_labels import LabelGrammar, add_number, set_value
 from l2s_cli.formats.vw_rewrite import Rewriter, rewrite
-from l2s_cli.formats.vw_text import Grammar, Namespace, VwText, read_line
+from l2s_cli.formats.vw_text import LineGrammar, Namespace, VwText, read_line
 from l2s_cli.native import entry, inline, kernel
 
 _LARGEST_ID = 2**31 - 1
 
 
 @kernel
-def _add_named(grammar: Grammar, steps: Steps, block: Block, space: Namespace, line: Line, count: int) -> None:
+def _add_named(grammar: LineGrammar, steps: Steps, block: Block, space: Namespace, line: Line, count: int) -> None:
     for _ in range(count):
         start, stop, value = steps.take_feature(block.text)
         if line.word_stop == 0:
@@ -48,7 +48,7 @@ def _add_columns(steps: Steps, block: Block, seed: int, count: int, sparse: bool
 
 
 @kernel
-def _add_features(grammar: Grammar, steps: Steps, block: Block, space: Namespace, line: Line) -> None:
+def _add_features(grammar: LineGrammar, steps: Steps, block: Block, space: Namespace, line: Line) -> None:
     """One namespace of the line. Unless a step names it, it is the default one."""
     first, letter, start, stop = len(block.index), DEFAULT_NAMESPACE, 0, 0
     if steps.kind() == step.NAMESPACE:
@@ -93,7 +93,7 @@ def _add_label(grammar: LabelGrammar, steps: Steps, cursor: Cursor, block: Block
 
 
 @kernel
-def _add_line(grammar: Grammar, steps: Steps, cursor: Cursor, block: Block, space: Namespace) -> None:
+def _add_line(grammar: LineGrammar, steps: Steps, cursor: Cursor, block: Block, space: Namespace) -> None:
     kind = steps.kind()
     steps.take()
     if kind == step.TEXT:
@@ -113,7 +113,7 @@ def _add_line(grammar: Grammar, steps: Steps, cursor: Cursor, block: Block, spac
 
 
 @inline
-def _add_lines(grammar: Grammar, steps: Steps, cursor: Cursor, block: Block, space: Namespace) -> None:
+def _add_lines(grammar: LineGrammar, steps: Steps, cursor: Cursor, block: Block, space: Namespace) -> None:
     cursor.line = int(steps.take()) + 1
     while steps.kind() == step.LINE or steps.kind() == step.TEXT:
         _add_line(grammar, steps, cursor, block, space)
@@ -122,7 +122,7 @@ def _add_lines(grammar: Grammar, steps: Steps, cursor: Cursor, block: Block, spa
 
 
 @entry
-def add_examples(grammar: Grammar, steps: Steps, cursor: Cursor, block: Block, space: Namespace) -> None:
+def add_examples(grammar: LineGrammar, steps: Steps, cursor: Cursor, block: Block, space: Namespace) -> None:
     while steps.kind() == step.EXAMPLE:
         opening = steps.name
         _add_lines(grammar, steps, cursor, block, space)
@@ -132,7 +132,7 @@ def add_examples(grammar: Grammar, steps: Steps, cursor: Cursor, block: Block, s
 
 @entry
 def add_and_rewrite(
-    grammar: Grammar, steps: Steps, cursor: Cursor, block: Block, space: Namespace, rewriter: Rewriter
+    grammar: LineGrammar, steps: Steps, cursor: Cursor, block: Block, space: Namespace, rewriter: Rewriter
 ) -> None:
     """An entry apart, so that a job without such options neither compiles nor loads their code."""
     while steps.kind() == step.EXAMPLE:
