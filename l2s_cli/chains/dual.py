@@ -25,7 +25,7 @@ class Constraint(Struct):
     key: int  # A hash of its two paths.
     owner: int  # Its working set,
     earlier: int  # and the constraint before it there.
-    first: int  # Its ψ, in `vectors`.
+    first: int  # Its ψ, in `store`.
     stop: int
     norm: float  # ‖ψ‖²
     loss: float
@@ -39,20 +39,20 @@ class WorkingSet(Struct):
 
 
 class Dual(Struct):
-    vectors: VectorStore
+    store: VectorStore
     sentences: HashMap
     sets: Vector[WorkingSet]
     constraints: Vector[Constraint]
     order: Vector[Int32]  # Of the working sets in the current sweep.
     steps: int  # Over working sets, in all sweeps.
 
-    def __init__(self, vectors: VectorStore) -> None:
-        super().__init__(vectors=vectors, sentences=HashMap())
+    def __init__(self, store: VectorStore) -> None:
+        super().__init__(store=store, sentences=HashMap())
 
     @inline
     def _violation(self, constraint: Constraint) -> float:
         owner = self.sets[constraint.owner]
-        return constraint.loss - self.vectors.dot(constraint.first, constraint.stop) - owner.total * owner.softness
+        return constraint.loss - self.store.dot(constraint.first, constraint.stop) - owner.total * owner.softness
 
     @kernel
     def improve(self, number: int) -> None:
@@ -65,7 +65,7 @@ class Dual(Struct):
             constraint.alpha += change
             owner.total += change
             if change:
-                self.vectors.add_to_weights(constraint.first, constraint.stop, change)
+                self.store.add_to_weights(constraint.first, constraint.stop, change)
             at = constraint.earlier
 
     @kernel
@@ -87,16 +87,16 @@ class Dual(Struct):
     @kernel
     def consider(self, number: int, key: int, loss: float) -> None:
         """Take the ψ that the scorer has accumulated, and keep it if it is violated."""
-        vectors, constraint = self.vectors, self.constraints.add()
-        constraint.key, constraint.owner, constraint.loss, constraint.first = key, number, loss, len(vectors)
-        constraint.norm = vectors.take_gradient()
-        constraint.stop = len(vectors)
+        store, constraint = self.store, self.constraints.add()
+        constraint.key, constraint.owner, constraint.loss, constraint.first = key, number, loss, len(store)
+        constraint.norm = store.take_gradient()
+        constraint.stop = len(store)
         if self._violation(constraint) <= TOLERANCE * loss:
-            vectors.truncate(constraint.first)
+            store.truncate(constraint.first)
             self.constraints.size -= 1
             return
         constraint.earlier, self.sets[number].latest = self.sets[number].latest, len(self.constraints) - 1
-        vectors.count_as_seen(constraint.first, constraint.stop)
+        store.count_as_seen(constraint.first, constraint.stop)
 
     @kernel
     def sweep(self, count: int) -> None:
@@ -119,9 +119,9 @@ class Dual(Struct):
         for old in self.constraints:
             if old.alpha > 0:
                 first, size, new, owner = old.first, old.stop - old.first, self.constraints[kept], self.sets[old.owner]
-                self.vectors.move(first, old.stop, to)
+                self.store.move(first, old.stop, to)
                 new.key, new.owner, new.norm, new.loss, new.alpha = old.key, old.owner, old.norm, old.loss, old.alpha
                 new.first, new.stop, new.earlier, owner.latest = to, to + size, owner.latest, kept
                 kept, to = kept + 1, to + size
         self.constraints.size = kept
-        self.vectors.truncate(to)
+        self.store.truncate(to)
