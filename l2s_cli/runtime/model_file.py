@@ -78,6 +78,8 @@ def _from_format_1(contents: dict[str, Any]) -> dict[str, Any]:
     stage["learner"] = from_format_1(stage["learner"], stage["options"])
     if "lessons" in stage["learner"]:
         stage["learner"]["decisions_learned"] = stage["learner"].pop("lessons")
+    if "spread" in (bandit := stage["learner"].get("bandit", {})):
+        bandit["mean_square"] = bandit.pop("spread")
     notes = {"python_labels": contents["python_labels"]} if "python_labels" in contents else {}
     return {"stages": [stage | {"notes": notes}]}
 

@@ -25,7 +25,7 @@ class Bandit(Struct):
     epsilon: float
     trials: int
     usual_loss: float  # Per decision.
-    spread: float  # The mean square of L − b, which makes the steps independent of the loss's unit.
+    mean_square: float  # Of L − b, which makes the steps independent of the loss's unit.
 
 
 class Trial(Struct):
@@ -93,9 +93,9 @@ def _learn(engine: Engine, bandit: Bandit, trials: Trials, trial: Trial) -> None
     classifier = run.policy.classifier(trajectory.decisions[length - 1].learner)
     classifier.estimate(problems, problem)
     bandit.trials += 1
-    bandit.spread += (surprise**2 - bandit.spread) / min(bandit.trials, _MEMORY)
-    if bandit.spread > 0:
-        descend_expected_cost(classifier, problems, problem, 1 / (choices * math.sqrt(bandit.spread)))
+    bandit.mean_square += (surprise**2 - bandit.mean_square) / min(bandit.trials, _MEMORY)
+    if bandit.mean_square > 0:
+        descend_expected_cost(classifier, problems, problem, 1 / (choices * math.sqrt(bandit.mean_square)))
     bandit.usual_loss += surprise / trial.decisions / min(bandit.trials, _MEMORY)
     run.episode.visit.problems = 1
     run.policy.end_example(1)

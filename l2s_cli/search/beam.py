@@ -6,6 +6,7 @@ earliest step of that loop, so that those compared have read equally far; the ot
 """
 
 import math
+from typing import NamedTuple
 
 from l2s_cli.features.batch import Batch
 from l2s_cli.native import Struct, Vector, entry, inline, kernel
@@ -26,6 +27,11 @@ class Answer(Struct):
     place: int  # Of its visit.
     first_output: int
     stop_output: int
+    score: float
+
+
+class Ranked(NamedTuple):
+    outputs: list[int]
     score: float
 
 
@@ -51,6 +57,14 @@ class Beam(Struct):
         self.tree.clear()
         self.live.size = 0
         self.live.push(ROOT)
+
+    def ranking(self, batch: Batch, count: int) -> list[list[Ranked]]:
+        """For each visit, so many of the best answers that differ, best first. Python only."""
+        found: list[dict[tuple[int, ...], float]] = [{} for _ in range(len(batch.visits))]
+        outputs = batch.outputs.array().tolist()
+        for place, first, stop, score in reversed(self.answers.array().tolist()):
+            found[place].setdefault(tuple(outputs[first:stop]), score)
+        return [[Ranked(list(answer), score) for answer, score in answers.items()][:count] for answers in found]
 
 
 @kernel

@@ -37,7 +37,7 @@ class Checkpoints(Struct):
 
     @kernel
     def latest(self, time: int, number: int) -> int:
-        """Of checkpoints saved in order, the last up to this number that comes before a decision."""
+        """The checkpoint to resume from to reach a decision, searching back from a number. They must be in order."""
         while number != NO_CHECKPOINT and self.saved[number].time > time:
             number -= 1
         return number

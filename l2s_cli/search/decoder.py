@@ -34,7 +34,7 @@ def _briefly(error: CompileError) -> str:
 
 
 class Decoder:
-    """Puts a task's code in an engine, runs the engine's kernels, and words what goes wrong in them."""
+    """Gives the engine a task's code, runs the engine's kernels, and turns their failures into messages."""
 
     def __init__(self, task: Task, engine: Engine) -> None:
         self.function, self.name, self.engine = type(task).decoder, type(task).__name__, engine

@@ -67,18 +67,23 @@ class Steps(Struct):
     def following(self, position: int) -> int:
         run = self.run
         run.step = position + 1
-        if run.plan.saves_checkpoints or position < 0:
-            _at_top(run, position < 0, run.step < self.limit)
+        if position < 0 and run.plan.resume != NO_CHECKPOINT:
+            _resume(run)
+        elif run.plan.saves_checkpoints and run.step < self.limit:
+            _save(run)
         return run.step if run.step < self.limit else -1
 
 
 @kernel
-def _at_top(run: Run, entering: bool, continuing: bool) -> None:
-    if entering and run.plan.resume != NO_CHECKPOINT:
-        restore_state(run.checkpoints, run.plan.resume)
-        saved, run.checkpoint = run.checkpoints.saved[run.plan.resume], run.plan.resume
-        run.step, run.time, run.loss, run.losses = saved.step, saved.time, saved.loss, saved.losses
-    elif run.plan.saves_checkpoints and continuing and run.checkpoints.has_room():
+def _resume(run: Run) -> None:
+    restore_state(run.checkpoints, run.plan.resume)
+    saved, run.checkpoint = run.checkpoints.saved[run.plan.resume], run.plan.resume
+    run.step, run.time, run.loss, run.losses = saved.step, saved.time, saved.loss, saved.losses
+
+
+@kernel
+def _save(run: Run) -> None:
+    if run.checkpoints.has_room():
         run.checkpoint = save_state(run.checkpoints)
         saved = run.checkpoints.saved[run.checkpoint]
         saved.step, saved.time, saved.loss, saved.losses = run.step, run.time, run.loss, run.losses
@@ -289,12 +294,13 @@ class Search(Struct):
         """A table of such records. Saving a large one costs in proportion to the records that a turn has reached."""
         if self.run.looping:
             raise RuntimeError("search.state and search.records must come before search.steps")
-        return holding(self.run.checkpoints.state.records(size, size_of(kind), False), kind)
+        return holding(self.run.checkpoints.state.records(size, size_of(kind), False), kind)  # type: ignore[no-any-return]
 
     @inline
     def scratch_records(self, kind: type[T], size: int) -> Records[T]:
         """A table of records that is never saved, and keeps its contents from one run on the example to the next."""
-        return holding(self.run.episode.scratch.records(size, size_of(kind), not self.first_run), kind)
+        table = self.run.episode.scratch.records(size, size_of(kind), not self.first_run)
+        return holding(table, kind)  # type: ignore[no-any-return]
 
     @inline
     def steps(self, limit: int = NEVER) -> Steps:

@@ -1,4 +1,4 @@
-"""Search as a learner: it joins a task, a policy and a schedule, and words a task's failures."""
+"""Search as a `Learner`: it sets up the engine for a task, and sends each batch to the algorithm that was chosen."""
 
 import copy
 from collections.abc import Mapping, Sequence
@@ -13,10 +13,9 @@ from l2s_cli.options import Options, Settings
 from l2s_cli.reductions.learner import State
 from l2s_cli.reductions.problems import Problems
 from l2s_cli.scorers import Scorer
-from l2s_cli.search import ranking
 from l2s_cli.search.answers import Decisions
 from l2s_cli.search.bandit import Bandit, Trials, play
-from l2s_cli.search.beam import Beam, predict_in_beam
+from l2s_cli.search.beam import Beam, Ranked, predict_in_beam
 from l2s_cli.search.beam_training import BeamTrainer, train_in_beam
 from l2s_cli.search.classifiers import Classifiers, choose_scorer
 from l2s_cli.search.decoder import Decoder
@@ -25,7 +24,6 @@ from l2s_cli.search.interface import Search
 from l2s_cli.search.options import SearchOptions
 from l2s_cli.search.policy import Policy
 from l2s_cli.search.pools import Pools
-from l2s_cli.search.ranking import Ranked
 from l2s_cli.search.run import Run, Setup
 from l2s_cli.search.schedule import Schedule
 from l2s_cli.search.sentence import Sentence
@@ -178,7 +176,7 @@ class SearchLearner(TaskLearner):
 
     def ranking(self, batch: Batch) -> list[list[Ranked]]:
         """Under --search_kbest, each visit's best answers, for the batch that ran last."""
-        return ranking.ranking(self.beam, batch, self.kbest)
+        return self.beam.ranking(batch, self.kbest)
 
     def _sharpness(self) -> float:
         return self.classifiers.current[0].sharpness()
@@ -202,7 +200,7 @@ class SearchLearner(TaskLearner):
             "decisions_learned": self.trainer.decisions_learned,
             "exploring": self.trainer.rollouts.pruning.exploring,
             "passes": self.passes,
-            "bandit": {name: getattr(self.bandit, name) for name in ("trials", "usual_loss", "spread")},
+            "bandit": {name: getattr(self.bandit, name) for name in ("trials", "usual_loss", "mean_square")},
             "sums_scores": self.beam.sums_scores,
         }
 

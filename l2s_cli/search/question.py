@@ -31,7 +31,7 @@ def _mix_values(state: int, values: Vector[Float32]) -> int:
 class Question(Struct):
     token: int
     learner: int
-    features: Features  # Built on the spot. Those before the first candidate are common to all.
+    features: Features  # Those that the task gave. The ones before the first candidate are common to all.
     candidates: Vector[Candidate]
     allowed: Vector[int]  # Empty for all of the learner's actions.
     references: Vector[int]
@@ -61,7 +61,8 @@ class Question(Struct):
     @inline
     def offers(self, action: int, actions: int) -> bool:
         """Whether an action can be taken, of a learner that has so many."""
-        found = not len(self.candidates) + len(self.allowed) and 1 <= action <= actions
+        offers_all = not len(self.candidates) and not len(self.allowed)
+        found = offers_all and 1 <= action <= actions
         for candidate in self.candidates:
             found |= candidate.action == action
         for allowed in self.allowed:
@@ -74,8 +75,8 @@ class Question(Struct):
         state = mix(slot << 32, self.token + 1)
         for action in self.history:
             state = mix(state, action)
-        limits = len(self.allowed) + len(self.offsets) + len(self.groups)
-        if len(self.features) + len(self.candidates) + limits + by_reference:
+        extras = len(self.features) + len(self.candidates) + len(self.allowed) + len(self.offsets) + len(self.groups)
+        if extras > 0 or by_reference:
             state = mix(mix(state, len(self.history)), len(self.features))
             for i in range(len(self.features)):
                 state = mix(mix(state, self.features.index[i]), float_bits(self.features.value[i]))

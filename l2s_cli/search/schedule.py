@@ -28,7 +28,7 @@ _ROLLING = {"search_algorithm": "laso", "search_rollin": "learn", "search_rollou
 
 
 class Schedule:
-    """In a mixture, the reference's share is its base times (1−α)ⁿ, after learning from n decisions."""
+    """The algorithm that the options describe. It checks them, and makes the mixtures and the trainer."""
 
     def __init__(self, settings: Settings) -> None:
         options = self.options = SearchOptions(settings)

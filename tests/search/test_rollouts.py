@@ -111,3 +111,16 @@ def test_an_example_too_long_to_roll_out_is_refused_unless_bounded():
     with pytest.raises(DataError, match=r"text:3: .*limit.*--search_subsample_time"):
         train(text, search_task=tagger)
     assert train(text, search_task=tagger, search_subsample_time=5).learner.trainer.decisions_learned > 1
+
+
+def test_an_example_too_long_to_search_for_its_reference_says_so():
+    with pytest.raises(DataError, match=r"text:1: searching for this example's reference .*limit.*a reference"):
+        train("1 | a\n2 | b\n" * 500, search=K, search_task=Unguided, search_completions=100_000)
+
+
+def test_a_job_loads_only_the_algorithms_that_it_uses():
+    def loaded(task):
+        trainer = train(chains(3), search=K, search_task=task).learner.trainer
+        return bool(trainer.rollouts.finder.loaded), bool(trainer.reference_search.finder.loaded)
+
+    assert [loaded(task) for task in ("sequence", Knotted, Unguided)] == [(False, False), (True, False), (True, True)]
