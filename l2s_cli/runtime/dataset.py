@@ -17,6 +17,7 @@ from l2s_cli.runtime.interrupts import on_callers_thread
 from l2s_cli.threads import prefetched
 
 MEMORY_BUDGET = 1 << 30
+GENERATOR_BUDGET = 1 << 25  # A caller gives a generator in order to save memory.
 _MOST_SHARED = 1 << 22  # A longer vector, of one giant example, keeps its own memory.
 
 
@@ -60,7 +61,7 @@ class BlockStore:
     def __init__(self, budget: int, keeps_text: bool = True) -> None:
         self.room, self.keeps_text = budget, keeps_text
         self.held: list[Block] = []
-        self.spilled: list[tuple[str, list[int], list[str]]] = []  # A block's source, sizes and shared vectors.
+        self.spilled: list[tuple[str, Any, list[int], list[str]]] = []  # Source, steps, sizes and shared vectors.
         self.file: BinaryIO | None = None
 
     def _needless(self, block: Block) -> Iterator[str]:
@@ -81,13 +82,14 @@ class BlockStore:
         import tempfile
 
         self.file = self.file or tempfile.TemporaryFile()  # noqa: SIM115
-        self.spilled.append((block.source, list(map(len, vectors.values())), shared))
+        self.spilled.append((block.source, block.steps, list(map(len, vectors.values())), shared))
         self.file.writelines(array.view(np.uint8).data for array in own)
 
     def _read_back(self, file: BinaryIO) -> Iterator[Block]:
         file.seek(0)
-        for source, sizes, shared in self.spilled:
+        for source, steps, sizes, shared in self.spilled:
             block = Block(source)
+            block.steps = steps
             for (name, vector), size in zip(block.vectors().items(), sizes):
                 if name in shared:
                     _share_ones(vector, size)
@@ -119,6 +121,8 @@ class Dataset:
         even the blocks with no example, whose text, such as a last comment, a writer may carry through.
         """
         self.format, self.sources, self.on_error = format, sources, on_error
+        if any(isinstance(source, BlockSource) and not source.can_be_read_again for source in sources):
+            budget = min(budget, GENERATOR_BUDGET)
         self.store = BlockStore(budget, keeps_text) if rereads else None
         self.keeps_empty, self.stored = keeps_empty, False
 

@@ -1,6 +1,7 @@
 """Python values give the model and the answers that the same data gives as a file."""
 
 import random
+import re
 import tracemalloc
 import unicodedata
 
@@ -227,15 +228,27 @@ def test_a_generator_may_be_learned_from_over_several_passes(tmp_path):
     assert saved(Estimator(oaa=True, passes=3, dev=(iter(X), iter(y))).fit(iter(X), iter(y)), tmp_path) == expected
 
 
-@pytest.mark.parametrize("item", [np.ones(200), "1 | " + "word " * 200], ids=["rows", "lines"])
-def test_a_generator_streams_in_flat_memory(item):
+@pytest.mark.parametrize(
+    ("item", "options"),
+    [(np.ones(200), {}), ("1 | " + "word " * 200, {}), (np.ones(200), {"oaa": True})],
+    ids=["rows", "lines", "read twice"],
+)
+def test_a_generator_streams_in_flat_memory(item, options, monkeypatch):
+    monkeypatch.setattr("l2s_cli.runtime.dataset.GENERATOR_BUDGET", 1 << 20)
+
     def peak(count):
         y = None if isinstance(item, str) else (1 for _ in range(count))
         tracemalloc.start()
-        Estimator(b=10).fit((item for _ in range(count)), y)
+        Estimator(b=10, **options).fit((item for _ in range(count)), y)
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return most
 
     peak(10)
-    assert peak(80_000) < 1.5 * peak(20_000)
+    assert peak(40_000) < 1.5 * peak(10_000)
+
+
+def test_the_features_of_a_generator_that_waits_on_disk_are_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("l2s_cli.runtime.dataset.GENERATOR_BUDGET", 0)
+    Estimator(oaa=True, invert_hash=tmp_path / "names").fit(iter([{"tea": 2}, {"ale": 1}]), iter("xy"))
+    assert {"tea", "ale"} <= set(re.findall("[a-z]+", (tmp_path / "names").read_text()))
