@@ -123,8 +123,8 @@ def _decoded(source: Source) -> Iterator[str]:
         raise DataError.at(source.name, line, "the text is not UTF-8; give its --encoding") from None
 
 
-def _make_block(source: str, examples: list[tuple[Record, Tokens, list[int]]]) -> Block:
-    """Each example's text is its record. Its tokens' words and columns follow that, with their accents composed."""
+def _make_block(source: str, examples: list[tuple[Record, Tokens, list[int]]], composes: bool) -> Block:
+    """Each example's text is its record. Its tokens' words and columns follow that."""
     strings: list[str] = []
     parts: dict[str, list[Any]] = {name: [] for name in ("text", "word", "action", "columns", "notes", "annotations")}
     for record, tokens, actions in examples:
@@ -132,7 +132,9 @@ def _make_block(source: str, examples: list[tuple[Record, Tokens, list[int]]]) -
         parts["text"].append(len(strings))
         parts["word"] += range(len(strings) + 1, len(strings) + 1 + size)
         strings.append(record.text)
-        strings += own if "".join(own).isascii() else (unicodedata.normalize("NFC", string) for string in own)
+        if composes and not "".join(own).isascii():
+            own = [unicodedata.normalize("NFC", string) for string in own]
+        strings += own
         parts["action"] += actions or [MISSING] * size
         parts["columns"] += map(len, tokens.columns) if tokens.columns else [0] * size
         parts["notes"] += [len(tokens.annotations)] * size
@@ -164,6 +166,8 @@ def _make_block(source: str, examples: list[tuple[Record, Tokens, list[int]]]) -
 class RecordFormat(Format):
     """Subclass it and define `tokens`. A task gets a record's text back from `sentence.source_text()`."""
 
+    composes = True  # Whether accents are composed for the features. Models of format 1 were trained without that.
+
     def __init__(self, labels: Labels) -> None:
         self.labels = labels
         self._actions: dict[str | None, int] = {None: MISSING}
@@ -184,6 +188,12 @@ class RecordFormat(Format):
         names = self.labels.names()
         return " ".join(names[output - 1] if 0 < output <= len(names) else str(output) for output in outputs) + "\n"
 
+    def state(self) -> dict[str, Any]:
+        return {"composes": self.composes}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.composes = state.get("composes", False)
+
     def read(self, source: Source, on_error: OnError = stop_at) -> Iterator[Block]:
         examples: list[tuple[Record, Tokens, list[int]]] = []
         size = 0
@@ -192,7 +202,7 @@ class RecordFormat(Format):
                 examples.append(found)
                 size += len(found[1].words)
             if examples and (size > _TOKENS_A_BLOCK or not isinstance(found, tuple)):
-                block, examples, size = _make_block(source.name, examples), [], 0
+                block, examples, size = _make_block(source.name, examples, self.composes), [], 0
                 self.add_features(block)
                 yield block
             if isinstance(found, DataError):

@@ -41,11 +41,6 @@ def _end_token(block: Block, hashes: Vector[int]) -> None:
     block.end_line(line, line.word_stop)
 
 
-def _hash(namespace: str, name: str) -> int:
-    """The same whether or not the name's accents are composed."""
-    return zlib.crc32((namespace + unicodedata.normalize("NFC", name)).encode())
-
-
 def _is_token(given: object) -> bool:
     """A string would pass for its letters, and a dictionary for its keys."""
     if not (isinstance(given, tuple | list) and 2 <= len(given) <= 3):
@@ -58,6 +53,7 @@ class PlainFormat(LineFormat):
 
     multiline = False
     divisible = False
+    composes = True  # Whether accents are composed for the features. Models of format 1 were trained without that.
     unlabelled_hint = "the task's reader gave no label"
 
     def __init__(self, reader: Reader, labels: Labels) -> None:
@@ -76,10 +72,21 @@ class PlainFormat(LineFormat):
                     at = len(block.text)
                     append_text(block.text, f"{word}{'' if label is None else label}\n")
                     _add_token(block, cursor.line, at, at + len(word.encode()), self.labels, cursor)
-                    self.hashes.assign([_hash("w", word), *(_hash("f", str(feature)) for feature in features)])
+                    self.hashes.assign(
+                        [self._hash("w", word), *(self._hash("f", str(feature)) for feature in features)]
+                    )
                     _end_token(block, self.hashes)
                 block.end_example(start, len(block.text))
             cursor.set(at=stop + 1, line=cursor.line + 1)
+
+    def _hash(self, namespace: str, name: str) -> int:
+        return zlib.crc32((namespace + (unicodedata.normalize("NFC", name) if self.composes else name)).encode())
+
+    def state(self) -> dict[str, Any]:
+        return {"composes": self.composes}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.composes = state.get("composes", False)
 
     def _tokens(self, line: bytes) -> list[tuple[str, Any, Iterable[str]]]:
         try:

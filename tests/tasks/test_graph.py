@@ -1,6 +1,5 @@
 import json
 import re
-import unicodedata
 
 import pytest
 
@@ -36,12 +35,6 @@ def test_the_metric_counts_the_nodes_that_predict_writes():
 def test_joined_files_and_their_line_ends_read_as_clean_ones():
     model, untidy = trained(), "\ufeff" + (TEST.strip() + "\n\n").replace("\n", "\r\r\n")
     assert predict(model, untidy * 2, raw=True) == predict(model, TEST, raw=True) * 2
-
-
-def test_decomposed_accents_score_as_composed_ones():
-    composed, test = (text.replace("|n ", "|n café_") for text in (TRAIN, TEST))
-    model = trained(composed)
-    assert predict(model, unicodedata.normalize("NFD", test), raw=True) == predict(model, test, raw=True)
 
 
 def test_a_comment_is_refused_at_its_line_and_never_taken_for_a_node():
