@@ -10,7 +10,7 @@ from l2s_cli.formats.labels import Labels
 from l2s_cli.inference.forward_backward import Marginals
 from l2s_cli.inference.lattice import FORBIDDEN, Lattice, Path
 from l2s_cli.inference.viterbi import Viterbi
-from l2s_cli.native import Float32, Int32, Struct, Vector, entry, kernel
+from l2s_cli.native import Float32, Int32, Struct, Vector, entry, inline, kernel
 from l2s_cli.scorers import Inputs, Scorer
 from l2s_cli.sdk.tag_set import UNLABELLED, TagSet, span_errors, span_loss
 from l2s_cli.search.sentence import Sentence
@@ -116,24 +116,33 @@ class Chain(Struct):
                 score.value = self.marginals.of_state(token, state) if self.probabilistic else own
 
     @kernel
-    def predict(self, batch: Batch, visit: Visit) -> bool:
-        """Answer a visit of a batch that is laid out, or leave it no outputs. True if it is to be learned from."""
+    def score(self, batch: Batch, visit: Visit) -> None:
+        """Fill the lattice for a visit."""
         self.sentence.load(visit.block, visit.example())
         self.lattice.length = len(self.sentence)
         self._score(visit)
         for token in range(self.lattice.length):
             for state in range(len(batch.offsets)):
                 self.lattice.nodes[token * self.lattice.width + state] += batch.offsets[state]
+
+    @inline
+    def label(self, path: Path, token: int) -> int:
+        """The label that a path's state is written as."""
+        before = path[token - 1] + 1 if token else 0
+        after = path[token + 1] + 1 if token + 1 < len(path) else 0
+        return self.tags.label(before, path[token] + 1, after)
+
+    @kernel
+    def predict(self, batch: Batch, visit: Visit) -> bool:
+        """Answer a visit of a batch that is laid out, or leave it no outputs. True if it is to be learned from."""
+        self.score(batch, visit)
         self._read_labels(visit)
         if not self.viterbi.decode(0.0, self.predicted):
             visit.labelled, visit.weight, visit.loss = False, 0.0, 0.0
             visit.stop_output, visit.stop_score = visit.first_output, visit.first_score
             return False
-        before = 0
         for token in range(len(self.predicted)):
-            action = self.predicted[token] + 1
-            after = self.predicted[token + 1] + 1 if token + 1 < len(self.predicted) else 0
-            batch.outputs[visit.first_output + token], before = self.tags.label(before, action, after), action
+            batch.outputs[visit.first_output + token] = self.label(self.predicted, token)
         if batch.keeps_scores:
             self._keep_scores(batch, visit)
         visit.weight, visit.loss = 1.0, self.loss(self.predicted)

@@ -19,6 +19,7 @@ from l2s_cli.options import Options, Settings, declared_in
 from l2s_cli.reductions.learner import State
 from l2s_cli.scorers import Scorer, ScorerChoice, ScorerOptions
 from l2s_cli.search.answers import Marginals, Structures
+from l2s_cli.search.options import SearchOptions
 from l2s_cli.search.task import Task
 from l2s_cli.search.task_learner import TaskLearner
 from l2s_cli.tasks.sequencespan import SpanOptions
@@ -33,12 +34,17 @@ class ChainLearner(TaskLearner):
         self.tagger, self.model = chain_task(task), model
         self.title = f"--structured {model} with these options"
         self.trainer: Trainer | None = None
-        self.answers = Marginals(task) if model == "crf" else Structures(task)
+        self.kbest = SearchOptions(settings).search_kbest
+        best = (lambda batch: self.ranker.best(batch)) if self.kbest > 1 else None
+        self.answers = Marginals(task, best) if model == "crf" else Structures(task, best)
         self.choice = ScorerChoice(self.settings, _TRAINERS[model].use(self.settings))
         self.settings = self.choice.settings
 
     def options(self) -> Options:
         options = [*super().options(), ChainOptions.structured, *declared_in(self.choice.options())]
+        options.append(SearchOptions.search_kbest)
+        if self.settings.loaded and "search_beam" in self.settings.given:
+            options.append(SearchOptions.search_beam)  # Viterbi finds what the widest beam would.
         if self.model == "perceptron":
             options = [option for option in options if option is not ScorerOptions.learning_rate]
         if self.model == "svm":
@@ -48,6 +54,9 @@ class ChainLearner(TaskLearner):
         return options
 
     def start(self, state: State | None, training: bool) -> None:
+        for name in ("search_kbest", "search_beam"):
+            if training and name in self.settings.given:
+                raise OptionError(f"--{name} has no effect on the training of a chain model; leave it out")
         self.start_task(state, training)
         self.blank = blank_lattice(self.tagger)
         if training and self.tagger.tag_set.by_spans and self.model != "svm":
@@ -55,6 +64,10 @@ class ChainLearner(TaskLearner):
         self.scorer = self.choice.make(self.blank.states, training, state["weights"] if state else None)
         self.first_states = self._first_states(state)
         self.chain = self._new_chain()
+        if self.kbest > 1:
+            from l2s_cli.chains.ranking import Ranker
+
+            self.ranker = Ranker(self._new_chain(), self.kbest)
         self.trainer = _TRAINERS[self.model](self.settings, self._new_chain) if training else None
 
     def _first_states(self, state: State | None) -> int:

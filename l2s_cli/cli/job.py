@@ -31,7 +31,7 @@ def model_of(given: Given) -> Model:
         raise OptionError("--strict_parse and --skip_bad_lines contradict each other; give one")
     if files.initial_regressor:
         return Model.load(files.initial_regressor, given, options.data)
-    return Model(given, None, options.data)
+    return Model(given, None, options.data, options.data or ["-"])
 
 
 def sources_of(settings: Settings) -> list[Source]:

@@ -95,6 +95,18 @@ class Notation:
         )
 
 
+def are_span_tags(labels: Labels) -> bool:
+    """Whether some labels mark spans. A few that do not may be mistakes among those that do."""
+    if not (labels.named and labels.count):
+        return False
+    notation = Notation(labels)
+    tags = [tag for name in labels.names() if (tag := notation.read(name))]
+    if notation.has_lettered_types():
+        return 2 * len(tags) > labels.count
+    letters = {tag.letter for tag in tags}
+    return len(tags) == labels.count > 1 and (OUTSIDE in letters or ("B" in letters and bool(letters & set("IME"))))
+
+
 def joined(parts: Sequence[str]) -> str:
     """The name of a joint label, as `Labels.parts_of` reads it."""
     return ("\t" if any(" " in part for part in parts) else " ").join(parts)

@@ -58,11 +58,11 @@ class Answers(abc.ABC):
 
     def confidences(self, batch: Batch) -> list[list[float]]:
         """For each decision, the probability of the choice that was made."""
-        raise OptionError("--search_confidence needs a search task, without --structured")
+        raise OptionError("--search_confidence needs a task that is trained by search or as a CRF")
 
     def ranking(self, batch: Batch, label: Label) -> list[list[tuple[Any, float]]]:
         """The best few predictions with their scores, best first, for the batch that ran last."""
-        raise OptionError("predict_best needs a search_task, without structured")
+        raise OptionError("predict_best needs a search_task")
 
     def labels_of_actions(self) -> Sequence[int]:
         """The label that each action gives. A batch's `offsets` favour some actions over others."""

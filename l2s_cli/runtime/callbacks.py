@@ -11,6 +11,7 @@ from l2s_cli.formats.source import Source
 from l2s_cli.options import File, Need, Options
 from l2s_cli.runtime import model_file
 from l2s_cli.runtime.dataset import AnySource, Dataset, can_be_read_again, is_stream
+from l2s_cli.runtime.defaults import as_command_line
 from l2s_cli.runtime.files import check_outputs, open_source
 from l2s_cli.runtime.model import Model
 from l2s_cli.runtime.options import JOB_SECTIONS, DistributedOptions, FileOptions, PassOptions
@@ -97,7 +98,7 @@ class Job:
         if self.is_distributed:
             unmet[Need.EXAMPLES] = "distributed training, where workers read the examples"
         self.settings.check(self.options, self.stage.learner.title, {**lacks, **unmet})
-        if PassOptions(self.settings).passes > 1 and not self.training:
+        if PassOptions(self.settings).passes > 1 and "passes" in self.settings.given and not self.training:
             raise OptionError("--passes has no effect on prediction; leave it out")
 
     def check_outputs(self, more: Mapping[str, str] | None = None) -> None:
@@ -143,6 +144,8 @@ class Job:
         )
         if not stage.has_started:
             self.model.start(self.training, data if reads_first else None)
+            if stage.chosen and self.training:
+                self.report(f"l2s: chose {as_command_line(stage.chosen)}")
         elif reads_first:
             stage.add_labels(data)
         for callback in callbacks:

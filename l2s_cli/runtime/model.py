@@ -5,6 +5,7 @@ from typing import Any
 
 from l2s_cli.features.block import Block
 from l2s_cli.runtime import model_file
+from l2s_cli.runtime.defaults import Data
 from l2s_cli.runtime.stage import Contents as Contents
 from l2s_cli.runtime.stage import Stage, restoring
 
@@ -12,12 +13,14 @@ from l2s_cli.runtime.stage import Stage, restoring
 class Model:
     """The last stage gives the model's answers. It is also the one that takes the given options, and that trains."""
 
-    def __init__(self, options: Mapping[str, Any], saved: Contents | None = None, files: Iterable[str] = ()) -> None:
-        """`files` are the names of the input, from which its format may be told."""
+    def __init__(
+        self, options: Mapping[str, Any], saved: Contents | None = None, files: Iterable[str] = (), data: Data = ()
+    ) -> None:
+        """`files` are the names of the input, from which its format may be told. `data` is as in `Stage`."""
         with restoring(saved):
             stages: list[Any] = saved["stages"] if saved else [None]
             *self._earlier, last = stages
-        self.last = Stage(options, last, files)
+        self.last = Stage(options, last, files, data)
         self.stages = [*(Stage({}, stage, self.last.settings.files) for stage in self._earlier), self.last]
         self.settings, self.learner = self.last.settings, self.last.learner
         self.format, self.answers = self.last.format, self.last.answers

@@ -10,6 +10,7 @@ from l2s_cli.features.block import Block
 from l2s_cli.options import Settings
 from l2s_cli.reductions.learner import Learner
 from l2s_cli.runtime.choose_learner import choose_learner
+from l2s_cli.runtime.defaults import Data, choose_defaults
 from l2s_cli.runtime.options import LearnerOptions, PassOptions
 from l2s_cli.system import cores
 from l2s_cli.threads import WorkerPool
@@ -32,9 +33,14 @@ def restoring(saved: object) -> Iterator[None]:
 class Stage:
     """It must `start`, for training or for prediction, before its learner runs."""
 
-    def __init__(self, options: Mapping[str, Any], saved: Contents | None = None, files: Iterable[str] = ()) -> None:
+    def __init__(
+        self, options: Mapping[str, Any], saved: Contents | None = None, files: Iterable[str] = (), data: Data = ()
+    ) -> None:
+        """A new stage takes defaults from the training `data`, or else from the `files`."""
         with restoring(saved):
-            self.learner, self.format = choose_learner(Settings(options, saved["options"] if saved else None, files))
+            settings = Settings(options, saved["options"] if saved else None, files)
+            self.chosen = {} if saved else choose_defaults(settings, data or settings.files)
+            self.learner, self.format = choose_learner(settings.with_defaults(self.chosen))
             self.settings, self.answers = self.learner.settings, self.learner.answers
             self.options = [LearnerOptions, *self.learner.options(), *self.format.options]  # Those that it obeys.
             self.saved_options = self.settings.saved(self.options)

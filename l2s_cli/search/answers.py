@@ -47,8 +47,9 @@ class Structures(Answers):
     labels: Labels
     merge: np.ufunc = np.maximum  # Gives a label's score from those of the actions that stand for it.
 
-    def __init__(self, task: Task) -> None:
-        self.task, self.labels = task, task.labels
+    def __init__(self, task: Task, best: Ranking | None = None) -> None:
+        """It has a `best` under --search_kbest."""
+        self.task, self.labels, self.best = task, task.labels, best
 
     def prediction(self, batch: Batch, visit: Visit, label: Label) -> Any:
         return self.task.answer(batch.outputs.array()[visit.first_output : visit.stop_output].tolist(), label)
@@ -87,8 +88,24 @@ class Structures(Answers):
     def metric(self) -> Metric | None:
         return self.task.metric()
 
+    def ranking(self, batch: Batch, label: Label) -> list[list[tuple[Any, float]]]:
+        if self.best is None:
+            raise OptionError("predict_best needs search_kbest above 1; give it to set_params or load")
+        return [[(self.task.answer(outputs, label), score) for outputs, score in best] for best in self.best(batch)]
+
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
-        self.task.write(batch, out)
+        """Under --search_kbest, each answer stands under a comment with its rank and score."""
+        if self.best is None or not len(batch.visits):
+            self.task.write(batch, out)
+            return
+        for place, (visit, best) in enumerate(zip(batch.visits, self.best(batch))):
+            alone = Batch([(visit.block, visit.example_index, visit.example_index + 1)])
+            alone.visits.array()[0] = batch.visits.array()[place]
+            for rank, (outputs, score) in enumerate(best, 1):
+                alone.outputs.assign(outputs)
+                alone.visits[0].set(first_output=0, stop_output=len(outputs))
+                append_text(out, f"# rank = {rank}, score = {score:.6g}\n")
+                self.task.write(alone, out)
 
     def write_raw(self, batch: Batch, out: Vector[Byte]) -> None:
         if (labels := self.task.labels_of_scores(batch)) is None:
@@ -119,16 +136,20 @@ class Marginals(Structures):
 
     probabilities = scores
 
+    def confidences(self, batch: Batch) -> list[list[float]]:
+        scores, ranges = batch.scores.array(), batch.visits.array()[["first_score", "stop_score"]].tolist()
+        return [scores["value"][first:stop][scores["taken"][first:stop]].tolist() for first, stop in ranges]
+
 
 class Decisions(Structures):
     """The answers of search. Given the decisions before it, an action's probability is exp(k·s) / Σ exp(k·s′).
 
-    s is its score, s′ runs over those on offer, and k is the `sharpness`. Only a beam that ranks has a `best`.
+    s is its score, s′ runs over those on offer, and k is the `sharpness`.
     """
 
     def __init__(self, task: Task, sharpness: Callable[[], float], best: Ranking | None) -> None:
-        super().__init__(task)
-        self.sharpness, self.best = sharpness, best
+        super().__init__(task, best)
+        self.sharpness = sharpness
 
     def _softmax(self, batch: Batch) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
         """The probability of each of the batch's scores, and where each decision's scores start."""
@@ -146,22 +167,3 @@ class Decisions(Structures):
         taken = np.add.reduceat(probabilities * batch.scores.array()["taken"], starts).tolist()
         firsts, stops = (np.searchsorted(starts, batch.visits.array()[name]) for name in ("first_score", "stop_score"))
         return [taken[first:stop] for first, stop in zip(firsts.tolist(), stops.tolist())]
-
-    def ranking(self, batch: Batch, label: Label) -> list[list[tuple[Any, float]]]:
-        if self.best is None:
-            raise OptionError("predict_best needs search_kbest above 1; give it to set_params or load")
-        return [[(self.task.answer(outputs, label), score) for outputs, score in best] for best in self.best(batch)]
-
-    def write(self, batch: Batch, out: Vector[Byte]) -> None:
-        """Under --search_kbest, each answer stands under a comment with its rank and score."""
-        if self.best is None or not len(batch.visits):
-            self.task.write(batch, out)
-            return
-        for place, (visit, best) in enumerate(zip(batch.visits, self.best(batch))):
-            alone = Batch([(visit.block, visit.example_index, visit.example_index + 1)])
-            alone.visits.array()[0] = batch.visits.array()[place]
-            for rank, (outputs, score) in enumerate(best, 1):
-                alone.outputs.assign(outputs)
-                alone.visits[0].set(first_output=0, stop_output=len(outputs))
-                append_text(out, f"# rank = {rank}, score = {score:.6g}\n")
-                self.task.write(alone, out)

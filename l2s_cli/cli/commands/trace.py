@@ -27,6 +27,8 @@ class TraceOptions(Section):
 @prints_to_stderr()
 def _lines(given: Given) -> list[str]:
     wanted, seen = TraceOptions(Settings(given)).example, 0
+    if "search_task" in given and not given.keys() & {"initial_regressor", "structured"}:
+        given = {"search_beam": 1} | given  # On columns, a tagger would otherwise be a chain model.
     model = model_of(given)
     job = Job(model, sources_of(model.settings), True, once=True, warn=warn, other_options=[InputOptions, TraceOptions])
     if written := list(model.settings.paths(job.options, File.WRITTEN)):

@@ -1,0 +1,86 @@
+"""What a new model takes by default, as its training data shows: the task, the learner and the passes.
+
+This is the one place where the kind of a file chooses. VW text chooses nothing, since on it l2s is VW.
+"""
+
+import contextlib
+import functools
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from l2s_cli.errors import L2sError
+from l2s_cli.formats.labels import Labels
+from l2s_cli.formats.registry import chosen_format, token_format
+from l2s_cli.formats.span_tags import are_span_tags
+from l2s_cli.formats.template_options import TemplateOptions
+from l2s_cli.options import Settings
+from l2s_cli.runtime.dataset import AnySource, Dataset, can_be_read_again
+from l2s_cli.runtime.files import open_source
+from l2s_cli.runtime.options import FileOptions, LearnerOptions
+from l2s_cli.scorers import asks_for_regression
+from l2s_cli.search.options import SearchOptions
+
+Data = Sequence[AnySource | str]  # A source may be a path.
+
+_TAGGERS = ("sequence", "sequencespan")
+_FLAT_LEARNERS = {"oaa", "csoaa", "wap"}
+_OF_SEARCH = {"csoaa_ldf", "wap_ldf", *(option.name for option in SearchOptions.declared())} - {"search_kbest"}
+_OF_HOLDOUT = {"holdout_period", "holdout_after", "early_terminate", "dev"}
+_OF_ONE_PASS = {"predictions", "raw_predictions", "search_confidence", "search_bandit"}  # They follow online learning.
+_MOST_CHAIN_LABELS = 150  # A chain's time grows with the square of their number, and that of search only with it.
+_PASSES = 10
+
+
+class Survey(NamedTuple):
+    """What one reading of the training data shows. Where it can be read only once, the counts are 0."""
+
+    labels: Labels
+    tokens: int
+
+
+def _survey(settings: Settings, data: Data) -> Survey:
+    """It passes over any fault in the data, which the job will meet and report."""
+    of_templates = {option.name for option in TemplateOptions.declared()}
+    given = {name: value for name, value in settings.given.items() if name not in of_templates}
+    plain = Settings(given, None, settings.files, {"base_templates": "none", "template": ("word",)})
+    labels, tokens = Labels.from_options(plain, LearnerOptions(plain).search or 0), 0
+    with contextlib.suppress(L2sError, OSError):
+        sources = [open_source(source, FileOptions(plain).encoding) for source in data]
+        if all(map(can_be_read_again, sources)):
+            for block in Dataset(token_format(plain, labels), sources, False, lambda error: None):
+                tokens += len(block.lines)
+    return Survey(labels, tokens)
+
+
+def _steers_search(settings: Settings) -> bool:
+    given = settings.given
+    return bool(given.keys() & _OF_SEARCH) or given.get("search_span_loss") == "f1" or asks_for_regression(settings)
+
+
+def _is_for_a_tagger(settings: Settings) -> bool:
+    """Whether the data has words with labels, and no option names another kind of learner."""
+    task = settings.given.get("search_task")
+    if settings.given.keys() & _FLAT_LEARNERS or (task is not None and task not in _TAGGERS):
+        return False
+    return chosen_format(settings) != "vw"
+
+
+def choose_defaults(settings: Settings, data: Data) -> dict[str, Any]:
+    """The options that a new model takes because none was given in their place. `data` is what it will train on."""
+    if not _is_for_a_tagger(settings):
+        return {}
+    given, chosen = settings.given, dict[str, Any]()
+    survey = functools.cache(lambda: _survey(settings, data))
+    if "search_task" not in given:
+        chosen["search_task"] = "sequencespan" if are_span_tags(survey().labels) else "sequence"
+    if not ("structured" in given or _steers_search(settings)) and survey().labels.count <= _MOST_CHAIN_LABELS:
+        chosen["structured"] = "crf"
+    if not given.keys() & {"passes", *_OF_ONE_PASS}:
+        chosen["passes"] = _PASSES
+    if not given.keys() & {"holdout_off", *_OF_HOLDOUT}:
+        chosen["holdout_off"] = True
+    return chosen
+
+
+def as_command_line(options: dict[str, Any]) -> str:
+    return " ".join(f"--{name}" if value is True else f"--{name} {value}" for name, value in options.items())
