@@ -70,6 +70,13 @@ def refuse_misread_words(format: Format, block: Block) -> None:
             raise with_hint(format, DataError(f"{row!r} does not end in one of the model's labels"))
 
 
+def are_tags(y: Any) -> bool:
+    """Whether labels come as a list of names for each example, as a tagger's do."""
+    rows = (one for one in y if not isinstance(one, Sized) or len(one)) if isinstance(y, list | tuple) else iter(())
+    first = next(rows, None)
+    return isinstance(first, list | tuple) and any(isinstance(label, str) for label in first)
+
+
 def _sliceable(values: Any) -> Any:
     return values if values is None or isinstance(values, np.ndarray) else list(values)
 
@@ -99,6 +106,7 @@ class Values(BlockSource):
 
     def __init__(self, X: Any, y: Any = None, weights: Any = None) -> None:
         self.items, self.labels, self.weights = X, y, weights
+        self.has_tags = are_tags(y)
         self.stage: HasNotes = SimpleNamespace(notes={})  # It keeps the labels as they were given.
         self.is_matrix = is_numeric(X) and X.ndim == 2
         if self.is_matrix:  # It is read in slices.

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from l2s_cli.api import options as keywords
 from l2s_cli.api import tables
-from l2s_cli.api.data import Data, Example, File, Input
+from l2s_cli.api.data import Data, Example, File, Input, are_tags
 from l2s_cli.api.errors import UnavailableError
 from l2s_cli.api.running import ALL, OUTSIDE, EachBatch, Trial
 from l2s_cli.api.state import State, saved_task
@@ -76,7 +76,7 @@ class Estimator:
     def _input(self, X: Data, y: Labelling = None, weights: Weights = None, is_new: bool = False) -> Input:
         """A call's data. Unless it is for a new model, a table must have the columns that training's had."""
         is_flat = (learner := self._learner()) in ("oaa", "regression")
-        if is_flat:
+        if is_flat and not (learner == "regression" and are_tags(y)):
             y = tables.one_label_each(y, learner == "oaa")
         given, columns = Input(X, y, weights, is_flat), self._state.columns
         if columns and given.is_matrix and given.columns and not is_new:
@@ -90,6 +90,8 @@ class Estimator:
         state, given = self._state, self._input(X, y, sample_weight, is_new=True)
         if y is None and (given.columns or any(isinstance(first, Mapping) for first in given.values.head[:1])):
             raise DataError("training on features requires y to be passed, but the target y is None")
+        if given.values.has_tags or given.values.are_words():
+            given.values.hold()  # The defaults depend on all of the data.
         trainer, dev = state.new_trainer(state.initial(), given), []
         if DistributedOptions(trainer.model.settings).wanted:
             given.values.hold()

@@ -17,6 +17,7 @@ from l2s_cli.formats.format import LineFormat, stop_at
 from l2s_cli.reductions.answers import Kind, Label, Scores
 from l2s_cli.runtime import jobs
 from l2s_cli.runtime.callbacks import Callback
+from l2s_cli.runtime.defaults import Data
 from l2s_cli.runtime.evaluation import Evaluation
 from l2s_cli.runtime.familiarity import Sampling
 from l2s_cli.runtime.model import Contents, Model
@@ -42,8 +43,10 @@ class EachBatch(Callback):
 class RunningModel:
     """It serves one thread at a time. As on the command line, the names of the `files` may choose its format."""
 
-    def __init__(self, options: Mapping[str, Any], saved: Contents | None, files: tuple[str, ...] = ()) -> None:
-        self.model = Model(options, saved, files)
+    def __init__(
+        self, options: Mapping[str, Any], saved: Contents | None, files: tuple[str, ...] = (), data: Data = ()
+    ) -> None:
+        self.model = Model(options, saved, files, data)
         self.stage, self.answers = self.model.last, self.model.answers
         self.names = ClassNames(self.model.format.labels, self.stage)
         self.label = int if self.answers.labels is None else self.names.label

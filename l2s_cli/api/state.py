@@ -103,9 +103,10 @@ class State:
     def new_trainer(self, saved: Contents | None, given: Input) -> RunningModel:
         """A model to train, not yet started. A new one for a task takes lists of words as the rows of CoNLL."""
         options = keywords.for_training(self.options, saved_task(saved))
-        if saved is None and options.get("search_task") and not options.get("format") and given.values.are_words():
+        has_task = options.get("search_task") or given.values.has_tags
+        if saved is None and has_task and not options.get("format") and given.values.are_words():
             options["format"] = "conll"
-        return RunningModel(options, saved, given.files)
+        return RunningModel(options, saved, given.files, given.files or [given.values])
 
     def continuing_trainer(self, given: Input, classes: Sequence[Any] = ()) -> RunningModel:
         """The model that goes on learning from call to call. If it is not yet the `trainer`, `keep` it once started."""

@@ -35,7 +35,7 @@ def _task_sections(given: Given) -> Sequence[type[Section]]:
         return task_options(named, None)
     if isinstance(path := given.get("initial_regressor"), str):
         return task_options(None, model_file.read(path)["stages"][-1]["options"].get("search_task"))
-    return ()
+    return task_options(None, None)
 
 
 def _could_be_a_file(word: str) -> bool:

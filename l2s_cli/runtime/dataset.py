@@ -35,6 +35,7 @@ class BlockSource(abc.ABC):
 
     name = "<data>"
     can_be_read_again = False
+    has_tags = False  # Whether each example is known to have a label for each of its tokens.
 
     @abc.abstractmethod
     def blocks(self, format: Format, on_error: OnError) -> Iterator[Block]: ...

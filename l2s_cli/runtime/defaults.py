@@ -14,7 +14,7 @@ from l2s_cli.formats.registry import chosen_format, token_format
 from l2s_cli.formats.span_tags import are_span_tags
 from l2s_cli.formats.template_options import TemplateOptions
 from l2s_cli.options import Settings
-from l2s_cli.runtime.dataset import AnySource, Dataset, can_be_read_again
+from l2s_cli.runtime.dataset import AnySource, BlockSource, Dataset, can_be_read_again
 from l2s_cli.runtime.files import open_source
 from l2s_cli.runtime.options import FileOptions, LearnerOptions
 from l2s_cli.scorers import asks_for_regression
@@ -57,17 +57,18 @@ def _steers_search(settings: Settings) -> bool:
     return bool(given.keys() & _OF_SEARCH) or given.get("search_span_loss") == "f1" or asks_for_regression(settings)
 
 
-def _is_for_a_tagger(settings: Settings) -> bool:
-    """Whether the data has words with labels, and no option names another kind of learner."""
+def _is_for_a_tagger(settings: Settings, data: Data) -> bool:
+    """Whether the data has tokens with labels, and no option names another kind of learner."""
     task = settings.given.get("search_task")
     if settings.given.keys() & _FLAT_LEARNERS or (task is not None and task not in _TAGGERS):
         return False
-    return chosen_format(settings) != "vw"
+    has_tags = any(isinstance(source, BlockSource) and source.has_tags for source in data)
+    return chosen_format(settings) != "vw" or (task is None and has_tags)
 
 
 def choose_defaults(settings: Settings, data: Data) -> dict[str, Any]:
     """The options that a new model takes because none was given in their place. `data` is what it will train on."""
-    if not _is_for_a_tagger(settings):
+    if not _is_for_a_tagger(settings, data):
         return {}
     given, chosen = settings.given, dict[str, Any]()
     survey = functools.cache(lambda: _survey(settings, data))

@@ -120,8 +120,8 @@ def saved_name(named: object) -> str:
 
 
 def task_options(given: str | type[Task] | None, saved: object) -> tuple[type[Section], ...]:
-    """The options of the task that was given, or else of the one that a model saved, if there is either."""
-    named = given or saved_name(saved)
+    """The options of the task that was given, or else saved in a model, or else that the data may choose."""
+    named = given or (saved_name(saved) if saved else "sequencespan")
     return () if named == OWN_TASK else find_task(named).options
 
 
