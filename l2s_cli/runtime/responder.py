@@ -65,6 +65,7 @@ class Responder:
         self._request = _Request(
             block=self.block, batch=self.batch, cursor=self.cursor, labels=format.labels, learns=learns
         )
+        self._prepares = type(format).prepare is not LineFormat.prepare  # Even an idle call would show in the delay.
         self._room = memoryview(b"")
         self._first: Visit | None = None  # Good until the batch grows.
 
@@ -89,7 +90,7 @@ class Responder:
         With `fill`, the text holds the names of Python values, and `fill` makes the example in the format's stead.
         """
         self._load(text, 1)
-        if fill is None:
+        if fill is None and self._prepares:
             self._prepare()
         if error := (fill or self.format.parse_until_error)(self.cursor, self.block):
             raise error
