@@ -4,7 +4,6 @@ Both obey the model's settings, start it if need be, and take the keywords of `J
 """
 
 import contextlib
-import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
@@ -58,7 +57,7 @@ def predict(
         if has_ratios:
             from l2s_cli.runtime.balancing import balance
 
-            dataclasses.replace(runner, offsets=balance(job, data, runner.scored)).predict(data)
+            runner._replace(offsets=balance(job, data, runner.scored)).predict(data)
         elif (
             (pipe := _only_pipe(data))
             and isinstance(format, LineFormat)

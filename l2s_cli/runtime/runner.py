@@ -2,8 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,8 +22,9 @@ from l2s_cli.threads import prefetched
 _WORTH_SHARING = 256  # Prediction stays on one thread until a block has this many lines.
 
 
-@dataclass(frozen=True)
-class Runner:
+class Runner(NamedTuple):
+    """A stage, with who watches its batches and what they must keep."""
+
     stage: Stage
     after_batch: Callable[[Batch], None]  # Sees each batch once it has run, in order.
     on_error: OnError = stop_at
