@@ -14,7 +14,7 @@ from l2s_cli.native.declaration import CALLBACKS
 from l2s_cli.native.target import runs_portable_code
 
 FOLDER = Path(__file__).parent
-PATTERN = "kernels-*.so"
+PATTERN = "kernels.*.so"  # With a second dot, Python does not take it for a module.
 IMPORT_NAMES, IMPORT_TABLE = "l2s_import_names", "l2s_import_table"
 
 
