@@ -47,6 +47,13 @@ def _inverted_key(_: int, name: str) -> int:
 
 
 @inline
+def whole(value: Any) -> int:
+    if int(value) != value:
+        raise ValueError("an output must be a whole number")
+    return int(value)
+
+
+@inline
 def _as_table(flat: NDArray[Any], rows: int, columns: int) -> NDArray[Any]:
     if rows < 0 or columns < 0:
         raise ValueError("an array's size cannot be negative")
@@ -166,7 +173,7 @@ class Search(Struct):
         """Append a whole number to the answer."""
         run = self.run
         if run.plan.keeps_outputs:
-            run.episode.batch.outputs.push(value)
+            run.episode.batch.outputs.push(whole(value))
 
     @inline
     def feature(self, *name: object) -> None:

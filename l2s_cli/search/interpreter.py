@@ -5,12 +5,11 @@ for its arguments, which keep in Python what cannot change during a run, and han
 """
 
 import functools
-import operator
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from l2s_cli.native import Struct
-from l2s_cli.search.interface import Search
+from l2s_cli.search.interface import Search, whole
 from l2s_cli.search.run import Run
 from l2s_cli.search.sentence import Sentence, Token
 
@@ -28,7 +27,7 @@ class _Search(Search):
         self.pending: list[int] = []
 
     def output(self, value: int) -> None:
-        self.pending.append(operator.index(value + 0))  # Adding turns numpy's truth values into numbers.
+        self.pending.append(whole(value))
 
 
 class _Token(Token):

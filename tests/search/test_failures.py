@@ -183,3 +183,15 @@ def test_an_answer_that_is_never_output_is_refused_but_an_empty_one_is_not():
 def test_a_readers_token_of_the_wrong_shape_is_refused(token):
     with pytest.raises(DataError, match="text:1: the task's reader must give"):
         train("a\n", search_task=task(hamming=True, labels=2, reader=lambda line: [token])(selecting.decoder))
+
+
+def test_a_fraction_is_not_output_as_a_whole_number():
+    @task(labels=K, exact_costs=True)
+    def halves(search, sentence):
+        search.predict(sentence[0], reference=sentence[0].label)
+        search.output(len(sentence) / 2)
+
+    model = train("1 | a\n1 | b\n", search_task=halves)
+    assert predict(model, "| a\n" * 4) == "2 \n"
+    with pytest.raises(TaskError, match="an output must be a whole number"):
+        predict(model, "| a\n" * 3)

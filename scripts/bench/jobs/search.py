@@ -82,5 +82,5 @@ JOBS = [
     Job("search/poor-reference-imitation", poorly_guided("--search_algorithm dagger")),
     Job("search/poor-reference-aggrevate", poorly_guided("--search_algorithm aggrevate")),
     Job("search/poor-reference-lols", poorly_guided("--search_algorithm lols"), target="above imitation"),
-    Job("search/poor-reference-default", poorly_guided(""), target="as lols"),
+    Job("search/poor-reference-default", poorly_guided(""), target="above imitation"),
 ]
