@@ -17,8 +17,13 @@ from tests.support import DATA
 TAGGING = ["train", DATA / "tagging.train.vw", "--search=9", "--passes=3", "--holdout_off", "-f", "model"]
 REGRESSION = ["train", DATA / "sentiment.train.vw", "--quiet", "-p", "-"]
 COMMAND = "from l2s_cli.cli import main; main()"
-NO_NUMBA = "import sys; sys.modules['numba'] = None\n"
-NO_COMPILER = NO_NUMBA + "sys.modules['llvmlite'] = None\n"
+NO_COMPILER = "import sys; sys.modules['numba'] = sys.modules['llvmlite'] = None\n"
+NO_NUMBA = """
+import sys
+def refuse_numba(event, arguments):
+    assert not (event == "import" and arguments[0].startswith("numba"))
+sys.addaudithook(refuse_numba)
+"""
 EVERY_KIND = """
 from scripts.kinds import KINDS
 for kind in KINDS.values():
