@@ -22,7 +22,7 @@ _MOST_PROCESSES = 8  # Each holds a compiler, and lowers the common kernels anew
 
 def _import_everything() -> None:
     for module in pkgutil.walk_packages(l2s_cli.__path__, "l2s_cli.", onerror=lambda _: None):
-        if module.name != "l2s_cli.__main__":
+        if not module.name.startswith(("l2s_cli.__main__", "l2s_cli.native.compiler")):
             try:
                 importlib.import_module(module.name)
             except ModuleNotFoundError as error:  # A module that needs an extra must declare no entry.
