@@ -131,7 +131,7 @@ class LinePredictor(Struct):
         self.scorer.fit(self.inputs, self.targets)
         self.scorer.end_example(importance)
 
-    @kernel
+    @inline
     def score(self, batch: Batch, label: float) -> None:
         """Fill `scores` for the current visit's one line, and begin its record."""
         visit = batch[batch.done]

@@ -327,18 +327,24 @@ def _add_blocks(table: Table, inputs: Inputs, first: int, stop: int, sums: Vecto
             store(sums, at, load(sums, at, wide()) + weights * value)
 
 
-@kernel
+@inline
 def add_one_score(table: Table, inputs: Inputs, first: int, stop: int, sums: Vector[Float32], to: int) -> None:
     """sums[to] += Σᵢ wᵢ·xᵢ, where `inputs.rows` holds cells."""
     _add_lanes(table, inputs, first, stop, 0, sums, to, narrow())
 
 
-@kernel
+@inline
 def add_scores(table: Table, inputs: Inputs, first: int, stop: int, sums: Vector[Float32], to: int) -> None:
     """sums[to + k] += Σᵢ wᵢₖ·xᵢ for each class k, over a range of features that have been located."""
     if table.width == 1:
         add_one_score(table, inputs, first, stop, sums, to)
-    elif table.width == HALF:
+    else:
+        _add_class_scores(table, inputs, first, stop, sums, to)
+
+
+@kernel
+def _add_class_scores(table: Table, inputs: Inputs, first: int, stop: int, sums: Vector[Float32], to: int) -> None:
+    if table.width == HALF:
         _add_lanes(table, inputs, first, stop, 0, sums, to, half())
     elif table.in_blocks:
         _add_blocks(table, inputs, first, stop, sums, to)

@@ -244,7 +244,7 @@ def _find_sizes(scratch: FeatureScratch, inputs: Inputs, zero: Lanes) -> None:
     groups.fill_last(inputs, zero)
 
 
-@kernel
+@inline
 def _step(rule: VwRule, loss: Loss, target: Target, lane: int) -> float:
     """d·m for one class."""
     state, multiplier = rule.classes[lane], 1.0
