@@ -7,6 +7,7 @@ from l2s_cli.metrics.percentages import f1_scores, percent
 from l2s_cli.metrics.rouge import rouge_recall, rouge_terms
 from l2s_cli.metrics.sketch import Mark, Sketch, Structure
 from l2s_cli.metrics.spans import Spans
+from l2s_cli.metrics.treebank import TreebankAccuracy
 
 __all__ = [
     "Accuracy",
@@ -16,6 +17,7 @@ __all__ = [
     "Sketch",
     "Spans",
     "Structure",
+    "TreebankAccuracy",
     "f1_scores",
     "percent",
     "rouge_recall",

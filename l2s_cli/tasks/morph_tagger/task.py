@@ -1,0 +1,66 @@
+"""The tagger's format, and what it keeps in the model."""
+
+from collections.abc import Iterable
+from typing import Any, ClassVar
+
+from l2s_cli.sdk import Block, Format, Labels, Metric, Settings, Task
+from l2s_cli.sdk.formats import Conllu
+from l2s_cli.tasks._dictionary import Dictionary
+from l2s_cli.tasks.morph_tagger import features
+from l2s_cli.tasks.morph_tagger.decoder import Tagger, tag_sentence
+from l2s_cli.tasks.morph_tagger.features import templates, templates_by_attribute
+from l2s_cli.tasks.morph_tagger.tags import TagTree
+from l2s_cli.tasks.morph_tagger.words import WordReader, enter_words
+
+CERTAIN = 8
+
+
+class morph_tagger(Task):
+    """Give each word of CoNLL-U its UPOS, XPOS and features."""
+
+    decoder = staticmethod(tag_sentence)
+    exact_costs = True
+    refuses = ("indexing", "named_labels", "quadratic", "cubic")
+    defaults: ClassVar[dict[str, Any]] = {"search_history_length": 0, "search_reduction": "softmax"}
+    wants_survey = True
+
+    def __init__(self, settings: Settings, labels: Labels) -> None:
+        super().__init__(settings, labels)
+        self.dictionary = Dictionary()
+
+    def reader(self) -> Format:
+        self.conllu = Conllu(self.labels, gold=("upos", "xpos", "feats"))
+        return self.conllu
+
+    def survey(self, blocks: Iterable[Block]) -> None:
+        reader = WordReader(dictionary=self.dictionary)
+        for sentence, fold in self.dictionary.in_folds(blocks, self.labels):
+            enter_words(reader, sentence, fold)
+
+    def state(self) -> dict[str, Any]:
+        return self.dictionary.state()
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.dictionary.restore(state)
+
+    def start(self, training: bool) -> None:
+        self.tree = TagTree(list(map(self.labels.parts_of, self.labels.names())))
+
+    def actions(self) -> dict[str, int]:
+        return self.tree.actions
+
+    def make_data(self) -> Tagger:
+        return Tagger(
+            tree=self.tree,
+            reader=WordReader(dictionary=self.dictionary, tree=self.tree),
+            certain=CERTAIN,
+            upos_features=templates(features.UPOS),
+            rare_upos_features=templates(features.RARE_UPOS),
+            detail_features=templates_by_attribute(features.DETAIL),
+            rare_detail_features=templates_by_attribute(features.RARE_DETAIL),
+        )
+
+    def metric(self) -> Metric:
+        from l2s_cli.sdk.metrics import TreebankAccuracy
+
+        return TreebankAccuracy(self.conllu)
