@@ -202,7 +202,7 @@ def _place_in_row(block: Block, line: Line, column: int) -> int:
 
 
 @kernel
-def _put_others(out: Vector[Byte], layout: Layout, block: Block, word: Line, at: int, stop: int) -> None:
+def put_others(out: Vector[Byte], layout: Layout, block: Block, word: Line, at: int, stop: int) -> None:
     """The lines near a word that are no words, less empty ones and trailing blanks."""
     text = block.text
     while at < stop:
@@ -271,10 +271,10 @@ def _put_sentence(out: Vector[Byte], layout: Layout, batch: Batch, visit: Visit,
     at = example.text_start
     for place in range(example.stop - example.first):
         line, output = block.lines[example.first + place], visit.first_output + each * place
-        _put_others(out, layout, block, line, at, line.start)
+        put_others(out, layout, block, line, at, line.start)
         _put_word(out, layout, block, line, batch.outputs[output], batch.outputs[output + each - 1])
         at = line.stop
-    _put_others(out, layout, block, visit.first_line(), at, example.text_stop)
+    put_others(out, layout, block, visit.first_line(), at, example.text_stop)
     out.push(NEWLINE)
 
 

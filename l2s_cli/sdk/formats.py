@@ -1,6 +1,7 @@
 """Readers and writers for a task, and the parts from which to make another."""
 
 from l2s_cli.formats.conllu import DEPREL, FEATS, FORM, LEMMA, MISC, UPOS, XPOS, Conllu
+from l2s_cli.formats.conllu_text import ConlluText
 from l2s_cli.formats.format import Format, LineFormat
 from l2s_cli.formats.registry import chosen_format
 from l2s_cli.formats.source import Source
@@ -16,6 +17,7 @@ __all__ = [
     "UPOS",
     "XPOS",
     "Conllu",
+    "ConlluText",
     "Format",
     "LineFormat",
     "Source",

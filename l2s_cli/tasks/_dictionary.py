@@ -18,7 +18,6 @@ from l2s_cli.sdk import (
     Struct,
     UInt32,
     Vector,
-    code_point,
     entry,
     inline,
     kernel,
@@ -27,12 +26,10 @@ from l2s_cli.sdk import (
     sentences,
 )
 from l2s_cli.sdk.formats import FORM
-from l2s_cli.sdk.words import Lexicon
 
 _FOLDS = 32
-ALL_FOLDS = (1 << _FOLDS) - 1
+_ALL_FOLDS = (1 << _FOLDS) - 1
 _SENTENCE = key("sentence")
-_ENTRY_FIELDS = ("value", "folds", "next")
 
 
 class Entry(Struct):
@@ -97,7 +94,7 @@ class Dictionary(Struct):
 
     @kernel
     def visible_folds(self, search: Search, sentence: Sentence) -> int:
-        return ALL_FOLDS & ~self.folds(_sentence_key(sentence), 0) if search.learning else ALL_FOLDS
+        return _ALL_FOLDS & ~self.folds(_sentence_key(sentence), 0) if search.learning else _ALL_FOLDS
 
     def in_folds(self, blocks: Iterable[Block], labels: Labels) -> Iterator[tuple[Sentence, int]]:
         """Each training sentence with its fold's bit, which it notes. It reads the blocks twice. Python only."""
@@ -109,14 +106,12 @@ class Dictionary(Struct):
 
     def state(self) -> dict[str, Any]:
         """Python only, as is `restore`."""
-        entries = {name: self.entries.array()[name].copy() for name in _ENTRY_FIELDS}
-        return {"keys": self.keys.keys.array().copy(), "firsts": self.firsts.array().copy(), **entries}
+        entries = self.entries.array().view("int32").copy()
+        return {"keys": self.keys.keys.array().copy(), "firsts": self.firsts.array().copy(), "entries": entries}
 
     def restore(self, state: dict[str, Any]) -> None:
         self.set(keys=HashMap().set(keys=state["keys"]), firsts=state["firsts"])
-        self.entries.renew(len(state["value"]))
-        for name in _ENTRY_FIELDS:
-            self.entries.array()[name] = state[name]
+        self.entries.assign(state["entries"].view(self.entries.array().dtype))
         _index(self)
 
 
@@ -130,18 +125,9 @@ def _index(dictionary: Dictionary) -> None:
     dictionary.keys.rebuild()
 
 
-@kernel
-def spell(letters: Vector[int], text: str, lexicon: Lexicon) -> None:
-    """Fill `letters` with the code points of a text in lower case. The lexicon must have looked the text's word up."""
-    letters.resize(len(text))
-    for at in range(len(text)):
-        letter = code_point(text, at)
-        letters[at] = lexicon.lower_cases[letter] if letter < len(lexicon.lower_cases) else letter
-
-
 @inline
 def hash_letters(letters: Vector[int], start: int, stop: int) -> int:
-    """It equals `Token.lower` of a word with those letters."""
+    """A hash of some code points. In lower case, it equals `Token.lower` of the word that they spell."""
     hashed = 0
     for at in range(start, stop):
         hashed = mix(hashed, letters[at])

@@ -1,8 +1,9 @@
 """What is known of each word before tagging: its spelling, and the tags that the dictionary has for it or its parts."""
 
-from l2s_cli.sdk import Records, Sentence, Struct, Token, Vector, entry, inline, kernel, key, mix
+from l2s_cli.sdk import Records, Sentence, Struct, Token, Vector, code_point, entry, inline, kernel, key, mix
 from l2s_cli.sdk.formats import LEMMA
-from l2s_cli.tasks._dictionary import Dictionary, count_folds, hash_letters, spell
+from l2s_cli.sdk.words import Lexicon
+from l2s_cli.tasks._dictionary import Dictionary, count_folds, hash_letters
 from l2s_cli.tasks.morph_tagger.tags import TagTree
 
 MARGIN = 3  # The empty records before the first word and after the last.
@@ -49,6 +50,15 @@ class WordReader(Struct):
     letters: Vector[int]  # Scratch.
 
 
+@kernel
+def _spell(letters: Vector[int], text: str, lexicon: Lexicon) -> None:
+    """Fill `letters` with the code points of a text in lower case."""
+    letters.resize(len(text))
+    for at in range(len(text)):
+        letter = code_point(text, at)
+        letters[at] = lexicon.lower_cases[letter] if letter < len(lexicon.lower_cases) else letter
+
+
 @entry
 def enter_words(reader: WordReader, sentence: Sentence, fold: int) -> None:
     """Put a training sentence's tags in the dictionary."""
@@ -56,7 +66,7 @@ def enter_words(reader: WordReader, sentence: Sentence, fold: int) -> None:
         if token.labelled:
             reader.dictionary.add(mix(_FORM, token.lower), token.label, fold)
             reader.dictionary.add(_cased_key(token), token.label, fold)
-            spell(reader.letters, token.column(LEMMA), token.strings.lexicon)
+            _spell(reader.letters, token.column(LEMMA), token.strings.lexicon)
             stem = hash_letters(reader.letters, 0, len(reader.letters)) if len(reader.letters) > 1 else token.lower
             reader.dictionary.add(mix(_STEM, stem), token.label, fold)
 
@@ -86,7 +96,7 @@ def _summarize(reader: WordReader, at: int) -> tuple[int, int, int]:
 @kernel
 def _read_parts(reader: WordReader, token: Token, word: Word) -> None:
     letters, dictionary = reader.letters, reader.dictionary
-    spell(letters, token.text, token.strings.lexicon)
+    _spell(letters, token.text, token.strings.lexicon)
     size = len(letters)
     for length in range(min(size - 1, _LONGEST_PART), _SHORTEST_STEM - 1, -1):
         _, classes, _ = _summarize(reader, dictionary.first(mix(_STEM, hash_letters(letters, 0, length))))
