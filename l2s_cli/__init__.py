@@ -13,12 +13,14 @@ if TYPE_CHECKING:
     from l2s_cli.api.running import Trial as Trial
     from l2s_cli.errors import L2sError as L2sError
     from l2s_cli.errors import ModelError as ModelError
+    from l2s_cli.formats.annotated import AnnotatedText as AnnotatedText
     from l2s_cli.sdk import *  # noqa: F403
 
 # Every other name is the sdk's.
 _HOMES = {
     "Estimator": "api.estimator",
     "NotFittedError": "api.errors",
+    "AnnotatedText": "formats.annotated",
     "Trial": "api.running",
     **dict.fromkeys(["DataError", "L2sError", "ModelError", "OptionError", "TaskError"], "errors"),
 }

@@ -11,6 +11,7 @@ import numpy as np
 
 from l2s_cli.api.labels import ClassNames, HasNotes
 from l2s_cli.api.tables import Columns, as_array, rows_as_array
+from l2s_cli.api.texts import as_json_lines
 from l2s_cli.errors import DataError
 from l2s_cli.features.block import Block
 from l2s_cli.features.builder import encoded, is_numeric
@@ -38,7 +39,7 @@ def value_reader(format: Format, names: ClassNames) -> ValueReader | None:
     """What reads Python values for a format; None if it takes only text."""
     if isinstance(format, VwText):
         return FeatureReader(format, names.name)
-    return WordReader(format, names.name) if isinstance(format, Templated) else None
+    return WordReader(format, names.name) if isinstance(format, Templated) and not format.holds_texts else None
 
 
 def as_text(example: Any, label: Any = None) -> str:
@@ -260,6 +261,7 @@ class Input:
             raise DataError("every weight in sample_weight is zero")
         self.values = Values(items, y, weights)
         self.files: tuple[str, ...] = ()
+        self.format: str | None = None  # That of its values, where the model's own may be another.
         if len(self.values.head) and isinstance(self.values.head[0], os.PathLike):
             if y is not None or weights is not None:
                 raise DataError("a file holds its own labels and weights; leave out y and sample_weight")
@@ -268,6 +270,16 @@ class Input:
         self.suffixes = tuple(sorted({"".join(PurePath(path).suffixes[-2:]) for path in self.files}))
         names = list(X.columns) if hasattr(X, "columns") else None
         self.columns = Columns(items.shape[1], names) if self.values.is_matrix else None
+
+    def read_as(self, format: str) -> None:
+        self.format, self.suffixes = format, (format,)
+
+    def read_as_texts(self) -> None:
+        """Take each example as a whole text, and its label as the spans in it."""
+        if self.values.weights is not None:
+            raise DataError("texts have no weights; leave out sample_weight")
+        self.values = Values(as_json_lines(self.values.items, self.values.labels))
+        self.read_as("jsonl")
 
     def sources(self, stage: HasNotes) -> list[Any]:
         """The data as a job on this stage takes it."""

@@ -4,7 +4,7 @@ import inspect
 import os
 import pickle
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from l2s_cli.api.data import Data, Example, File, Input, are_tags
 from l2s_cli.api.errors import UnavailableError
 from l2s_cli.api.running import ALL, OUTSIDE, EachBatch, Trial
 from l2s_cli.api.state import State, saved_task
+from l2s_cli.api.texts import are_spans, is_labelled_record
 from l2s_cli.errors import DataError, OptionError
 from l2s_cli.native import Byte, Vector
 from l2s_cli.reductions.answers import Kind, Scores
@@ -22,6 +23,9 @@ from l2s_cli.runtime import model_file
 from l2s_cli.runtime.evaluation import Evaluation
 from l2s_cli.runtime.jobs import train
 from l2s_cli.runtime.options import DistributedOptions
+
+if TYPE_CHECKING:
+    from l2s_cli.formats.annotated import AnnotatedText
 
 Labelling = Iterable[Any] | None
 Weights = Iterable[float] | None
@@ -76,12 +80,25 @@ class Estimator:
     def _input(self, X: Data, y: Labelling = None, weights: Weights = None, is_new: bool = False) -> Input:
         """A call's data. Unless it is for a new model, a table must have the columns that training's had."""
         is_flat = (learner := self._learner()) in ("oaa", "regression")
-        if is_flat and not (learner == "regression" and are_tags(y)):
+        if is_flat and not (learner == "regression" and (are_tags(y) or are_spans(y))):
             y = tables.one_label_each(y, learner == "oaa")
         given, columns = Input(X, y, weights, is_flat), self._state.columns
         if columns and given.is_matrix and given.columns and not is_new:
             columns.check(given.columns)
+        if learner in ("regression", "search_task") and not given.files and len(given.values.head):
+            self._choose_reading(given, is_new)
         return given
+
+    def _choose_reading(self, given: Input, is_new: bool) -> None:
+        """Strings are whole texts if they come with spans, or if the model was trained on texts."""
+        first, y, has_model = given.values.head[0], given.values.labels, self._state.has_model and not is_new
+        format = self._state.trained_format() if has_model else self._state.options.get("format")
+        if has_model and format == "jsonl" and given.values.are_words():
+            given.read_as("conll")
+        elif format in (None, "conll", "jsonl") and (
+            (has_model and format == "jsonl") or (is_labelled_record(first) if y is None else are_spans(y))
+        ):
+            given.read_as_texts()
 
     # Training
 
@@ -127,6 +144,10 @@ class Estimator:
     def learn_single(self, x: Example, y: Any = None) -> Any:
         """Learn from one example, and return what was predicted for it beforehand."""
         with self._state.lock:
+            if self._state.trained_format() == "jsonl":
+                answer = self.predict([x])[0]
+                self.partial_fit([x], None if y is None else [y])
+                return answer
             trainer = self._state.online_trainer(x)
             try:
                 return trainer.answer_one(x, y, learns=True)
@@ -154,9 +175,11 @@ class Estimator:
     def predict(self, X: Data) -> Any:
         """For each example a number, a class, or under search the task's answer: for a tagger, a list of labels.
 
-        They come in a list, or in an array if the data is a matrix.
+        They come in a list, or in an array if the data is a matrix. A whole text's answer is its spans.
         """
         with self._state.predicting(given := self._input(X)) as model:
+            if model.model.format.holds_texts:
+                return [text.spans for text in model.annotate(given)]
             predictions = model.collect(given, model.answers.predictions)
             if not given.is_matrix or model.answers.kind is Kind.STRUCTURE:
                 return predictions
@@ -169,7 +192,24 @@ class Estimator:
                 state.columns.check(tables.Columns(x.shape[-1], None))
             if state.trainer and state.trainer.answers.kind is not Kind.STRUCTURE:  # It predicts as its copy would.
                 return state.trainer.answer_one(x)
-            return (state.predictors.get(()) or state.predictor()).answer_one(x)
+            model = state.predictors.get(()) or state.predictor()
+            return self.predict([x])[0] if model.model.format.holds_texts else model.answer_one(x)
+
+    @overload
+    def annotate(self, texts: str) -> "AnnotatedText": ...  # type: ignore[overload-overlap]
+    @overload
+    def annotate(self, texts: os.PathLike[str] | Iterable[Any]) -> list["AnnotatedText"]: ...
+    def annotate(self, texts: Data) -> Any:
+        """Each text with its words, sentences and spans. One string gives one; a `Path` names a file of texts."""
+        if isinstance(texts, str):
+            return self.annotate([texts])[0]
+        given = Input(texts)
+        if not given.files:
+            given.read_as_texts()
+        elif not any(".json" in suffix or ".ndjson" in suffix for suffix in given.suffixes):
+            given.read_as("text")
+        with self._state.predicting(given) as model:
+            return model.annotate(given)
 
     def predict_text(self, X: Data) -> str:
         """What `l2s predict` would print: for CoNLL-U, the input with the answers filled in."""

@@ -3,7 +3,7 @@
 import contextlib
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -22,6 +22,10 @@ from l2s_cli.runtime.evaluation import Evaluation
 from l2s_cli.runtime.familiarity import Sampling
 from l2s_cli.runtime.model import Contents, Model
 from l2s_cli.runtime.responder import Responder, not_one
+from l2s_cli.search.answers import Structures
+
+if TYPE_CHECKING:
+    from l2s_cli.formats.annotated import AnnotatedText
 
 ALL = sys.maxsize  # Each skipped example gets a warning, which is how a caller learns of it.
 OUTSIDE = "O"  # The answer for a marker, such as -DOCSTART-.
@@ -78,6 +82,15 @@ class RunningModel:
         found: list[Any] = []
         self.predict(given, EachBatch(lambda batch: found.extend(read(batch, self.label)), needs_scores))
         return given.values.aligned(found, after_markers)
+
+    def annotate(self, given: Input) -> list["AnnotatedText"]:
+        if not (self.model.format.holds_texts and isinstance(answers := self.answers, Structures)):
+            raise OptionError("annotate needs a tagger that was trained on words or on texts")
+        texts: list[AnnotatedText] = []
+        self.predict(
+            given, EachBatch(lambda batch: texts.extend(one.annotated() for one in answers.extraction.texts(batch)))
+        )
+        return texts
 
     def collect_scores(self, given: Input, read: Callable[[Batch, Label], list[list[Scores]]]) -> list[Any]:
         """Each example's scores: by decision under search, and otherwise those of its one decision."""

@@ -93,6 +93,11 @@ class State:
             return trainer.stage.saved_options.get(name)
         return saved["stages"][-1]["options"].get(name) if (saved := self.saved) else None
 
+    def trained_format(self) -> Any:
+        if self.trainer:
+            return self.trainer.stage.saved_options.get("format")
+        return self.saved and self.saved["stages"][-1]["options"].get("format")
+
     def initial_path(self) -> Any:
         return self.options.get("initial_regressor", self.options.get("i"))
 
@@ -106,6 +111,8 @@ class State:
         has_task = options.get("search_task") or given.values.has_tags
         if saved is None and has_task and not options.get("format") and given.values.are_words():
             options["format"] = "conll"
+        if given.format:
+            options["format"] = given.format
         return RunningModel(options, saved, given.files, given.files or [given.values])
 
     def continuing_trainer(self, given: Input, classes: Sequence[Any] = ()) -> RunningModel:
@@ -144,6 +151,8 @@ class State:
         if suffixes not in self.predictors:
             saved = self.contents()
             options = keywords.for_prediction(self.options, self.later, saved_task(saved))
+            if given and given.format:
+                options["format"] = given.format
             predictor = RunningModel(options, saved, given.files if given else ())
             predictor.model.start(training=False)
             self.predictors[suffixes] = predictor

@@ -1,7 +1,5 @@
 """Whole texts as a Python caller gives them: strings with their spans beside them, or objects as JSON has them."""
 
-import dataclasses
-import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -19,21 +17,23 @@ def _is_span(value: Any) -> bool:
     return hasattr(value, "confidence") or (isinstance(value, Mapping) and bool({"start", "start_offset"} & {*value}))
 
 
-def are_labelled_texts(first: Any, y: Any) -> bool:
-    """Whether data whose first example is this can only be meant for an extractor of spans."""
-    if y is None:
-        has_text = isinstance(first, Mapping) and bool(first.keys() & _TEXT_KEYS)
-        return has_text and any(isinstance(first.get(key), list) for key in _LABEL_KEYS)
-    if not isinstance(first, str) or isinstance(y, np.ndarray) and y.dtype != object:
-        return False
-    spans = next((one for one in y if one is not None and not (isinstance(one, list | tuple) and not one)), None)
+def are_spans(y: Any) -> bool:
+    """Whether labels come as a list of spans for each example."""
+    listed = y if isinstance(y, list | tuple) or getattr(y, "dtype", None) == np.dtype(object) else ()
+    spans = next((one for one in listed if one is not None and not (isinstance(one, list | tuple) and not one)), None)
     return isinstance(spans, list | tuple) and _is_span(spans[0])
+
+
+def is_labelled_record(example: Any) -> bool:
+    """Whether it is a dictionary with a text and its labels, as a line of JSON would give."""
+    has_text = isinstance(example, Mapping) and bool(example.keys() & _TEXT_KEYS)
+    return has_text and any(isinstance(example.get(key), list) for key in _LABEL_KEYS)
 
 
 def _plain(value: Any) -> Any:
     """What JSON takes in place of a value of another type."""
-    if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return dataclasses.asdict(value)
+    if hasattr(value, "confidence"):  # A span that `annotate` gave.
+        return [value.start, value.end, value.label]
     if isinstance(value, Mapping):
         return dict(value)
     return value.tolist() if hasattr(value, "tolist") else str(value)
@@ -49,6 +49,8 @@ def _record(text: Any, spans: Any) -> Any:
 
 
 def as_json_lines(texts: Iterable[Any], y: Iterable[Any] | None) -> list[str]:
+    import json
+
     texts = list(texts)
     spans = [None] * len(texts) if y is None else list(y)
     if len(spans) != len(texts):

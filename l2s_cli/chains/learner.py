@@ -15,10 +15,11 @@ from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.vectors import FeaturePipeline
 from l2s_cli.formats.format import OnError
+from l2s_cli.native import Vector
 from l2s_cli.options import Options, Settings, declared_in
 from l2s_cli.reductions.learner import State
 from l2s_cli.scorers import Scorer, ScorerChoice, ScorerOptions
-from l2s_cli.search.answers import Marginals, Structures
+from l2s_cli.search.answers import Chance, Marginals, Structures
 from l2s_cli.search.options import SearchOptions
 from l2s_cli.search.task import Task
 from l2s_cli.search.task_learner import TaskLearner
@@ -105,6 +106,11 @@ class ChainLearner(TaskLearner):
         visits = batch.visits.array()
         if self.trainer and visits["learn"].any():
             self.trainer.run(batch)
+        elif self.answers.wants_chances:
+            from l2s_cli.chains.confidence import predict_with_chances
+
+            chances = self.answers.kept_chances.setdefault(batch, Vector[Chance](Chance))
+            predict_with_chances(self.chain, batch, chances)
         else:
             predict_all(self.chain, batch)
         for place in (visits["first_output"] == visits["stop_output"]).nonzero()[0].tolist():

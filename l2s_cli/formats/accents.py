@@ -1,8 +1,10 @@
 """Text whose accents are separate characters, as macOS and some editors save it, is read as if they were composed."""
 
+import re
 import unicodedata
 
 import numpy as np
+from numpy.typing import NDArray
 
 from l2s_cli.features.block import Block
 from l2s_cli.formats.printing import put_text
@@ -17,6 +19,26 @@ def composed(text: bytes) -> bytes:
     if text.isascii() or np.frombuffer(text, np.uint8).max() < _FIRST_COMBINING_BYTE:
         return text
     return unicodedata.normalize("NFC", text.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+
+
+def composed_with_places(text: str) -> tuple[str, NDArray[np.int64] | None]:
+    """A text in the form NFC. If that differs, also where each of its characters, and its end, stood in the text."""
+    if unicodedata.is_normalized("NFC", text):
+        return text, None
+    pieces, places = list[str](), list[int]()
+    for run in re.finditer(r"[\x00-\u02ff]+(?![^\x00-\u02ff])|.", text, re.DOTALL):
+        piece = run[0]
+        pair = pieces[-1][-1] + piece if pieces and len(piece) == 1 else ""
+        if pair and (unicodedata.combining(piece) or not unicodedata.is_normalized("NFC", pair)):
+            last = pieces.pop()
+            start = places[-len(last)]
+            del places[-len(last) :]
+            piece = last + piece
+        else:
+            start = run.start()
+        pieces.append(unicodedata.normalize("NFC", piece))
+        places += [start] * len(pieces[-1]) if pieces[-1] != run[0] else range(start, run.end())
+    return "".join(pieces), np.array([*places, len(text)])
 
 
 def compose(block: Block) -> None:

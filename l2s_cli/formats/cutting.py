@@ -5,7 +5,6 @@ written without spaces. A sentence ends at a stop or a line break, unless a smal
 amend that to suit its training data; `cutting_rules.py` learns them.
 """
 
-import dataclasses
 import functools
 import unicodedata
 from collections.abc import Iterable
@@ -71,15 +70,14 @@ def sign_key(side: int, before: int, sign: int, after: int) -> int:
     return mix(mix(side, sign), _broad(before) * KINDS + _broad(after))
 
 
-def _usual_joins() -> list[bool]:
-    return [UPPER <= left <= DIGIT and UPPER <= right <= DIGIT for left in range(KINDS) for right in range(KINDS)]
-
-
-@dataclasses.dataclass
 class Rules:
-    keys: set[int] = dataclasses.field(default_factory=set)
-    joins: list[bool] = dataclasses.field(default_factory=_usual_joins)  # By the kinds of two neighbours, not signs.
-    keeps_sentences: bool = False  # Stops are common inside an example, as in citations, so few of them end one.
+    def __init__(self, keys: Iterable[int] = (), joins: Iterable[bool] = (), keeps_sentences: bool = False) -> None:
+        """`joins` says, by the kinds of two neighbours that are no signs, whether they are in one word.
+
+        It `keeps_sentences` if stops are common inside an example, as in citations, so that few of them end one.
+        """
+        usual = (max(left, right) <= DIGIT for left in range(KINDS) for right in range(KINDS))
+        self.keys, self.joins, self.keeps_sentences = set(keys), list(joins or usual), keeps_sentences
 
     def state(self) -> dict[str, Any]:
         keys = np.array(sorted(self.keys), np.int64)
@@ -90,7 +88,7 @@ class Rules:
         if state is None:
             return cls()
         joins = state["joins"].reshape(KINDS * KINDS).astype(bool).tolist()
-        return cls(set(state["keys"].tolist()), joins, bool(state["keeps_sentences"]))
+        return cls(state["keys"].tolist(), joins, bool(state["keeps_sentences"]))
 
 
 class Character(Struct):
@@ -212,7 +210,12 @@ def _word_end(cutter: Cutter, first: int) -> int:
 @inline
 def _add_word(cutter: Cutter, first: int, stop: int) -> None:
     word, opening, following = cutter.words.add(), cutter.characters[first], cutter.characters[stop]
-    word.start, word.first_byte, word.end, word.stop_byte = opening.offset, opening.byte, following.offset, following.byte
+    word.start, word.first_byte, word.end, word.stop_byte = (
+        opening.offset,
+        opening.byte,
+        following.offset,
+        following.byte,
+    )
     word.action = MISSING
 
 

@@ -13,7 +13,6 @@ from l2s_cli.formats.cutting import KINDS, MARK, SPACE, Cutter, Rules, cut, is_s
 from l2s_cli.formats.text import append_text
 from l2s_cli.native import Byte, Vector
 
-WORDS_SEEN = 20_000  # So many words show how the rest were cut.
 _NEARLY_ALL = 0.95
 _INNER_STOPS = 0.2  # Sentences are kept whole if so many stops fall inside them for each that ends one.
 # Neighbours are always parted once this share of the spans' edges falls between such kinds. If the two are of one
@@ -48,7 +47,10 @@ def _sign_votes(before: int, word: str, after: int) -> Iterator[tuple[int, int]]
     for at in range(len(word)):
         if is_sign(kinds[at]):
             is_first, is_last = at == 0, at + 1 == len(word)
-            lefts, rights = {before, SPACE} if is_first else [kinds[at - 1]], {after, SPACE} if is_last else [kinds[at + 1]]
+            lefts, rights = (
+                {before, SPACE} if is_first else [kinds[at - 1]],
+                {after, SPACE} if is_last else [kinds[at + 1]],
+            )
             for left, right in itertools.product(lefts, rights):
                 if left != SPACE:
                     yield sign_key(cutting.JOINS_BEFORE, left, ord(word[at]), right), -1 if is_first else 1
@@ -80,7 +82,9 @@ def rules_of_words(given: Iterable[Sequence[str]]) -> Rules:
         for key, vote in _sign_votes(left, _unmarked(word), right):
             votes[key] += vote * count
     rules.keys, rules.keeps_sentences = set(+votes), inner_stops >= _INNER_STOPS * final_stops
-    doubtful = [word for word in counts if 1 < len(word) <= cutting.LONGEST_KEPT and not (word.isascii() and word.isalnum())]
+    doubtful = [
+        word for word in counts if 1 < len(word) <= cutting.LONGEST_KEPT and not (word.isascii() and word.isalnum())
+    ]
     rules.keys |= {mix(_hash(_unmarked(word)), cutting.KEPT) for word in doubtful}
     return rules
 

@@ -46,6 +46,7 @@ class Format(abc.ABC):
     name: str | None = None  # What --format calls it.
     options: Options = ()  # Those that it obeys.
     has_templates = False  # Whether it makes its tokens' features itself, from their words and columns.
+    holds_texts = False  # Whether its examples are the sentences of texts, whose answers are spans of characters.
     unlabelled_hint = "no line has a label"
 
     @abc.abstractmethod

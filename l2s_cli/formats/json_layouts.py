@@ -88,9 +88,7 @@ def _fault(text: str, span: GoldSpan, quoted: str | None) -> str | None:
 def _rough_edges(text: str, span: GoldSpan) -> int:
     """How many of a span's two edges are blank or inside a word."""
     edges = ((text[span.start], text[span.start - 1 : span.start]), (text[span.end - 1], text[span.end : span.end + 1]))
-    return sum(
-        kind_of(inner) >= SPACE or max(kind_of(inner), kind_of(outer or " ")) <= DIGIT for inner, outer in edges
-    )
+    return sum(kind_of(inner) >= SPACE or max(kind_of(inner), kind_of(outer or " ")) <= DIGIT for inner, outer in edges)
 
 
 def _trimmed(text: str, span: GoldSpan) -> GoldSpan:
@@ -187,10 +185,12 @@ def read_record(record: Any, label_key: str | None = None) -> LabelledText:
         if tags or not (isinstance(text, str) and _span_items(record, label_key) is not None):
             return _token_list(record, words, tags)
     if not isinstance(text, str):
-        raise BadRecord(f'the object needs a string in "text", or a list of them in "tokens"; it has {_shown([*record])}')
+        raise BadRecord(
+            f'the object needs a string in "text", or a list of them in "tokens"; it has {_shown([*record])}'
+        )
     items = _span_items(record, label_key)
     if items is None or record.get("answer") in ("reject", "ignore"):
         return LabelledText(text)
-    is_doccano = "Comments" in record or "entities" in record and "relations" in record
+    is_doccano = "Comments" in record or ("entities" in record and "relations" in record)
     # Prodigy's interface "ner" asks only whether the span that it shows is right.
     return LabelledText(text, _spans(text, items, is_doccano), is_partial=record.get("_view_id") == "ner")

@@ -6,7 +6,7 @@ it. So "University of [Texas]" is a segment of the type ORG, and then one of the
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 JOINER, CONTINUED = "∩", "…"
 
@@ -22,15 +22,19 @@ def segments(spans: Iterable[WordSpan]) -> Iterator[WordSpan]:
         edges.update(span[:2])
     for first, stop in itertools.pairwise(sorted(edges)):
         if covering := [span for span in covering if span[1] > first] + starting[first]:
-            yield first, stop, JOINER.join(label if start == first else CONTINUED + label for start, _, label in covering)
+            yield (
+                first,
+                stop,
+                JOINER.join(label if start == first else CONTINUED + label for start, _, label in covering),
+            )
 
 
-def spans_of(found: Iterable[Found]) -> list[Found]:
+def spans_of(found: Iterable[Found], opens_sentence: Sequence[bool]) -> list[Found]:
     """The spans that some segments make, in the order of their starts. Each is as sure as its least sure segment."""
     spans: list[Found] = []
     covering: list[int] = []  # The spans of the last segment.
     for first, stop, kind, confidence in found:
-        earlier, covering = [at for at in covering if spans[at][1] == first], []
+        earlier, covering = [at for at in covering if spans[at][1] == first and not opens_sentence[first]], []
         for part in kind.split(JOINER):
             label = part.removeprefix(CONTINUED)
             at = next((at for at in earlier if spans[at][2] == label), None) if label != part else None

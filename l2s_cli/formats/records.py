@@ -111,7 +111,7 @@ def _json_object(text: str, at: int, name: str, line: int, is_last: bool) -> tup
     return failure, len(text) if stop < 0 else stop
 
 
-def _decoded(source: Source) -> Iterator[str]:
+def decoded_pieces(source: Source) -> Iterator[str]:
     decoder, line = codecs.getincrementaldecoder("utf-8")(), 1
     try:
         for piece in source.pieces():
@@ -163,6 +163,25 @@ def _make_block(source: str, examples: list[tuple[Record, Tokens, list[int]]], c
     return block
 
 
+class LabelActions(dict[str | None, int]):
+    """The action of each label that a reader in Python meets. One that the model cannot take raises `BadRecord`."""
+
+    def __init__(self, labels: Labels) -> None:
+        super().__init__({None: MISSING})
+        self.labels = labels
+
+    def __missing__(self, label: str) -> int:
+        text = Vector[int](Byte)
+        append_text(text, f"{label}\n".encode(errors="backslashreplace").decode())
+        try:
+            action = self.labels.read(Cursor(), text, 0, len(text) - 1)
+        except BadLine as bad:
+            raise BadRecord(self.labels.cause(bad, label)) from None
+        if action <= self.labels.count:  # The numbers of unknown labels do not last.
+            self[label] = action
+        return action
+
+
 class RecordFormat(Format):
     """Subclass it and define `tokens`. A task gets a record's text back from `sentence.source_text()`."""
 
@@ -170,7 +189,7 @@ class RecordFormat(Format):
 
     def __init__(self, labels: Labels) -> None:
         self.labels = labels
-        self._actions: dict[str | None, int] = {None: MISSING}
+        self._actions = LabelActions(labels)
 
     def records(self, pieces: Iterator[str], name: str) -> Found:
         """Cut the text of the file with this name, which comes in pieces. By default, into JSON objects."""
@@ -210,7 +229,7 @@ class RecordFormat(Format):
 
     def _examples(self, source: Source) -> Iterator[tuple[Record, Tokens, list[int]] | DataError | None]:
         try:
-            for record in self.records(_decoded(source), source.name):
+            for record in self.records(decoded_pieces(source), source.name):
                 yield self._example(record, source.name) if isinstance(record, Record) else record
         except DataError:
             yield None  # The examples before it are still used.
@@ -223,19 +242,9 @@ class RecordFormat(Format):
             lists = (tokens.labels, tokens.columns, *tokens.annotations.values())
             if not tokens.words or any(len(items) not in (0, len(tokens.words)) for items in lists):
                 raise BadRecord("an example needs a token at least, and in each of its lists an item for each token")
-            return record, tokens, [self._action(label) for label in tokens.labels]
+            return record, tokens, [self._actions[label] for label in tokens.labels]
         except BadRecord as bad:
             return DataError.at(name, record.line + bad.line, str(bad))
-
-    def _action(self, label: str | None) -> int:
-        if label not in self._actions:
-            text = Vector[int](Byte)
-            append_text(text, f"{label}\n".encode(errors="backslashreplace").decode())
-            try:
-                self._actions[label] = self.labels.read(Cursor(), text, 0, len(text) - 1)
-            except BadLine as bad:
-                raise BadRecord(str(bad).format(text=label, labels=self.labels.describe())) from None
-        return self._actions[label]
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         outputs, texts = batch.outputs.array(), []

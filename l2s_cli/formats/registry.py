@@ -22,6 +22,7 @@ class Registration(NamedTuple):
     tokens: Callable[[Settings, Labels, bool], Format]
     also_reads: tuple[str, ...] = ()  # The other formats that a model trained on this one takes.
     label_column: str | None = None  # Its default.
+    predicts: str | None = None  # The format that such a model takes by default, if that is another.
 
 
 def _vw_tokens(settings: Settings, labels: Labels, spans: bool) -> Format:
@@ -57,9 +58,23 @@ def _conllu_tokens(settings: Settings, labels: Labels, spans: bool) -> Format:
     return Templated(settings, Conllu(labels, names, spans), [FormatOptions.label_column])
 
 
+def _text_tokens(settings: Settings, labels: Labels, spans: bool) -> Format:
+    from l2s_cli.formats.texts import Texts
+
+    options, name = FormatOptions(settings), chosen_format(settings)
+    if not settings.loaded and name == "text":
+        raise OptionError("raw text has no labels to learn from; train on JSON Lines or columns, and then predict it")
+    if settings.stored.get("format") == "conllu":
+        raise OptionError("this model was trained on the words of a treebank alone, so it cannot read text")
+    return Texts(settings, labels, name, options.label_column, [FormatOptions.label_column], options.given("format"))
+
+
 FORMATS = {
     "vw": Registration((".vw",), _vw_tokens),
-    "conll": Registration((".conll", ".csv"), _conll_tokens),  # The reader tells a spreadsheet's user how to save it.
+    # The reader tells a spreadsheet's user how to save it.
+    "conll": Registration((".conll", ".csv"), _conll_tokens, also_reads=("jsonl", "text")),
+    "jsonl": Registration((".jsonl", ".json", ".ndjson"), _text_tokens, also_reads=("text", "conll"), predicts="text"),
+    "text": Registration((), _text_tokens),
     "conllu": Registration((".conllu", ".conllup"), _conllu_tokens, also_reads=("conll",), label_column=_UPOS),
 }
 
@@ -74,7 +89,8 @@ class FormatOptions(Section):
     )
     label_column = Option[str | None](
         None,
-        "The label's column: a number from 1 (the last by default), or in CoNLL-U a name (upos). Several are joined.",
+        "The label's column: a number from 1 (the last by default), or in CoNLL-U a name (upos). Several are joined."
+        " In JSON, the labels' key.",
         metavar="C,…",
         saved=Saved.FIXED,
     )
@@ -101,7 +117,7 @@ def chosen_format(settings: Settings) -> str:
     given = options.format if options.given("format") else None
     if len(found) > 1 and not given:
         raise OptionError(f"the files are in different formats, {' and '.join(found)}; give those of one at a time")
-    name = given or (found[0] if found else trained or "vw")
+    name = given or (found[0] if found else (trained and FORMATS[trained].predicts) or trained or "vw")
     if trained not in (None, name) and name not in FORMATS[trained].also_reads:
         raise OptionError(f"the model was trained on {trained}, so it cannot read {name}; mend the input or --format")
     return name

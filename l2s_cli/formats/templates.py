@@ -30,6 +30,7 @@ from l2s_cli.formats.source import Source
 from l2s_cli.formats.template_options import TemplateOptions
 from l2s_cli.formats.template_sets import CROSSED_NAMESPACE, PLAIN_NAMESPACE
 from l2s_cli.formats.vector_file import read_vectors
+from l2s_cli.formats.word_sample import WordSample
 from l2s_cli.native import Byte, Vector
 from l2s_cli.options import Options, Settings
 
@@ -145,6 +146,8 @@ class Templated(RowFormat):
         self.embeddings = Embeddings.of(self.vectors) if self.vectors else None
         self.templates: list[str] = []
         self.extractor: Extractor | None = None  # Made once the data has shown its columns.
+        self.cutting: dict[str, Any] | None = None  # How to cut raw text so that it gives such words as training's.
+        self._sample = WordSample()
 
     @property
     def divisible(self) -> bool:  # type: ignore[override]
@@ -170,14 +173,15 @@ class Templated(RowFormat):
 
     def state(self) -> dict[str, Any]:
         lists = [{"name": name, "entries": entries} for name, entries in self.lists.items()]
-        return self.rows.state() | {"templates": self.templates, "lists": lists, "vectors": self.vectors}
+        own = {"templates": self.templates, "lists": lists, "vectors": self.vectors}
+        return self.rows.state() | own | {"cutting": self.cutting or self._sample.cutting()}
 
     def restore(self, state: dict[str, Any]) -> None:
         self.rows.restore(state)
         self.composes = self.rows.composes
         self.templates = list(map(str, state["templates"]))
         self.lists = {one["name"]: one["entries"] for one in state["lists"]}
-        self.vectors = state.get("vectors")
+        self.vectors, self.cutting = state.get("vectors"), state.get("cutting")
         self.embeddings = Embeddings.of(self.vectors) if self.vectors else None
 
     def chunks(self, source: Source, cursor: Cursor, limit: int = LARGEST_EXAMPLE) -> Iterator[bytearray]:
@@ -207,6 +211,8 @@ class Templated(RowFormat):
                 self.templates = self.templates or self._first_templates(block)
                 self.extractor = _extractor(self.templates, self.rows.input_columns(), self.lists)
             extract(self.extractor, block, first)
+            if self.name == "conll" and not (self.labels.lenient or self.cutting):
+                self._sample.add(block, first)
             if self.embeddings is not None:
                 embed(self.embeddings, block, first)
 

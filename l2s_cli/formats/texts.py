@@ -32,13 +32,14 @@ from l2s_cli.formats.records import BadRecord, LabelActions, Record, decoded_pie
 from l2s_cli.formats.source import Source
 from l2s_cli.formats.span_tags import OUTSIDE
 from l2s_cli.formats.templates import Templated
+from l2s_cli.formats.word_sample import WORDS_SEEN
 from l2s_cli.native import entry
 from l2s_cli.options import Options, Settings
 
 _START, _END = key("start") & MASK, key("end") & MASK
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _OBJECT = re.compile(r'\s*\{\s*"')
-_SPREAD_OUT = re.compile(rb'\s*(?:\[\s*(?:\{|\]?\s*$)|\{[ \t]*\n)')  # An array, or an object on several lines.
+_SPREAD_OUT = re.compile(rb"\s*(?:\[\s*(?:\{|\]?\s*$)|\{[ \t]*\n)")  # An array, or an object on several lines.
 _NUMBERED = "\x1e"  # Opens a line that `chunks` has made of an object, before the number of that object's line.
 _NUMBERED_LINE = re.compile(_NUMBERED + r"(\d{1,18})")
 
@@ -128,9 +129,6 @@ class Texts(Templated):
     def used_columns(self) -> dict[str, int]:
         return {"the words": 0}
 
-    def _sample_words(self, block: Block, first: int) -> None:
-        """`_learn_cutting` has seen them already."""
-
     # Cutting the input into lines
 
     def _last_boundary(self, text: bytearray, start: int) -> int:
@@ -139,8 +137,10 @@ class Texts(Templated):
     def chunks(self, source: Source, cursor: Cursor, limit: int = LARGEST_EXAMPLE) -> Iterator[bytearray]:
         """Each line of a chunk holds one text, even if the objects come in an array or are spread over lines."""
         pieces, head = source.pieces(), b""
-        while b"\n" not in head.lstrip() and len(head.lstrip()) < 2 and (piece := next(pieces, None)) is not None:
+        for piece in pieces:  # It waits for no more than a line that must be answered.
             head += piece
+            if len(head.lstrip()) > 1 or b"\n" in (head.lstrip() if self.name == "jsonl" else head):
+                break
         resumed = _Pieces(source, itertools.chain([head], pieces))
         if not (self.may_be_json and _SPREAD_OUT.match(head) and (self.name == "jsonl" or b'"' in head[:200])):
             yield from LineFormat.chunks(self, resumed, cursor, limit)
@@ -164,7 +164,7 @@ class Texts(Templated):
         yield from self.blocks(source, chunks, cursor, on_error)
 
     def _learn_cutting(self, chunks: list[bytearray]) -> None:
-        from l2s_cli.formats.cutting_rules import WORDS_SEEN, fit_to_spans, rules_of_words
+        from l2s_cli.formats.cutting_rules import fit_to_spans, rules_of_words
 
         marked, sentences, words = [], [], 0
         for chunk in chunks:
@@ -219,12 +219,12 @@ class Texts(Templated):
         first = len(block.examples)
         try:
             while self._entries:
-                if isinstance(entry := self._entries.popleft(), DataError):
-                    return entry
+                if isinstance(line := self._entries.popleft(), DataError):
+                    return line
                 try:
-                    self._add(entry, block)
+                    self._add(line, block)
                 except BadRecord as bad:
-                    return DataError.at(block.source, entry.number, printable(str(bad)))
+                    return DataError.at(block.source, line.number, printable(str(bad)))
         finally:
             self.add_features(block, first)
         cursor.set(at=len(block.text), line=self._next_line)
@@ -233,18 +233,18 @@ class Texts(Templated):
     def skip(self, cursor: Cursor, block: Block) -> None:
         """The bad line has been taken from those that are waiting."""
 
-    def _add(self, entry: _Entry, block: Block) -> None:
-        given, words = entry.given, self.cutter.words
+    def _add(self, line: _Entry, block: Block) -> None:
+        given, words = line.given, self.cutter.words
         if given.words is None:
-            cut(self.cutter, block.text, entry.text_start, entry.stop)
+            cut(self.cutter, block.text, line.text_start, line.stop)
         else:
-            self._take_words(given, entry.text_start)
-        if entry.places is not None:
+            self._take_words(given, line.text_start)
+        if line.places is not None:
             for edge in ("start", "end"):
-                words.array()[edge] = entry.places[words.array()[edge]]
+                words.array()[edge] = line.places[words.array()[edge]]
         if given.spans is not None:
             self._label_words(given)
-        _add_sentences(self.cutter, block, entry.number, entry.start, entry.stop)
+        _add_sentences(self.cutter, block, line.number, line.start, line.stop)
 
     def _take_words(self, given: LabelledText, at: int) -> None:
         rows = []
@@ -266,12 +266,14 @@ class Texts(Templated):
         return tag + 1
 
     def _label_words(self, given: LabelledText) -> None:
-        """A span that starts or ends inside a word takes all of it. Training has cut its own words so that none does."""
+        """A span that starts or ends inside a word takes all of it. Training cuts its words so that none does."""
         words = self.cutter.words.array()
         starts, ends, spans = words["start"].tolist(), words["end"].tolist(), []
         for start, end, label in given.spans or ():
             if overlaps.JOINER in label or label.startswith(overlaps.CONTINUED):
-                raise BadRecord(f"a label cannot hold {overlaps.JOINER} or start with {overlaps.CONTINUED}; rename {label}")
+                raise BadRecord(
+                    f"a label cannot hold {overlaps.JOINER} or start with {overlaps.CONTINUED}; rename {label}"
+                )
             spans.append((bisect.bisect_right(ends, start), bisect.bisect_left(starts, end), label))
         outside = self.actions[OUTSIDE]
         actions = [MISSING if given.is_partial else outside] * len(words)

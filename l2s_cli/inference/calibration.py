@@ -5,6 +5,7 @@
 a and b maximise the likelihood of some held-out spans, under a Gaussian prior that decides where those are few.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,6 +62,8 @@ class CalibrationError:
         self.count, self.excess = 0, [0.0] * _BINS
 
     def add(self, confidence: float, is_right: bool) -> None:
+        if math.isnan(confidence):
+            return
         self.count += 1
         self.excess[min(int(confidence * _BINS), _BINS - 1)] += confidence - is_right
 

@@ -26,7 +26,7 @@ _UNTYPED = "_"
 _NO_SPAN = Tag(OUTSIDE, "")
 
 
-class _TagTable:
+class TagTable:
     """What each label's tag says, by label from 0, which is outside any span. Type 0 is that of the outside."""
 
     def __init__(self, tags: Sequence[Tag]) -> None:
@@ -58,9 +58,9 @@ class Spans(Metric):
         self.confusion = Confusion(labels.all_names)
         self.correct, self.predicted, self.gold = Counter[str](), Counter[str](), Counter[str]()
 
-    def _spans(self, given: Answers) -> tuple[_TagTable, list[tuple[Numbers, Numbers, Numbers]]]:
+    def _spans(self, given: Answers) -> tuple[TagTable, list[tuple[Numbers, Numbers, Numbers]]]:
         """The gold and the predicted spans. A token without a label is outside both."""
-        table = _TagTable([self.notation.read(name) or _NO_SPAN for name in self.labels.all_names()])
+        table = TagTable([self.notation.read(name) or _NO_SPAN for name in self.labels.all_names()])
         sides = (np.where(given.gold != MISSING, side, 0)[:, 0] for side in (given.gold, given.predicted))
         return table, [table.spans(actions, given.opens) for actions in sides]
 

@@ -1,8 +1,10 @@
 """The answers of the learners that serve a task. The task says what its outputs mean, and how they are written."""
 
+import functools
 import operator
+import weakref
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +15,23 @@ from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.text import append_text
 from l2s_cli.formats.vw_layouts import write_decision_scores
 from l2s_cli.metrics.metric import Metric
-from l2s_cli.native import Byte, Vector
+from l2s_cli.native import Byte, Float32, Struct, Vector
 from l2s_cli.reductions.answers import NOT_LABELS, Answers, Kind, Label, Scores, by_decision
 from l2s_cli.search.task import Task
 
+if TYPE_CHECKING:
+    from l2s_cli.search.extraction import Extraction
+
 _SHOWN = 12
 Ranking = Callable[[Batch], Sequence[Sequence[tuple[list[int], float]]]]  # Each visit's best outputs, with scores.
+
+
+class Chance(Struct):
+    """How likely a token's predicted label is. The probability of a span is made of these."""
+
+    alone: Float32
+    following: Float32  # Given the label before it.
+    ending: Float32  # That, given this label, the next token does not continue its span.
 
 
 def _opens_decision(batch: Batch) -> NDArray[np.bool_]:
@@ -50,6 +63,21 @@ class Structures(Answers):
     def __init__(self, task: Task, best: Ranking | None = None) -> None:
         """It has a `best` under --search_kbest."""
         self.task, self.labels, self.best = task, task.labels, best
+        self.calibration: tuple[float, ...] = ()  # The fields of a `Calibration`, once training has fitted one.
+        self.wants_chances = task.format.holds_texts  # Prediction must keep what `chances` needs.
+        self.kept_chances: weakref.WeakKeyDictionary[Batch, Vector[Chance]] = weakref.WeakKeyDictionary()
+        if best and task.format.holds_texts:
+            raise OptionError("--search_kbest needs columns of words; each span of a text has a confidence instead")
+
+    @functools.cached_property
+    def extraction(self) -> "Extraction":
+        from l2s_cli.search.extraction import Extraction
+
+        return Extraction(self)
+
+    def chances(self, batch: Batch) -> NDArray[Any] | None:
+        """A `Chance` for each of a batch's outputs, or None if they are not known, as in training."""
+        return self.kept_chances[batch].array() if batch in self.kept_chances else None
 
     def prediction(self, batch: Batch, visit: Visit, label: Label) -> Any:
         return self.task.answer(batch.outputs.array()[visit.first_output : visit.stop_output].tolist(), label)
@@ -86,7 +114,7 @@ class Structures(Answers):
         return batch.outputs.array()
 
     def metric(self) -> Metric | None:
-        return self.task.metric()
+        return self.extraction.metric() if self.task.format.holds_texts else self.task.metric()
 
     def ranking(self, batch: Batch, label: Label) -> list[list[tuple[Any, float]]]:
         if self.best is None:
@@ -95,6 +123,9 @@ class Structures(Answers):
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         """Under --search_kbest, each answer stands under a comment with its rank and score."""
+        if self.task.format.holds_texts:
+            self.extraction.write(batch, out)
+            return
         if self.best is None or not len(batch.visits):
             self.task.write(batch, out)
             return
@@ -162,8 +193,17 @@ class Decisions(Structures):
     def probabilities(self, batch: Batch, label: Label) -> list[list[Scores]]:
         return by_decision(batch, self._keys(batch, label), self._softmax(batch)[0], operator.add)
 
-    def confidences(self, batch: Batch) -> list[list[float]]:
+    def _taken(self, batch: Batch) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+        """The probability of the action that each decision took, and where its scores start."""
         probabilities, starts = self._softmax(batch)
-        taken = np.add.reduceat(probabilities * batch.scores.array()["taken"], starts).tolist()
+        return np.add.reduceat(probabilities * batch.scores.array()["taken"], starts), starts
+
+    def chances(self, batch: Batch) -> NDArray[Any] | None:
+        if not len(batch.scores) or len(taken := self._taken(batch)[0]) != len(batch.outputs):
+            return None
+        return np.rec.fromarrays([taken, taken, np.ones(len(taken))], names=["alone", "following", "ending"])
+
+    def confidences(self, batch: Batch) -> list[list[float]]:
+        taken, starts = self._taken(batch)
         firsts, stops = (np.searchsorted(starts, batch.visits.array()[name]) for name in ("first_score", "stop_score"))
-        return [taken[first:stop] for first, stop in zip(firsts.tolist(), stops.tolist())]
+        return [taken[first:stop].tolist() for first, stop in zip(firsts.tolist(), stops.tolist())]

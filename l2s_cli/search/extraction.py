@@ -2,6 +2,7 @@
 
 import bisect
 import json
+import math
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -67,21 +68,27 @@ def _list_words(batch: Batch, rows: Vector[_Row]) -> None:
 def tag_table(labels: Labels) -> TagTable:
     """Where labels are no span tags, each word is a span."""
     notation, are_spans = Notation(labels), are_span_tags(labels) or labels.names() == ["O"]
-    return TagTable([(notation.read(name) or Tag("O", "")) if are_spans else Tag("U", name) for name in labels.all_names()])
+    return TagTable(
+        [(notation.read(name) or Tag("O", "")) if are_spans else Tag("U", name) for name in labels.all_names()]
+    )
 
 
 class Segments:
     """The words of a batch that has run, and the runs of them that their predicted tags make."""
 
-    def __init__(self, batch: Batch, table: TagTable, chances: NDArray[Any]) -> None:
+    def __init__(self, batch: Batch, table: TagTable, chances: NDArray[Any] | None) -> None:
         listed = Vector[_Row](_Row)
         _list_words(batch, listed)
         self.rows = rows = listed.array()
         self.first, self.last, self.kinds = table.spans(rows["predicted"], rows["opens_sentence"])
-        self.chances = chances = chances[rows["output"]]
-        onwards = np.cumsum(np.log(chances["following"].clip(1e-30), dtype=float))
-        inner = np.exp(onwards[self.last] - onwards[self.first])
-        self.probabilities = chances["alone"][self.first] * inner * chances["ending"][self.last]
+        # The probability of each word's label, and of each segment. They are NaN if the learner has not said.
+        self.of_words, self.probabilities = np.full(len(rows), np.nan), np.full(len(self.first), np.nan)
+        if chances is not None:
+            chances = chances[rows["output"]]
+            onwards = np.cumsum(np.log(chances["following"].clip(1e-30), dtype=float))
+            inner = np.exp(onwards[self.last] - onwards[self.first])
+            self.of_words = chances["alone"]
+            self.probabilities = self.of_words[self.first] * inner * chances["ending"][self.last]
 
 
 class Answered(NamedTuple):
@@ -99,7 +106,9 @@ class Answered(NamedTuple):
             {"start": start, "end": end, "label": label, "text": text[start:end], "confidence": confidence}
             for start, end, label, confidence in self.spans
         ]
-        own_text = {"text": text} if self.given.words is not None or "data" not in self.record else {}
+        if math.isnan(self.certainty):
+            spans = [span | {"confidence": None} for span in spans]
+        own_text = {"text": text} if self.given.words is not None or "text" not in self.record else {}
         # Half of a surrogate pair cannot be UTF-8, and so is written as JSON's escape.
         return _to_json({**self.record, **own_text, "spans": spans, **more}).encode(errors="backslashreplace") + b"\n"
 
@@ -150,7 +159,7 @@ class Extraction:
         starts, ends = rows["start"][firsts].tolist(), rows["end"][np.array(stops, int) - 1].tolist()
         placed = [(start, end, span[2], span[3]) for start, end, span in zip(starts, ends, spans)]
         openings = np.flatnonzero(rows["opens_text"])
-        certainties = calibration.apply(np.minimum.reduceat(found.chances["alone"], openings)).round(_DIGITS).tolist()
+        certainties = calibration.apply(np.minimum.reduceat(found.of_words, openings)).round(_DIGITS).tolist()
         bounds, visits = [*openings.tolist(), len(rows)], rows["visit"][openings].tolist()
         for first, stop, visit, certainty in zip(bounds, bounds[1:], visits, certainties):
             own = placed[bisect.bisect_left(firsts, first) : bisect.bisect_left(firsts, stop)]
@@ -160,6 +169,9 @@ class Extraction:
         start, lines = len(out), b"".join([text.as_json() for text in self.texts(batch)])
         out.resize(start + len(lines))
         out.array()[start:] = np.frombuffer(lines, np.uint8)
+
+    def metric(self) -> Metric:
+        return Offsets(self)
 
     def tagged(self, rows: NDArray[Any], side: str) -> list[overlaps.Found]:
         """The spans in words that the gold tags of some rows make, or their predicted ones."""

@@ -127,6 +127,8 @@ class SearchLearner(TaskLearner):
 
     def run(self, batch: Batch, on_error: OnError) -> None:
         self.beam.answers.size = 0
+        if self.answers.wants_chances and not self.training:
+            batch.keeps_scores = True
         if self.training and self.bandit.epsilon:
             self._play(batch, _no_trials(batch), on_error, shows=True, learns=True)
         else:

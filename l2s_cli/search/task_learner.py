@@ -8,11 +8,13 @@ from l2s_cli.features.vectors import FeatureOptions
 from l2s_cli.formats.registry import defaults_of, options_of
 from l2s_cli.options import Options, Settings
 from l2s_cli.reductions.learner import Learner, State
+from l2s_cli.search.answers import Structures
 from l2s_cli.search.task import Task
 
 
 class TaskLearner(Learner):
     shuffles = True
+    answers: Structures
 
     def __init__(self, settings: Settings, task: Task) -> None:
         self.settings = settings.with_defaults(defaults_of(task.format))
@@ -44,6 +46,7 @@ class TaskLearner(Learner):
             self.task.labels.restore(state["labels"])
             self.task.format.restore(state.get("format", {}))
             self.task.restore(state["task"])
+            self.answers.calibration = tuple(map(float, state.get("calibration", ())))[:2]
         self.task.start(training)
 
     def _check_name(self, trained: str) -> None:
@@ -58,6 +61,7 @@ class TaskLearner(Learner):
             "labels": self.task.labels.state(),
             "format": self.task.format.state(),
             "task": self.task.state(),
+            "calibration": list(self.answers.calibration),
         }
 
     def summary(self) -> dict[str, str]:
