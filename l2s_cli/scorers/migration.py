@@ -7,10 +7,22 @@ import numpy as np
 from l2s_cli.scorers.linear.packing import AS_STORED
 
 
-def _scorer(old: dict[str, Any], regressor: dict[str, Any] | None) -> dict[str, Any]:
+def _least_key_bits(old: dict[str, Any], bits: int | None) -> int:
+    """Format 1 does not say how many of -b's bits its keys have, and new labels must not take any of them.
+
+    Its width tells, but for two classes, whose keys have one bit more than those of three or four. That shows in them.
+    """
+    if bits is None:
+        return 0
+    width = old["initial"].shape[1]
+    return int(max(bits - (width - 1).bit_length(), int(old["keys"].max(initial=0)).bit_length()))
+
+
+def _scorer(old: dict[str, Any], regressor: dict[str, Any] | None, bits: int | None) -> dict[str, Any]:
     width = old["initial"].shape[1]
     new = AS_STORED | {name: old[name] for name in ("keys", "values", "shrinkage", "threshold", "clock")}
     new |= {"initial": old["initial"][:, 0].copy(), "averaged": old["clock"] > 1}
+    new["least_key_bits"] = _least_key_bits(old, bits)
     touched = old["touched"].reshape(len(old["keys"]), (width + 7) // 8)
     if width == 1:
         new["keys"] = old["keys"][touched[:, 0] > 0]
@@ -30,19 +42,20 @@ def _range(regressor: dict[str, Any]) -> dict[str, float]:
 
 def from_format_1(state: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
     """The state of a learner that has these saved options, with its scorers in today's form."""
+    bits = options.get("bit_precision")
     if "touched" in state.get("weights", ()):
         new = {name: part for name, part in state.items() if name != "regressor"}
-        new["weights"] = _scorer(state["weights"], state.get("regressor"))
+        new["weights"] = _scorer(state["weights"], state.get("regressor"), bits)
         if "regressor" in state:
             new["range"] = _range(state["regressor"])
-            if names := state["labels"].get("names"):  # They may grow, and the keys must then stay as they are.
-                new["weights"]["key_bits"] = options["bit_precision"] - (len(names) - 1).bit_length()
         return new
     if "regressors" in state.get("learners", ()):
         current, members, regressors = (state["learners"][name] for name in ("current", "members", "regressors"))
         learners = {
-            "current": [_scorer(*pair) for pair in zip(current, regressors or [None] * len(current), strict=True)],
-            "members": [[_scorer(table, None) for table in member] for member in members],
+            "current": [
+                _scorer(*pair, bits) for pair in zip(current, regressors or [None] * len(current), strict=True)
+            ],
+            "members": [[_scorer(table, None, bits) for table in member] for member in members],
             "ranges": [_range(regressor) for regressor in regressors],
         }
         return state | {"learners": learners}

@@ -160,7 +160,8 @@ def check(packed: Packed, classes: int) -> None:
     """Kernels trust a packed table, so one from a file is checked first against the classes that it must fit."""
     (cells, planes), features = packed["values"].shape, len(packed["keys"])
     fits = planes in (1, TRAINING_PLANES) and packed["initial"].shape == (planes,) and packed["clock"] >= 1
-    fits &= 0 <= packed.get("key_bits", 0) <= 32 and packed["keys"].shape == (features,)
+    fits &= all(0 <= packed.get(name, 0) <= 32 for name in ("key_bits", "least_key_bits"))
+    fits &= packed["keys"].shape == (features,)
     fits &= planes > 1 or not (packed["averaged"] or packed["l1"] or packed["l2"])
     if "counts" in packed:
         counts, columns = packed["counts"], packed["columns"]
@@ -175,7 +176,8 @@ def unpack(table: Table, packed: Packed) -> None:
     """Fill a new table. Planes that it lacks are dropped, and those that only it has start afresh."""
     keys, planes = packed["keys"], packed["values"].shape[1]
     table.set(**{name: packed[name] for name in ("shrinkage", "threshold", "clock")})
-    table.mask = (1 << packed.get("key_bits", table.mask.bit_length())) - 1  # More classes do not change the keys.
+    unrecorded = max(table.mask.bit_length(), packed.get("least_key_bits", 0))  # See `migration`.
+    table.mask = (1 << packed.get("key_bits", unrecorded)) - 1  # More classes do not change the keys.
     table.rows()[0, :planes] = packed["initial"][: table.planes, None]
     if table.pays_to_densify(len(keys)):
         table.densify()
