@@ -60,7 +60,7 @@ def run(model: Model, callbacks: Sequence[Callback] = (), other_options: Options
         callbacks, show = [*callbacks, bar], bar.say
     progress = Progress(model, show)  # It checks -P even when it has nothing to show.
     if not quiet:
-        callbacks = [*callbacks, progress]
+        callbacks = callbacks if len(model.plan) > 1 else [*callbacks, progress]  # Planned stages report a line each.
         keywords.setdefault("report", show)
     raise_on_signals()
     return (predict if InputOptions(settings).testonly else train)(

@@ -5,6 +5,7 @@ This is the one place where the kind of a file chooses. VW text chooses nothing,
 
 import contextlib
 import functools
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -22,11 +23,13 @@ from l2s_cli.search.options import SearchOptions
 
 Data = Sequence[AnySource | str]  # A source may be a path.
 
-_TAGGERS = ("sequence", "sequencespan")
+TAGGERS = ("sequence", "sequencespan")
 _FLAT_LEARNERS = {"oaa", "csoaa", "wap"}
 _OF_SEARCH = {"csoaa_ldf", "wap_ldf", *(option.name for option in SearchOptions.declared())} - {"search_kbest"}
 _OF_HOLDOUT = {"holdout_period", "holdout_after", "early_terminate", "dev"}
 _OF_ONE_PASS = {"predictions", "raw_predictions", "search_confidence", "search_bandit"}  # They follow online learning.
+_OF_TEMPLATES = {option.name for option in TemplateOptions.declared()}
+_OF_ONE_TASK = {"search_task", "label_column", "structured", "search", "named_labels", *_FLAT_LEARNERS, *_OF_TEMPLATES}
 _MOST_CHAIN_LABELS = 150  # A chain's time grows with the square of their number, and that of search only with it.
 _PASSES = 10
 
@@ -40,8 +43,7 @@ class Survey(NamedTuple):
 
 def _survey(settings: Settings, data: Data) -> Survey:
     """It passes over any fault in the data, which the job will meet and report."""
-    of_templates = {option.name for option in TemplateOptions.declared()}
-    given = {name: value for name, value in settings.given.items() if name not in of_templates}
+    given = {name: value for name, value in settings.given.items() if name not in _OF_TEMPLATES}
     plain = Settings(given, None, settings.files, {"base_templates": "none", "template": ("word",)})
     labels, tokens = Labels.from_options(plain, LearnerOptions(plain).search or 0), 0
     with contextlib.suppress(L2sError, OSError):
@@ -60,7 +62,7 @@ def _steers_search(settings: Settings) -> bool:
 def _is_for_a_tagger(settings: Settings, data: Data) -> bool:
     """Whether the data has tokens with labels, and no option names another kind of learner."""
     task = settings.given.get("search_task")
-    if settings.given.keys() & _FLAT_LEARNERS or (task is not None and task not in _TAGGERS):
+    if settings.given.keys() & _FLAT_LEARNERS or (task is not None and task not in TAGGERS):
         return False
     has_tags = any(isinstance(source, BlockSource) and source.has_tags for source in data)
     return chosen_format(settings) != "vw" or (task is None and has_tags)
@@ -81,6 +83,42 @@ def choose_defaults(settings: Settings, data: Data) -> dict[str, Any]:
     if not given.keys() & {"holdout_off", *_OF_HOLDOUT}:
         chosen["holdout_off"] = True
     return chosen
+
+
+def _filled_columns(settings: Settings, data: Data) -> set[str]:
+    """Those of CoNLL-U that any word fills, and "text" if the text can be restored. Faults are left for the job."""
+    from l2s_cli.formats.conllu import NAMES, Conllu
+
+    filled = set[str]()
+    with contextlib.suppress(L2sError, OSError):
+        sources = [open_source(source, FileOptions(settings).encoding) for source in data]
+        if all(map(can_be_read_again, sources)):
+            for block in Dataset(Conllu(Labels()), sources, False, lambda error: None):
+                text, firsts = block.text.array(), block.lines.array()["first_field"]
+                for column, name in enumerate(NAMES):
+                    cells = block.fields.array()[firsts + column]
+                    if ((cells["stop"] > 0) & (text[cells["start"]] != ord("_"))).any():
+                        filled.add(name)
+                if re.search(rb"# *text *=|SpaceAfter=No", text.data):
+                    filled.add("text")
+    return filled
+
+
+def choose_stages(settings: Settings, data: Data) -> dict[str, dict[str, Any]]:
+    """The options of each stage of a new model, by its name. There are none unless a treebank comes with no task."""
+    given = settings.given.keys()
+    if given & _OF_ONE_TASK or chosen_format(settings) != "conllu":
+        return {}
+    filled, stages = _filled_columns(settings, data), dict[str, dict[str, Any]]()
+    if tags := [name for name in ("upos", "xpos", "feats") if name in filled]:
+        stages["tagger"] = {"search_task": "sequence", "label_column": ",".join(tags), "search_beam": 1}
+    if {"head", "deprel"} <= filled:
+        stages["parser"] = {"search_task": "dep_parser"}
+    common = {"format": "conllu", "predict_only_model": True, "passes": _PASSES, "holdout_off": True}
+    stages = {name: common | options for name, options in stages.items()}
+    if stages and given & _OF_HOLDOUT:
+        del [*stages.values()][-1]["holdout_off"]
+    return stages
 
 
 def as_command_line(options: dict[str, Any]) -> str:

@@ -22,7 +22,7 @@ OnePass = Callable[[], tuple[Tally, Tally]]  # Gives the totals of the examples 
 
 
 def train(model: Model, sources: Iterable[AnySource | str], callbacks: Sequence[Callback] = (), **keywords: Any) -> Job:
-    """Train the model's last stage. The job's `contents` are then the model to keep."""
+    """Train the model's last stage, and any that it plans. The job's `contents` are then the model to keep."""
     job = Job(model, sources, True, **keywords)
     passes, judge = job.passes, None
     if job.dev:
@@ -80,7 +80,12 @@ def _only_pipe(data: Dataset) -> Source | None:
 @contextlib.contextmanager
 def _running(job: Job, callbacks: Sequence[Callback], rereads: bool = False) -> Iterator[Dataset]:
     """Start the job, and tell its callbacks how it ends. Those that its options ask for come before the caller's."""
-    data = job.start([Profiling() if job.training else Comparing(), *outputs_of(job), *callbacks], rereads)
+    own: list[Callback] = [Profiling() if job.training else Comparing()]
+    if job.training and len(job.model.plan) > 1:
+        from l2s_cli.runtime.assembly import Assembly
+
+        own.append(Assembly(train))
+    data = job.start([*own, *outputs_of(job), *callbacks], rereads)
     try:
         yield data
     except BaseException as error:

@@ -1,0 +1,80 @@
+"""Training a treebank's model. The job itself trains the last stage, and a thread beside it each of the others."""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from typing import Any
+
+from l2s_cli.errors import OptionError
+from l2s_cli.features.batch import Batch
+from l2s_cli.formats.source import Source
+from l2s_cli.runtime.callbacks import Callback, Job
+from l2s_cli.runtime.dataset import AnySource
+from l2s_cli.runtime.model import Contents, Model
+from l2s_cli.runtime.options import PassOptions
+
+# The options that every stage takes if they are given. Any others are for the last stage alone.
+_SHARED = ("passes", "random_seed", "skip_bad_lines", "keep_order")
+
+
+def _copy(source: AnySource) -> AnySource:
+    """The same data for another thread. A file goes into memory, since threads cannot share standard input."""
+    return Source(source.name, content=b"".join(source.pieces())) if isinstance(source, Source) else source
+
+
+class _Abandoning(Callback):
+    """Ends a stage's training once the whole job has failed."""
+
+    def __init__(self) -> None:
+        self.has_failed = threading.Event()
+
+    def after_batch(self, batch: Batch) -> None:
+        if self.has_failed.is_set():
+            raise CancelledError
+
+
+class Assembly(Callback):
+    """Trains the stages that a new model has planned, and gives them to it before it is saved."""
+
+    def __init__(self, train: Callable[..., Job]) -> None:
+        """`train` is `jobs.train`."""
+        self.train, self.abandoning = train, _Abandoning()
+        self.futures: list[Future[Contents]] = []
+
+    def start(self, job: Job) -> None:
+        if PassOptions(job.settings).save_per_pass:
+            raise OptionError("--save_per_pass needs a model of one stage; choose it with --search_task")
+        *earlier, (self.last_name, _) = plan = job.model.plan.items()
+        job.report(f"l2s: training {', '.join(name for name, _ in plan)}")
+        self.began, pool = time.monotonic(), ThreadPoolExecutor(len(earlier))
+        shared = {name: value for name, value in job.settings.given.items() if name in _SHARED}
+        for name, options in earlier:
+            sources = list(map(_copy, job.sources))
+            self.futures.append(pool.submit(self._train_stage, job, name, options | shared, sources))
+        pool.shutdown(wait=False)
+
+    def _train_stage(self, job: Job, name: str, options: dict[str, Any], sources: list[AnySource]) -> Contents:
+        model = Model(options, None, (), sources)
+        own = self.train(model, sources, [self.abandoning], warn=lambda line: None)  # The last stage reports bad lines.
+        job.report(self._progress(name, own))
+        (stage,) = own.contents["stages"]
+        return stage  # type: ignore[no-any-return]
+
+    def _progress(self, name: str, job: Job) -> str:
+        return f"l2s: the {name} is trained, after {job.passes.done} passes and {time.monotonic() - self.began:.1f} s"
+
+    def after_batch(self, batch: Batch) -> None:
+        for future in self.futures:
+            if future.done():
+                future.result()  # It raises what ended that stage, if anything did.
+
+    def finish(self, job: Job) -> None:
+        job.report(self._progress(self.last_name, job))
+        try:
+            job.model.complete([future.result() for future in self.futures])
+        finally:
+            self.abandoning.has_failed.set()
+
+    def fail(self, job: Job, error: BaseException) -> None:
+        self.abandoning.has_failed.set()
