@@ -28,7 +28,7 @@ def _compared(column: str, value: str) -> str:
     return value.partition(":")[0] if column == "deprel" else value
 
 
-def _agree(columns: Sequence[str], gold: Sequence[str], predicted: Sequence[str]) -> list[bool]:
+def agree(columns: Sequence[str], gold: Sequence[str], predicted: Sequence[str]) -> list[bool]:
     return [
         _compared(column, truth) == _compared(column, answer) or (column, truth) == ("lemma", "_")
         for column, truth, answer in zip(columns, gold, predicted)
@@ -53,7 +53,7 @@ class TreebankAccuracy(Accuracy):
         pairs = [(parts(gold), parts(answer), count) for (gold, answer), count in self.confusion.cells().items()]
         pairs += [(empty, parts(answer), count) for (_, answer), count in self.unlabelled.cells().items()]
         counts = np.array([count for _, _, count in pairs], int)
-        right = np.array([_agree(self.columns, gold, answer) for gold, answer, _ in pairs], bool)
+        right = np.array([agree(self.columns, gold, answer) for gold, answer, _ in pairs], bool)
         right, total = right.reshape(-1, len(self.columns)), int(counts.sum())
         scores = {"accuracy": percent(counts[right.all(axis=1)].sum(), total)}
         if len(self.columns) > 1:

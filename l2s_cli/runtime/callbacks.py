@@ -31,6 +31,8 @@ class Callback:
     needs_text = False  # It reads the text of blocks, so later passes must keep that.
     # Sees each example with the weights that will predict it. Examples then run one at a time.
     before_example: Callable[[Visit], None] | None = None
+    # Sees each batch of a tokenizer that is an earlier stage. A treebank is then read from its raw text.
+    after_tokenizer: Callable[[Batch], None] | None = None
 
     def start(self, job: "Job") -> None:
         """The model has started."""
@@ -134,9 +136,11 @@ class Job:
             )
         reads_first = self.training and has_end and (stage.needs_data_to_start or stage.format.labels.collected)
         checks_order_first = self.once and all(map(can_be_read_again, self.sources))
+        scored = self.training or any(callback.needs_labels for callback in callbacks)
+        watch = next((callback.after_tokenizer for callback in callbacks if callback.after_tokenizer), None)
         data = Dataset(
             stage.format,
-            through_earlier_stages(self.model, self.sources, self.on_error),
+            through_earlier_stages(self.model, self.sources, self.on_error, scored, watch),
             rereads or reads_first or self.passes.count > 1 or checks_order_first,
             self.on_error,
             keeps_text=stage.learner.reads_text or any(callback.needs_text for callback in callbacks),

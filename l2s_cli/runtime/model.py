@@ -3,31 +3,27 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from l2s_cli.errors import OptionError
 from l2s_cli.features.block import Block
 from l2s_cli.formats.registry import chosen_format
 from l2s_cli.options import Settings
 from l2s_cli.runtime import model_file
-from l2s_cli.runtime.defaults import TAGGERS, Data, choose_stages
+from l2s_cli.runtime.defaults import Data, choose_stages
 from l2s_cli.runtime.stage import Contents as Contents
 from l2s_cli.runtime.stage import Stage, restoring
 
-_TOKENIZER = "tokenizer"
+_TOKENIZER, _FURTHER_TASK = "tokenizer", "sequencespan"
 
 
-def _task_of(stage: Contents) -> Any:
-    return stage["options"].get("search_task")
-
-
-def _adds_stage(options: Mapping[str, Any], stages: list[Contents]) -> bool:
-    """Whether the options name a further task for a model of several stages, to be trained on its answers."""
-    named = options.get("search_task")
-    return len(stages) > 1 and named in TAGGERS and named != _task_of(stages[-1])
+def _task_of(stage: Contents | None) -> Any:
+    return stage and stage["options"].get("search_task")
 
 
 class Model:
     """The last stage gives the model's answers. It is also the one that takes the given options, and that trains.
 
     Stages pass CoNLL-U to each other, so where there are several, the input's format is that of the first alone.
+    Such a model gains a further stage, to be trained on its answers, if the options name the task for spans.
     """
 
     def __init__(
@@ -38,19 +34,30 @@ class Model:
         # For a new model of a treebank, the options of each stage by its name. Training makes the earlier ones.
         self.plan = {} if saved else choose_stages(given, data or given.files)
         with restoring(saved):
-            stages: list[Any] = saved["stages"] if saved else [None]
-            *self._earlier, last = [*stages, None] if _adds_stage(options, stages) else stages
-            self.has_tokenizer = bool(self._earlier) and _task_of(self._earlier[0]) == _TOKENIZER
+            stages: list[Any] = list(saved["stages"]) if saved else [None]
+            if len(stages) > 1 and options.get("search_task") == _FURTHER_TASK != _task_of(stages[-1]):
+                stages, options = [*stages, None], {"label_column": "misc", **given.given}
+            *self._earlier, last = stages
+            self.has_tokenizer = _task_of(stages[0]) == _TOKENIZER
+            self.has_further_stage = bool(self._earlier) and _task_of(last) in (None, _FURTHER_TASK)
         if self.plan:
             options = [*self.plan.values()][-1] | dict(given.given)
         if self._earlier:
-            named = chosen_format(given)  # It is VW's if nothing names one.
-            self.input_format = named if named != "vw" else "text" if self.has_tokenizer else "conllu"
-            options = {**options, "format": "conllu"}
+            self.input_format, options = self._input_format(given), {**options, "format": "conllu"}
         self.last = Stage(options, last, given.files, data)
         self.stages = [*map(self._earlier_stage, self._earlier), self.last]
         self.settings, self.learner = self.last.settings, self.last.learner
         self.format, self.answers = self.last.format, self.last.answers
+
+    def _input_format(self, given: Settings) -> str:
+        name = chosen_format(given)
+        if name == "vw" and "format" not in given.given:  # Nothing names one.
+            return "text" if self.has_tokenizer else "conllu"
+        if name == "text" and not self.has_tokenizer:
+            raise OptionError("the model cannot read raw text, since its treebank had neither '# text' nor SpaceAfter")
+        if name not in ("text", "conllu", "conll"):
+            raise OptionError(f"a treebank's model reads text, conllu or conll, not {name}; mend the input or --format")
+        return name
 
     def _earlier_stage(self, saved: Contents) -> Stage:
         with restoring(saved):
