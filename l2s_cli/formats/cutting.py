@@ -67,7 +67,7 @@ def _broad(kind: int) -> int:
 @inline
 def sign_key(side: int, before: int, sign: int, after: int) -> int:
     """The key of a rule for one side of a sign, which stands between characters of these kinds."""
-    return mix(mix(side, sign), _broad(before) * KINDS + _broad(after))
+    return mix(mix(mix(0, side), sign), _broad(before) * KINDS + _broad(after))
 
 
 class Rules:

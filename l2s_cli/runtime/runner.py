@@ -69,9 +69,10 @@ class Runner(NamedTuple):
                 self._run(learner, batch)
             return batch
 
+        holds_texts = self.stage.format.holds_texts
         for block in (rest := iter(blocks)):
             if len(block.lines) >= _WORTH_SHARING and not self.before_example and (pool := self.stage.pool):
-                parts = (part for one in itertools.chain([block], rest) for part in _parts(one, pool.size))
+                parts = (part for one in itertools.chain([block], rest) for part in _parts(one, pool.size, holds_texts))
                 for batch in pool.map(run, itertools.starmap(batch_of, parts), guard.hurry):
                     self.after_batch(batch)
                 return
@@ -118,7 +119,10 @@ class Runner(NamedTuple):
                 batch.visits.size = count
 
 
-def _parts(block: Block, count: int) -> list[tuple[Block, int, int]]:
+def _parts(block: Block, count: int, holds_texts: bool) -> list[tuple[Block, int, int]]:
     """A block cut into up to so many ranges of examples. One with no examples is still a part."""
     cuts = sorted({len(block.examples) * part // count for part in range(count + 1)})
+    if holds_texts:  # A text's sentences are answered together.
+        starts = block.examples.array()["text_start"]
+        cuts = sorted({*np.searchsorted(starts, starts[cuts[:-1]]).tolist(), len(starts)})
     return [(block, first, stop) for first, stop in itertools.pairwise(cuts)] or [(block, 0, 0)]

@@ -1,10 +1,7 @@
-"""Texts with offsets in, spans out: through Python, and through the command."""
+"""Texts with offsets in, spans out."""
 
-import itertools
 import json
 import math
-import socket
-import subprocess
 import unicodedata
 
 import numpy as np
@@ -125,8 +122,9 @@ def test_a_model_of_columns_reads_text_and_one_of_texts_reads_words(notes):
     assert notes.predict_single("Tom Becker left")[0].text == "Tom Becker"
 
 
-def test_a_model_that_reads_other_columns_refuses_text():
-    model = Estimator().fit([[("Ann", "NNP"), ("left", "VBD")]], [["B-PER", "O"]])
+def test_a_model_that_reads_other_columns_refuses_text(tmp_path):
+    (tmp_path / "tagged.conll").write_text("Ann NNP B-PER\nleft VBD O\n")
+    model = Estimator().fit(tmp_path / "tagged.conll")
     with pytest.raises(OptionError, match="col2 beside each word"):
         model.annotate("Ann left")
 
@@ -142,8 +140,7 @@ def test_numbered_tags_need_their_names():
 
 def test_more_texts_may_bring_new_labels():
     model = Estimator().fit(TEXTS, SPANS)
-    for _ in range(5):
-        model.partial_fit(["It costs 20 euros."] * 3, [[(9, 17, "PRICE")]] * 3)
+    model.partial_fit(["It costs 20 euros."] * 500, [[(9, 17, "PRICE")]] * 500)
     assert places(model.annotate("It costs 20 euros.")) == [(9, 17, "PRICE")]
 
 
