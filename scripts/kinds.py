@@ -15,8 +15,8 @@ _COSTS = "1:0 2:1 3:0.5 |w a b:0.5\n1:1 2:0 'tag|w c |x:2 d:e\n2:2 3:0 |w a c:-1
 _CANDIDATES = "shared |u ann\n1:0 |i tea\n2:1 |i ale\n\nshared |u bob\n1:1 |i tea\n2:0 |i ale\n3:2 |i rum\n"
 _TREES = "2,1 |w dogs |p noun\n0,2 |w bark |p verb\n\n2,3 |w the |p det\n3,1 |w cat |p noun\n0,2 |w naps |p verb\n"
 _BLOCKS = "1 |w a\n2 |w b\n1 |w c\n\n1 |w a\n1 |w c\n"
-_LABELLED_TEXTS = r"""{"text": "Ann Lee 😀 of St. Ives. 北京", "label": [[0, 7, "PER"], [0, 2, "X"], [14, 22, "LOC"]], "Comments": []}
-{"text": "Zoe\u0308\r\nleft", "spans": [{"start": 0, "end": 4, "label": "PER"}], "answer": "accept", "_view_id": "ner"}
+_LABELLED_TEXTS = r"""{"text": "Ann Lee 😀 of St. Ives. 北京", "label": [[0, 7, "P"], [0, 2, "X"], [14, 22, "L"]]}
+{"text": "Zoe\u0308\r\nleft", "spans": [{"start": 0, "end": 4, "label": "PER"}], "_view_id": "ner"}
 {"data": {"text": "Rome"}, "annotations": [{"result": [{"value": {"start": 0, "end": 4, "labels": ["LOC"]}}]}]}
 {"id": "a|b", "tokens": ["In", "Rome", "."], "ner_tags": ["O", "B-LOC", "O"]}
 """
@@ -81,8 +81,11 @@ KINDS = {
     "perceptron": _task("sequence", "tagging.test.vw", structured="perceptron"),
     "crf": _task("sequencespan", "names.test.conll", structured="crf"),
     "svm": _task("sequencespan", "names.test.conll", structured="svm"),
-    "texts": _task("sequencespan", _LABELLED_TEXTS, structured="crf"),
-    "text_array": _task("sequencespan", _TEXT_ARRAY, search_beam=2),
     "algebra": _task("algebra", "algebra.test.json"),
     "grammar": _task("grammar", "grammar.test.conllu"),
+}
+# These came after format 1, which has no saved models of them.
+TEXT_KINDS = {
+    "texts": _task("sequencespan", _LABELLED_TEXTS, structured="crf"),
+    "text_array": _task("sequencespan", _TEXT_ARRAY, search_beam=2),
 }

@@ -37,6 +37,11 @@ class Learner(abc.ABC):
         """Whether it must see the training data once before it can start."""
         return self.labels.collecting
 
+    @property
+    def finds_spans(self) -> bool:
+        """Whether, once it has started, it can answer text with spans, whose confidences must be calibrated."""
+        return False
+
     def survey(self, blocks: Iterable[Block]) -> None:
         """See all the training data, before starting."""
         for _ in blocks:  # Reading collects the labels' names.

@@ -30,6 +30,10 @@ def train(model: Model, sources: Iterable[AnySource | str], callbacks: Sequence[
 
         judge = DevSet(job)
     with _running(job, callbacks) as data, _passes(job, data) as one_pass:
+        if job.stage.learner.finds_spans and data.store and not (job.settings.loaded or job.once):
+            from l2s_cli.runtime.calibrating import calibrate
+
+            calibrate(job, data)
         while not passes.finished:
             trained, held_out = one_pass()
             passes.end(trained)

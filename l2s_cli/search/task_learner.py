@@ -6,6 +6,7 @@ from l2s_cli.errors import OptionError
 from l2s_cli.features.block import Block
 from l2s_cli.features.vectors import FeatureOptions
 from l2s_cli.formats.registry import defaults_of, options_of
+from l2s_cli.formats.span_tags import are_span_tags
 from l2s_cli.options import Options, Settings
 from l2s_cli.reductions.learner import Learner, State
 from l2s_cli.search.answers import Structures
@@ -36,6 +37,11 @@ class TaskLearner(Learner):
     @property
     def wants_survey(self) -> bool:
         return self.task.wants_survey
+
+    @property
+    def finds_spans(self) -> bool:
+        format = self.task.format
+        return format.holds_texts or (format.name == "conll" and format.has_templates and are_span_tags(self.labels))
 
     def survey(self, blocks: Iterable[Block]) -> None:
         self.task.survey(blocks)
