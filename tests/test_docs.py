@@ -31,4 +31,4 @@ def test_the_readme_s_commands_and_task_run(l2s, tmp_path):
     assert len(commands) >= 5
     for piped, command in commands:
         done = l2s(command, stdin=(tmp_path / piped).read_bytes() if piped else b"")
-        assert done.stdout or "average loss" in done.stderr
+        assert done.stdout or re.search("average loss|pass 1", done.stderr)

@@ -10,6 +10,12 @@ import click
 from l2s_cli.options import Option, Section, declared_in
 
 Given = dict[str, Any]
+NO_VERB = "VW's command line"  # The object of click's context, when `train` stands in for a missing verb.
+
+
+def has_verb() -> bool:
+    context = click.get_current_context(silent=True)
+    return context is None or context.obj != NO_VERB
 
 
 def as_parameter(option: Option[Any]) -> click.Option:
@@ -56,18 +62,25 @@ def _one_value_each(words: list[str], repeatable: set[str]) -> list[str]:
 class OptionCommand(click.Command):
     """Takes files and the options of some sections. The callback gets those given, and the files as `data`."""
 
-    def __init__(self, name: str, sections: Iterable[type[Section]], run: Callable[[Given], None], help: str) -> None:
+    def __init__(
+        self,
+        name: str,
+        sections: Iterable[type[Section]],
+        run: Callable[[Given], None],
+        help: str,
+        listed: Callable[[Option[Any]], bool] = lambda option: True,
+    ) -> None:
+        """The help shows the options that are `listed`. The others are still read, so that a refusal can say why."""
         super().__init__(name, help=help, params=[click.Argument(["files"], nargs=-1, metavar="[FILE]...")])
-        self.run, self.sections = run, list(sections)
-        self.groups: dict[str, list[click.Option]] = {}
+        self.run, self.sections, self.listed = run, list(sections), listed
+        self.groups: dict[str, list[Option[Any]]] = {}
 
     def _add(self, sections: Iterable[type[Section]], wanted: Callable[[Option[Any]], bool]) -> None:
         for section in sections:
             taken = {parameter.name for parameter in self.params}
             options = [option for option in section.declared() if option.name not in taken and wanted(option)]
-            parameters = list(map(as_parameter, options))
-            self.groups.setdefault(section.title, []).extend(parameters)
-            self.params += parameters
+            self.groups.setdefault(section.title, []).extend(options)
+            self.params += map(as_parameter, options)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """To start sooner, click is told only of the options that the command line may hold.
@@ -99,6 +112,8 @@ class OptionCommand(click.Command):
         self.run(given)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, parameters in self.groups.items():
-            with formatter.section(title):
-                formatter.write_dl([record for one in parameters if (record := one.get_help_record(ctx))], col_max=34)
+        for title, options in self.groups.items():
+            listed = (as_parameter(option) for option in options if self.listed(option) or ctx.obj == NO_VERB)
+            if records := [record for one in listed if (record := one.get_help_record(ctx))]:
+                with formatter.section(title):
+                    formatter.write_dl(records, col_max=34)

@@ -10,6 +10,7 @@ import sys
 import click
 
 from l2s_cli.cli import commands
+from l2s_cli.cli.arguments import NO_VERB
 from l2s_cli.cli.terminal import Escaping
 from l2s_cli.errors import L2sError
 from l2s_cli.runtime.interrupts import Interrupted
@@ -21,7 +22,7 @@ _OVERVIEW = """Learn linear, multiclass and structured predictors from a stream 
   l2s train pos.vw --search 45 --search_task sequence -f pos.model
   cat new.vw | l2s predict -i pos.model > tags
 
-With no verb, l2s takes VW's command line: `l2s -d FILE …` is `l2s train`.
+With no verb, l2s takes VW's command line: `l2s -d FILE …` is `l2s train`, with VW's table of progress.
 """
 
 
@@ -60,12 +61,14 @@ def _run(arguments: list[str]) -> int:
     if sys.stdout is None:  # The next file to be opened would take its number, and get the predictions.
         print("l2s: standard output is closed; redirect it to /dev/null to discard it", file=sys.stderr)
         return 1
+    given = arguments
     if not arguments:
         arguments = ["--help"] if sys.stdin is None or sys.stdin.isatty() else ["train"]
     elif arguments[0] not in ("-h", "--help", "--version", *l2s.list_commands(None)):
         arguments = ["train", *arguments]
+    origin = None if arguments == given else NO_VERB
     try:
-        status = l2s.main(arguments, "l2s", standalone_mode=False, windows_expand_args=False)
+        status = l2s.main(arguments, "l2s", obj=origin, standalone_mode=False, windows_expand_args=False)
         sys.stdout.flush()
     except click.ClickException as error:
         return _fail(error.format_message(), error)

@@ -4,15 +4,16 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from l2s_cli.cli.arguments import Given
+from l2s_cli.cli.arguments import Given, has_verb
 from l2s_cli.cli.options import COMMAND_SECTIONS, InputOptions, ReportOptions, ServingOptions
 from l2s_cli.cli.progress import Progress
 from l2s_cli.cli.terminal import prints_to_stderr, say
 from l2s_cli.errors import OptionError
 from l2s_cli.formats.source import Source
+from l2s_cli.formats.vw_text import VwText
 from l2s_cli.options import Options, Section, Settings
 from l2s_cli.runtime import catalogue
-from l2s_cli.runtime.callbacks import Callback, Job
+from l2s_cli.runtime.callbacks import Callback, Job, Say
 from l2s_cli.runtime.interrupts import raise_on_signals
 from l2s_cli.runtime.jobs import predict, train
 from l2s_cli.runtime.model import Model
@@ -48,6 +49,15 @@ def sources_of(settings: Settings) -> list[Source]:
     return sources
 
 
+def _progress(model: Model, show: Say) -> Callback:
+    """VW's table for VW's text, command line or options, and otherwise a line a pass."""
+    if isinstance(model.format, VwText) or not has_verb() or model.settings.given.keys() & {"progress", "testonly"}:
+        return Progress(model, show)
+    from l2s_cli.cli.pass_lines import PassLines
+
+    return PassLines(show)
+
+
 @prints_to_stderr()
 def run(model: Model, callbacks: Sequence[Callback] = (), other_options: Options = (), **keywords: Any) -> Job:
     """Train or predict, as the model's settings say. The keywords are those of `Job`."""
@@ -58,7 +68,7 @@ def run(model: Model, callbacks: Sequence[Callback] = (), other_options: Options
 
         bar = ProgressBar()
         callbacks, show = [*callbacks, bar], bar.say
-    progress = Progress(model, show)  # It checks -P even when it has nothing to show.
+    progress = _progress(model, show)  # It checks -P even when it has nothing to show.
     if not quiet:
         callbacks = callbacks if len(model.plan) > 1 else [*callbacks, progress]  # Planned stages report a line each.
         keywords.setdefault("report", show)
@@ -74,11 +84,11 @@ def run(model: Model, callbacks: Sequence[Callback] = (), other_options: Options
 
 
 @prints_to_stderr()
-def run_or_serve(given: Given) -> None:
+def run_or_serve(given: Given, **keywords: Any) -> None:
     model = model_of(given)
     if ServingOptions(model.settings).wanted:
         from l2s_cli.cli.serving.daemon import Daemon
 
         Daemon(model).run()
     else:
-        run(model)
+        run(model, **keywords)

@@ -41,7 +41,7 @@ class ReportOptions(Section):
     quiet = Option(False, "Print nothing on stderr but errors.")
     progress = Option(
         "2.0",
-        "A row each time the examples grow by this: a whole number adds, a decimal multiplies.",
+        "Show VW's table, with a row each time the examples grow by this: a whole number adds, a decimal multiplies.",
         short="-P",
         metavar="STEP",
         needs=_EACH_EXAMPLE,

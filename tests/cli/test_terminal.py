@@ -48,7 +48,7 @@ def test_a_closed_terminal_saves_what_was_learned(l2s, tmp_path):
 def test_escape_codes_in_labels_and_words_are_shown_as_text(l2s, tmp_path, learner, text):
     (tmp_path / "data").write_text(text)
     names = " data" if learner == "--oaa" else ""
-    for line in (f"train data -f model --dev data {learner}", "eval -i model data -P 1", f"inspect model{names}"):
+    for line in (f"train data -f model -P 1 --dev data {learner}", "eval -i model data -P 1", f"inspect model{names}"):
         done = l2s(line)
         assert "\x1b" not in done.stdout + done.stderr
         assert "\\x1b[31m" in done.stdout + done.stderr

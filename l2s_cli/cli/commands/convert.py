@@ -53,4 +53,4 @@ def convert(given: Given) -> None:
     job.finish()
 
 
-command = OptionCommand("convert", SECTIONS, convert, HELP)
+command = OptionCommand("convert", SECTIONS, convert, HELP, lambda option: option.name in _USED)

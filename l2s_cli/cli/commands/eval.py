@@ -6,6 +6,7 @@ import click
 from l2s_cli.cli.arguments import Given, OptionCommand
 from l2s_cli.cli.job import SECTIONS, model_of, run
 from l2s_cli.cli.options import ServingOptions
+from l2s_cli.cli.relevance import affects_eval
 from l2s_cli.cli.report.worst import Worst
 from l2s_cli.cli.terminal import say
 from l2s_cli.errors import OptionError
@@ -60,4 +61,4 @@ def evaluate(given: Given) -> None:
     click.echo(json.dumps(results, indent=2) if options.json else as_text(results))
 
 
-command = OptionCommand("eval", [EvalOptions, *SECTIONS], evaluate, HELP)
+command = OptionCommand("eval", [EvalOptions, *SECTIONS], evaluate, HELP, affects_eval)

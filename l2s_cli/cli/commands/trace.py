@@ -3,6 +3,7 @@ import click
 from l2s_cli.cli.arguments import Given, OptionCommand
 from l2s_cli.cli.job import SECTIONS, model_of, sources_of
 from l2s_cli.cli.options import InputOptions
+from l2s_cli.cli.relevance import affects_trace
 from l2s_cli.cli.terminal import prints_to_stderr, warn, without_control_codes
 from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
@@ -44,4 +45,4 @@ def trace(given: Given) -> None:
     click.echo("\n".join(without_control_codes(line.rstrip()) for line in _lines(given)))
 
 
-command = OptionCommand("trace", [TraceOptions, *SECTIONS], trace, HELP)
+command = OptionCommand("trace", [TraceOptions, *SECTIONS], trace, HELP, affects_trace)

@@ -1,5 +1,6 @@
 from l2s_cli.cli.arguments import OptionCommand
 from l2s_cli.cli.job import SECTIONS, run_or_serve
+from l2s_cli.cli.relevance import affects_train
 
 HELP = """Learn a model from files, or from standard input.
 
@@ -10,4 +11,4 @@ HELP = """Learn a model from files, or from standard input.
   l2s train more.vw -i pos.model -f pos.model
 """
 
-command = OptionCommand("train", SECTIONS, run_or_serve, HELP)
+command = OptionCommand("train", SECTIONS, run_or_serve, HELP, affects_train)
