@@ -1,13 +1,23 @@
 """A text with all that a model found in it. Offsets count its characters, so `text[start:end]` is what they mark."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
 class Word:
+    """The words of a multiword token each have their own text, and all have the token's offsets."""
+
     start: int
     end: int
     text: str
+    # What a treebank's model finds.
+    lemma: str | None = None
+    upos: str | None = None
+    xpos: str | None = None
+    feats: Mapping[str, str] = field(default_factory=dict, hash=False)
+    head: int | None = None  # The number of a word of the sentence, from 1 as in CoNLL-U; 0 for the root.
+    deprel: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +32,14 @@ class Span:
 @dataclass(frozen=True, slots=True)
 class AnnotatedSentence:
     words: list[Word]
+
+    @property
+    def start(self) -> int:
+        return self.words[0].start
+
+    @property
+    def end(self) -> int:
+        return self.words[-1].end
 
 
 @dataclass(frozen=True, slots=True)

@@ -54,6 +54,11 @@ class Result:
     peer: Measurement | None = None
 
 
+def _keep_to_one_core() -> None:
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+
+
 class Runner:
     """Runs one side's commands in a folder of its own."""
 
@@ -72,7 +77,7 @@ class Runner:
     def run(self) -> Run:
         if self.cold and self.cache.exists():
             shutil.rmtree(self.cache)
-        return self._run(self.side.arguments, self.side.pipe)
+        return self._run(self.side.arguments, self.side.pipe, self.side.one_core)
 
     def time(self) -> None:
         """Add a timed run. Unless the job is cold, one that had to compile does not count."""
@@ -89,7 +94,7 @@ class Runner:
             raise RunError(f"cannot score {self.side.module}: {error}") from error
         return Measurement(self.side.module, self.runs, score)
 
-    def _run(self, arguments: str, pipe: str | None = None) -> Run:
+    def _run(self, arguments: str, pipe: str | None = None, one_core: bool = False) -> Run:
         words = [
             re.sub(r"\{(.+?)\}", lambda name: str(self.inputs.path(name[1])), word) for word in shlex.split(arguments)
         ]
@@ -101,6 +106,7 @@ class Runner:
             status = subprocess.call(
                 [sys.executable, "-I", "-S", STOPWATCH, "usage", *command],
                 cwd=self.folder,
+                preexec_fn=_keep_to_one_core if one_core else None,
                 env={**os.environ, "L2S_CACHE_DIR": str(self.cache), "PYTHONPATH": str(CHECKOUT)},
                 stdin=cat.stdout if cat else subprocess.DEVNULL,
                 stdout=stack.enter_context((self.folder / "stdout").open("wb")),

@@ -22,6 +22,7 @@ class Side:
     before: Sequence[str] = ()  # untimed commands, run once: to train the model that is timed, say
     after: Sequence[str] = ()  # untimed commands, run once: to predict for the scorer, say
     score: Scorer | None = average_loss  # sees what the last command left
+    one_core: bool = False  # the timed command may use only one, where the system can hold it to that
 
 
 @dataclass(frozen=True)

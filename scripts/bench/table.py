@@ -20,7 +20,8 @@ def heading(repeats: int) -> str:
 
 
 def peer_name(module: str) -> str:
-    return "l2s" if module == L2S else "CRFsuite" if "crfsuite" in module else "VW"
+    names = {L2S: "l2s", "crfsuite": "CRFsuite", "udpipe": "UDPipe", "spacy": "spaCy"}
+    return next((name for part, name in names.items() if part in module), "VW")
 
 
 def row(result: Result) -> str:
