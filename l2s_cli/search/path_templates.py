@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from l2s_cli.errors import TaskError
-from l2s_cli.features.hashing import key
+from l2s_cli.features.hashing import MASK, key, mix, uniform
 from l2s_cli.features.template_language import Part, Place, parse_template
 from l2s_cli.native import Struct, UInt32, Vector, inline
 from l2s_cli.native.primitives import word_at
@@ -74,6 +74,7 @@ class PathTemplates(Struct):
     word_steps: Vector[_Step]
     calls: Vector[_Call]
     templates: Vector[_Template]
+    dropout: float
 
     def __init__(
         self,
@@ -83,9 +84,10 @@ class PathTemplates(Struct):
         anchors: Sequence[str],
         aliases: Mapping[str, str] | None = None,
         functions: Sequence[str] = (),
+        dropout: float = 0.0,
     ) -> None:
         """`state` and `words` are the classes of the records. `aliases` are short names for places."""
-        super().__init__()
+        super().__init__(dropout=dropout)
         self._records, self._aliases, self._functions = {"state": state, "word": words}, aliases or {}, functions
         self._places = {name: place for place, name in enumerate((*anchors, ""))}
         self._listed: dict[str, list[tuple[int, ...]]] = {"state_steps": [], "word_steps": [], "calls": []}
@@ -130,9 +132,18 @@ class PathTemplates(Struct):
         _read_fields(self.word_steps, words, self.values)
 
     @inline
-    def add_features(self, search: Search) -> None:
-        """Give the next decision a feature for each template."""
+    def _feature(self, one: _Template) -> int:
         values, (a, b, c, d) = self.values, _MULTIPLIERS
-        for one in self.templates:
-            joined = values[one.first] * a + values[one.second] * b + values[one.third] * c + values[one.fourth] * d
-            search.feature(one.name + joined)
+        return one.name + values[one.first] * a + values[one.second] * b + values[one.third] * c + values[one.fourth] * d
+
+    @inline
+    def add_features(self, search: Search) -> None:
+        """Give the next decision a feature for each template. Training leaves each out with the chance `dropout`."""
+        if search.learning and self.dropout:
+            seed = int(search.random("dropout", search.time) * MASK)
+            for one in self.templates:
+                if uniform(mix(seed, one.name)) >= self.dropout:
+                    search.feature(self._feature(one))
+        else:
+            for one in self.templates:
+                search.feature(self._feature(one))

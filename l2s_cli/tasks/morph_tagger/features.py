@@ -8,6 +8,7 @@ from l2s_cli.sdk.paths import PathTemplates
 from l2s_cli.tasks.morph_tagger.words import Word
 
 _ANCHORS = ("p3", "p2", "p1", "w", "n1", "n2", "n3")
+_DROPOUT = 0.45
 
 
 class Choice(Struct):
@@ -44,7 +45,7 @@ RARE_DETAIL = "suffix6@w prefix2@w prefix4@w ending@w ending@w+upos@w"
 
 
 def templates(text: str) -> PathTemplates:
-    return PathTemplates(text, Choice, Word, _ANCHORS)
+    return PathTemplates(text, Choice, Word, _ANCHORS, dropout=_DROPOUT)
 
 
 def templates_by_attribute(text: str) -> PathTemplates:

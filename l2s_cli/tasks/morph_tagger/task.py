@@ -21,7 +21,7 @@ class morph_tagger(Task):
     decoder = staticmethod(tag_sentence)
     exact_costs = True
     refuses = ("indexing", "named_labels", "quadratic", "cubic")
-    defaults: ClassVar[dict[str, Any]] = {"search_history_length": 0, "search_reduction": "softmax"}
+    defaults: ClassVar[dict[str, Any]] = {"search_history_length": 0}
     wants_survey = True
 
     def __init__(self, settings: Settings, labels: Labels) -> None:
