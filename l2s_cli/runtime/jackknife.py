@@ -52,9 +52,9 @@ def _annotated(train: Train, stages: Sequence[Options], files: list[list[Source]
     return own
 
 
-def jackknifed(job: Job, stages: Sequence[Options], train: Train) -> list[AnySource]:
-    """The job's sources, with the columns that the stages fill as those would predict them."""
-    files = [_folds(job, source) for source in job.sources]
+def jackknifed(job: Job, sources: Sequence[AnySource], stages: Sequence[Options], train: Train) -> list[AnySource]:
+    """The sources, with the columns that the stages fill as those would predict them."""
+    files = [_folds(job, source) for source in sources]
     pool = ThreadPoolExecutor(min(PassOptions(job.settings).threads or cores(), _FOLDS))
     try:
         folds = list(pool.map(functools.partial(_annotated, train, stages, files), range(_FOLDS)))

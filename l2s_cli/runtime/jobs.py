@@ -88,7 +88,8 @@ def _running(job: Job, callbacks: Sequence[Callback], rereads: bool = False) -> 
     if job.training and len(job.model.plan) > 1:
         from l2s_cli.runtime.assembly import Assembly
 
-        own.append(Assembly(train))
+        own.append(assembly := Assembly(job, train))
+        job.sources = assembly.last_sources(job)
     data = job.start([*own, *outputs_of(job), *callbacks], rereads)
     try:
         yield data

@@ -15,7 +15,7 @@ from l2s_cli.runtime.stage import Stage
 Watch = Callable[[Batch], None]
 
 
-class _Answering:
+class Answering:
     """A stage that writes its answers for the next, numbering the examples of all sources as one job would."""
 
     def __init__(self, stage: Stage, on_error: OnError) -> None:
@@ -71,7 +71,7 @@ def through_earlier_stages(
 
     `scored` says that the last stage needs any labels that the input has.
     """
-    stages = [_Answering(stage, on_error) for stage in model.stages[:-1]]
+    stages = [Answering(stage, on_error) for stage in model.stages[:-1]]
     if stages and model.input_format == "conll":
         has_tags = scored and model.has_further_stage
         sources = [_Rewritten(source, lambda one: _columns_as_conllu(one, on_error, has_tags)) for source in sources]

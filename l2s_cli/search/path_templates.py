@@ -134,7 +134,9 @@ class PathTemplates(Struct):
     @inline
     def _feature(self, one: _Template) -> int:
         values, (a, b, c, d) = self.values, _MULTIPLIERS
-        return one.name + values[one.first] * a + values[one.second] * b + values[one.third] * c + values[one.fourth] * d
+        return (
+            one.name + values[one.first] * a + values[one.second] * b + values[one.third] * c + values[one.fourth] * d
+        )
 
     @inline
     def add_features(self, search: Search) -> None:

@@ -35,7 +35,11 @@ class lemmatizer(Task):
     decoder = staticmethod(lemmatize)
     exact_costs = True
     refuses = ("indexing", "named_labels", "quadratic", "cubic")
-    defaults: ClassVar[dict[str, Any]] = {"search_history_length": 0, "search_reduction": "softmax"}
+    defaults: ClassVar[dict[str, Any]] = {
+        "search_history_length": 0,
+        "search_reduction": "softmax",
+        "learning_rate": 0.1,
+    }
     wants_survey = True
 
     def __init__(self, settings: Settings, labels: Labels) -> None:

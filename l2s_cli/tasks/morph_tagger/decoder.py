@@ -7,13 +7,13 @@ from l2s_cli.tasks.morph_tagger.features import Choice
 from l2s_cli.tasks.morph_tagger.tags import ABSENT, ROOT, Branch, TagTree
 from l2s_cli.tasks.morph_tagger.words import MARGIN, RARE, Word, WordReader, read_words
 
+_CERTAIN = 8  # A word that had one answer in so many folds, and never another, gets it without a decision.
 _FARTHEST_AGREEMENT = 8  # In words.
 
 
 class Tagger(Struct):
     tree: TagTree
     reader: WordReader
-    certain: int  # A word that had one answer in so many folds, and never another, gets it without a decision.
     upos_features: PathTemplates
     rare_upos_features: PathTemplates
     detail_features: PathTemplates
@@ -39,7 +39,7 @@ def _certain_answer(tagger: Tagger, branch: Branch, word: Word) -> int:
                 return 0
             answer, folds = value, folds | entry.folds & tagger.reader.visible
         at = entry.next
-    return answer if count_folds(folds) >= tagger.certain else 0
+    return answer if count_folds(folds) >= _CERTAIN else 0
 
 
 @kernel

@@ -12,8 +12,6 @@ from l2s_cli.tasks.morph_tagger.features import templates, templates_by_attribut
 from l2s_cli.tasks.morph_tagger.tags import TagTree
 from l2s_cli.tasks.morph_tagger.words import WordReader, enter_words
 
-CERTAIN = 8
-
 
 class morph_tagger(Task):
     """Give each word of CoNLL-U its UPOS, XPOS and features."""
@@ -53,7 +51,6 @@ class morph_tagger(Task):
         return Tagger(
             tree=self.tree,
             reader=WordReader(dictionary=self.dictionary, tree=self.tree),
-            certain=CERTAIN,
             upos_features=templates(features.UPOS),
             rare_upos_features=templates(features.RARE_UPOS),
             detail_features=templates_by_attribute(features.DETAIL),
