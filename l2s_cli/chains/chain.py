@@ -1,10 +1,13 @@
 """One sentence under the current weights: its lattice, its prediction, and the path that its labels stand for.
 
 A token's features score its state. Each row of the lattice's edges is one more feature for the same scorer.
+
+Where states share weights, those of a span's inner state score every token of its type, and the weights of the other
+states hold only how they differ from it. So a word that was seen to begin a name is also known at the end of one.
 """
 
 from l2s_cli.features.batch import Batch, Visit
-from l2s_cli.features.hashing import MASK, key
+from l2s_cli.features.hashing import MASK, key, mix, uniform
 from l2s_cli.features.vectors import NO_LINE, FeaturePipeline, Features, gather
 from l2s_cli.formats.labels import Labels
 from l2s_cli.inference.forward_backward import Marginals
@@ -12,10 +15,19 @@ from l2s_cli.inference.lattice import FORBIDDEN, Lattice, Path
 from l2s_cli.inference.viterbi import Viterbi
 from l2s_cli.native import Float32, Int32, Struct, Vector, entry, inline, kernel
 from l2s_cli.scorers import Inputs, Scorer
-from l2s_cli.sdk.tag_set import UNLABELLED, TagSet, span_errors, span_loss
+from l2s_cli.sdk.tag_set import CONTINUES, GOES_ON, UNLABELLED, TagSet, span_errors, span_loss
 from l2s_cli.search.sentence import Sentence
 
+NO_STATE = -1
 _LAST_RESORT = -1e4  # The bonus for contradicting a label, where the transitions allow no path that does not.
+
+
+def inner_states(tags: TagSet) -> list[int]:
+    """For each state, the inner state of its type of span; NO_STATE if it has none, or is that state."""
+    actions = tags.actions.array()[["code", "ending"]][1:].tolist()
+    inner = {code: state for state, (code, ending) in enumerate(actions) if code & CONTINUES and ending == GOES_ON}
+    found = [inner.get(code | CONTINUES, NO_STATE) for code, _ in actions]
+    return [NO_STATE if other == state else other for state, other in enumerate(found)]
 
 
 def edge_hash(row: int) -> int:
@@ -29,6 +41,8 @@ class Chain(Struct):
     tags: TagSet
     pipeline: FeaturePipeline
     probabilistic: bool  # Whether its scores are reported as marginals.
+    shared: Vector[Int32]  # For each state, the other whose weights also score it. Empty if none shares.
+    dropout: float  # The share of the features that training leaves out, at random.
     allowed: Vector[Float32]  # The edges without weights.
     edges: Inputs  # A feature for each row of them.
     sentence: Sentence
@@ -55,6 +69,23 @@ class Chain(Struct):
         self.set(viterbi=Viterbi(lattice=lattice), marginals=Marginals(lattice=lattice))
 
     @kernel
+    def _drop_features(self, first: int, seed: int) -> None:
+        """Of those from `first` on. The rest grow, so that scores keep their mean (Srivastava and others, 2014)."""
+        features, kept, scale = self.inputs.features, first, 1 / (1 - self.dropout)
+        for at in range(first, len(features)):
+            features.index[kept], features.value[kept] = features.index[at], features.value[at] * scale
+            kept += uniform(seed + at) >= self.dropout
+        features.resize(kept)
+
+    @kernel
+    def _add_shared_scores(self) -> None:
+        nodes = self.lattice.nodes
+        for state in range(len(self.shared)):
+            if self.shared[state] != NO_STATE:
+                for row in range(0, len(nodes), self.lattice.width):
+                    nodes[row + state] += nodes[row + self.shared[state]]
+
+    @kernel
     def _score(self, visit: Visit) -> None:
         lattice, scorer, features, starts = self.lattice, self.scorer, self.inputs.features, self.starts
         self.inputs.learning = self.edges.learning = visit.learn
@@ -64,11 +95,14 @@ class Chain(Struct):
         for token in range(lattice.length + 1):  # Scoring lags by a token, while the next one's weights are fetched.
             if token < lattice.length:
                 gather(self.pipeline, visit.block, visit.example().first + token, NO_LINE, features)
+                if self.dropout and visit.learn:
+                    self._drop_features(starts[token], mix(visit.serial, token))
                 starts.push(len(features))
                 scorer.prepare(self.inputs, starts[token], len(features), False)
             if token:
                 to = (token - 1) * lattice.width
                 scorer.add_scores(self.inputs, starts[token - 1], starts[token], lattice.nodes, to)
+        self._add_shared_scores()
         lattice.edges.resize(len(self.allowed))
         for at in range(len(self.allowed)):
             lattice.edges[at] = self.allowed[at]

@@ -4,7 +4,7 @@ import copy
 
 import numpy as np
 
-from l2s_cli.chains.chain import Chain, edge_hash, lay_out, predict_all
+from l2s_cli.chains.chain import Chain, edge_hash, inner_states, lay_out, predict_all
 from l2s_cli.chains.crf import Crf
 from l2s_cli.chains.options import ChainOptions
 from l2s_cli.chains.perceptron import Perceptron
@@ -48,6 +48,10 @@ class ChainLearner(TaskLearner):
             options.append(SearchOptions.search_beam)  # Viterbi finds what the widest beam would.
         if self.model == "perceptron":
             options = [option for option in options if option is not ScorerOptions.learning_rate]
+        if self.model == "crf":
+            options += [ChainOptions.crf_margin, ChainOptions.crf_dropout]
+        if self.model == "crf" and self.tagger.finds_spans:
+            options.append(ChainOptions.crf_miss_cost)
         if self.model == "svm":
             options += [ChainOptions.svm_c, ChainOptions.svm_threads]
         if self.model == "svm" and self.settings.value(SpanOptions.search_span_loss) == "f1":
@@ -64,6 +68,8 @@ class ChainLearner(TaskLearner):
             raise OptionError(f"--structured {self.model} cannot train for --search_span_loss f1; use svm")
         self.scorer = self.choice.make(self.blank.states, training, state["weights"] if state else None)
         self.first_states = self._first_states(state)
+        should_share = self.model == "crf" and self.task.format.has_templates
+        self.shares_weights = bool(state.get("shares_weights")) if state else should_share
         self.chain = self._new_chain()
         if self.kbest > 1:
             from l2s_cli.chains.ranking import Ranker
@@ -94,7 +100,8 @@ class ChainLearner(TaskLearner):
             self.blank,
             self.first_states,
         )
-        return chain.set(probabilistic=self.model == "crf")
+        shared = inner_states(self.tagger.tag_set) if self.shares_weights else []
+        return chain.set(probabilistic=self.model == "crf", shared=shared)
 
     def for_another_thread(self) -> "ChainLearner":
         other = copy.copy(self)
@@ -125,4 +132,5 @@ class ChainLearner(TaskLearner):
         return [self.scorer]
 
     def live_state(self) -> State:
-        return self.task_state() | {"weights": self.scorer, "first_states": self.first_states}
+        own = {"weights": self.scorer, "first_states": self.first_states, "shares_weights": self.shares_weights}
+        return self.task_state() | own

@@ -3,6 +3,11 @@
 from l2s_cli.options import Need, Option, Saved, Section
 
 
+def _of_crf(help: str, high: float) -> Option[float]:
+    """On columns, `runtime/defaults.py` chooses its value."""
+    return Option(0.0, help, low=0, high=high, saved=Saved.DEFAULT, needs=Need.TRAINING)
+
+
 class ChainOptions(Section):
     title = "Chain models"
     structured = Option[str | None](
@@ -11,6 +16,9 @@ class ChainOptions(Section):
         choices=("perceptron", "crf", "svm"),
         saved=Saved.FIXED,
     )
+    crf_margin = _of_crf("Train the CRF to prefer each right label by this much.", high=50)
+    crf_miss_cost = _of_crf("A further margin against leaving a token out of its span, which raises recall.", high=50)
+    crf_dropout = _of_crf("Hide this share of the features from each step of the CRF's training.", high=0.9)
     svm_c = Option(
         0.03,
         "The weight of the SVM's loss against its regularisation.",

@@ -11,13 +11,13 @@ lower@-2 lower@-1 lower@1 lower@2 shape@-1 shape@1 suffix3@-1 suffix3@1
 lower@-1+lower lower+lower@1 case@-1+case+case@1
 label+lower
 """
-_WORD_IN_SPANS = """
-lower@-2+lower@-1 lower@1+lower@2
-lower@first lower@last lower@first+lower@last suffix3@last lower@first-1 lower@last+1 lower@first-2+lower@first-1
+_WORD_IN_SPANS = "lower@first lower@last lower@first-1 lower@last+1 "
+_WORD_IN_NAMES = "lower@-5..5 length suffix1@-1 shape@-2 shape@2 shape@-1+shape+shape@1"
+_WORD_IN_CHUNKS = """
+lower@-2+lower@-1 lower@1+lower@2 lower@-1+lower@1 shape@-1+shape shape+shape@1
+lower@first+lower@last suffix3@last lower@first-2+lower@first-1
 label+shape
 """
-_WORD_IN_NAMES = "lower@first-2 lower@last+2 lower@first-4..-1 lower@last+1..4"
-_WORD_IN_CHUNKS = "lower@-1+lower@1 shape@-1+shape shape+shape@1"
 
 # C stands for a column.
 _COLUMN = """
@@ -42,13 +42,13 @@ SPANS = "spans"  # Names or chunks, as the first words of training show.
 WORDS_SEEN = 1000
 
 
-def for_spans(labels: Sequence[list[str]]) -> str:
-    """The set that suits these labels, each given as its parts.
+def for_spans(labels: Sequence[list[str]], has_columns: bool = False) -> str:
+    """The set that suits these labels, each given as its parts, on words that may have other columns.
 
-    Chunks cover most words and follow the syntax. Names are sparse, and so many templates would overfit them.
+    Chunks cover most words and follow their parts of speech. So many templates would overfit any other spans.
     """
     outside = sum(parts == ["1"] or "O" in parts for parts in labels)
-    return "chunks" if 2 * outside < len(labels) else "names"
+    return "chunks" if has_columns and 2 * outside < len(labels) else "names"
 
 
 def built_in(name: str, columns: Iterable[str]) -> list[str]:

@@ -7,7 +7,7 @@ import contextlib
 import functools
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from l2s_cli.errors import L2sError
 from l2s_cli.formats.labels import Labels
@@ -32,26 +32,24 @@ _OF_TEMPLATES = {option.name for option in TemplateOptions.declared()}
 _OF_ONE_TASK = {"search_task", "label_column", "structured", "search", "named_labels", *_FLAT_LEARNERS, *_OF_TEMPLATES}
 _MOST_CHAIN_LABELS = 150  # A chain's time grows with the square of their number, and that of search only with it.
 _PASSES = 10
+# These were chosen on development data: see docs/tagging.md.
+_CRF = {
+    "sequence": {"learning_rate": 0.07, "crf_margin": 4, "crf_dropout": 0.2},
+    "sequencespan": {"learning_rate": 0.055, "crf_margin": 4, "crf_dropout": 0.2, "crf_miss_cost": 5},
+}
 
 
-class Survey(NamedTuple):
-    """What one reading of the training data shows. Where it can be read only once, the counts are 0."""
-
-    labels: Labels
-    tokens: int
-
-
-def _survey(settings: Settings, data: Data) -> Survey:
-    """It passes over any fault in the data, which the job will meet and report."""
+def _labels_in(settings: Settings, data: Data) -> Labels:
+    """Those of the options, and of the data if it can be read twice. Any fault in it is left for the job to report."""
     given = {name: value for name, value in settings.given.items() if name not in _OF_TEMPLATES}
     plain = Settings(given, None, settings.files, {"base_templates": "none", "template": ("word",)})
-    labels, tokens = Labels.from_options(plain, LearnerOptions(plain).search or 0), 0
+    labels = Labels.from_options(plain, LearnerOptions(plain).search or 0)
     with contextlib.suppress(L2sError, OSError):
         sources = [open_source(source, FileOptions(plain).encoding) for source in data]
-        if all(map(can_be_read_again, sources)):
-            for block in Dataset(token_format(plain, labels), sources, False, lambda error: None):
-                tokens += len(block.lines)
-    return Survey(labels, tokens)
+        if labels.collecting and all(map(can_be_read_again, sources)):
+            for _ in Dataset(token_format(plain, labels), sources, False, lambda error: None):
+                pass
+    return labels
 
 
 def _steers_search(settings: Settings) -> bool:
@@ -73,15 +71,18 @@ def choose_defaults(settings: Settings, data: Data) -> dict[str, Any]:
     if not _is_for_a_tagger(settings, data):
         return {}
     given, chosen = settings.given, dict[str, Any]()
-    survey = functools.cache(lambda: _survey(settings, data))
+    labels = functools.cache(lambda: _labels_in(settings, data))
     if "search_task" not in given:
-        chosen["search_task"] = "sequencespan" if are_span_tags(survey().labels) else "sequence"
-    if not ("structured" in given or _steers_search(settings)) and survey().labels.count <= _MOST_CHAIN_LABELS:
+        chosen["search_task"] = "sequencespan" if are_span_tags(labels()) else "sequence"
+    if not ("structured" in given or _steers_search(settings)) and labels().count <= _MOST_CHAIN_LABELS:
         chosen["structured"] = "crf"
     if not given.keys() & {"passes", *_OF_ONE_PASS}:
         chosen["passes"] = _PASSES
     if not given.keys() & {"holdout_off", *_OF_HOLDOUT}:
         chosen["holdout_off"] = True
+    options = {**chosen, **given}
+    if options.get("structured") == "crf" and "ftrl" not in given:
+        chosen |= {name: value for name, value in _CRF[options["search_task"]].items() if name not in given}
     return chosen
 
 
