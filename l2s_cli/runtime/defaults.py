@@ -32,7 +32,7 @@ _OF_TEMPLATES = {option.name for option in TemplateOptions.declared()}
 _OF_ONE_TASK = {"search_task", "label_column", "structured", "search", "named_labels", *_FLAT_LEARNERS, *_OF_TEMPLATES}
 _MOST_CHAIN_LABELS = 150  # A chain's time grows with the square of their number, and that of search only with it.
 _PASSES = 10
-# These were chosen on development data: see docs/tagging.md.
+# For the built-in templates, chosen on development data: see docs/tagging.md.
 _CRF = {
     "sequence": {"learning_rate": 0.07, "crf_margin": 4, "crf_dropout": 0.2},
     "sequencespan": {"learning_rate": 0.055, "crf_margin": 4, "crf_dropout": 0.2, "crf_miss_cost": 5},
@@ -81,7 +81,8 @@ def choose_defaults(settings: Settings, data: Data) -> dict[str, Any]:
     if not given.keys() & {"holdout_off", *_OF_HOLDOUT}:
         chosen["holdout_off"] = True
     options = {**chosen, **given}
-    if options.get("structured") == "crf" and "ftrl" not in given:
+    has_templates = chosen_format(settings) != "vw" and given.get("base_templates") != "none"
+    if options.get("structured") == "crf" and has_templates and "ftrl" not in given:
         chosen |= {name: value for name, value in _CRF[options["search_task"]].items() if name not in given}
     return chosen
 

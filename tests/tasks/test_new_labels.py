@@ -39,7 +39,9 @@ def test_a_tagger_learns_them_and_forgets_nothing(options):
         assert predict(model, re.sub(inputs, "", text, flags=re.MULTILINE)) == text
 
 
-@pytest.mark.parametrize("options", [{}, {"label_column": "2,3"}, {"structured": "perceptron"}])
+@pytest.mark.parametrize(
+    "options", [{"search_beam": 1}, {"search_beam": 1, "label_column": "2,3"}, {"structured": "perceptron"}]
+)
 def test_the_old_labels_keep_their_scores(options):
     first = train(OLD, format="conll", **SPANS, **options)
     wider = Model({}, first.contents())
