@@ -103,6 +103,14 @@ class OutputOptions(Section):
     search_confidence = _output(
         "Write a line for each example here, with each decision's confidence from 0 to 1.", needs=_EACH_EXAMPLE
     )
+    least_certain = Option[int | None](
+        None,
+        "Answer only the texts that the model is least sure of, so many at most, to label them next.",
+        kind=int,
+        metavar="N",
+        low=1,
+        needs=Need.PREDICTION | Need.INPUT,
+    )
 
 
 class RatioOptions(Section):

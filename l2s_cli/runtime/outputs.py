@@ -27,7 +27,11 @@ def outputs_of(job: Job) -> list[Callback]:
         from l2s_cli.runtime.readable import Auditing
 
         outputs.append(Auditing(job))
-    if files.predictions:
+    if options.least_certain:
+        from l2s_cli.runtime.least_certain import LeastCertain
+
+        outputs.append(LeastCertain(files.predictions, answers, options.least_certain))
+    elif files.predictions:
         outputs.append(Output(files.predictions, answers.write))
     if files.raw_predictions:
         outputs.append(Output(files.raw_predictions, answers.write_raw, needs_scores=True))
@@ -73,8 +77,11 @@ class Output(Callback):
         self.write(batch, self.buffer)
         if not (len(batch.visits) or len(self.buffer)):
             return
+        self._put(self.buffer.tobytes())
+
+    def _put(self, text: bytes) -> None:
         try:
-            self._file.write(self.buffer.tobytes())
+            self._file.write(text)
             self._file.flush()
         except OSError as error:
             error.filename = self.path
