@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from pathlib import PurePath
 from types import SimpleNamespace
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
 
@@ -25,8 +25,11 @@ from l2s_cli.formats.vw_values import FeatureReader
 from l2s_cli.formats.word_values import WordReader
 from l2s_cli.runtime.dataset import BlockSource
 
+if TYPE_CHECKING:
+    from l2s_cli.formats.objects import ObjectFormat
+
 File: TypeAlias = str | os.PathLike[str]
-Example: TypeAlias = str | Mapping[Any, Any] | Iterable[Any]
+Example: TypeAlias = Any  # A line, features, a list of tokens, or for a task of one's own any object.
 Data: TypeAlias = File | Iterable[os.PathLike[str]] | Iterable[Example]
 
 NAME = "<data>"
@@ -147,7 +150,18 @@ class Values(BlockSource):
         first = next((one for one in self.head if isinstance(one, list | tuple | np.ndarray) and len(one)), ())
         return all(isinstance(token, str) for token in first) and 2 * sum("|" in one for one in first) < len(first)
 
+    def are_objects(self) -> bool:
+        """Whether its examples can be neither lines of text nor lists of tokens."""
+        if self.is_matrix:
+            return True
+        first = next((one for one in self.head if not isinstance(one, list | tuple) or one), "")
+        if isinstance(first, Mapping) or not isinstance(first, Iterable):
+            return not isinstance(first, os.PathLike)
+        return isinstance(first, list | tuple | np.ndarray) and not all(isinstance(one, Iterable) for one in first)
+
     def blocks(self, format: Format, on_error: OnError) -> Iterator[Block]:
+        if format.holds_objects:
+            return self._read_objects(cast("ObjectFormat", format), on_error)
         multiline = not isinstance(format, LineFormat) or format.multiline
         has_labels = self.labels is not None or self.weights is not None
         if len(self.head) and not has_labels and all(isinstance(item, str) for item in self.head):
@@ -197,6 +211,22 @@ class Values(BlockSource):
                 builder.truncate(*before)
                 self._skip(place, error, on_error)
         yield self._block(reader, on_error)
+
+    def _read_objects(self, format: "ObjectFormat", on_error: OnError) -> Iterator[Block]:
+        from l2s_cli.formats.records import BadRecord
+
+        if self.weights is not None:
+            raise DataError("a task takes no sample_weight; scale its loss instead")
+        rows = self._rows()
+        while some := list(itertools.islice(rows, _LINES_AT_ONCE)):
+            examples = []
+            for place, example, gold, _ in some:
+                try:
+                    examples.append((place, format.tokens_of(example, gold)))
+                except BadRecord as bad:
+                    self._skip(place, DataError(str(bad)), on_error)
+            if examples:
+                yield format.block_of(NAME, examples)
 
     def _read_matrix(self, reader: ValueReader, on_error: OnError) -> Iterator[Block]:
         matrix, count = self.items, self.count

@@ -105,7 +105,8 @@ class Estimator:
     def fit(self, X: Data, y: Labelling = None, sample_weight: Weights = None) -> Self:
         """Train afresh, as `l2s train` does. After Ctrl-C the estimator holds what had been learned."""
         state, given = self._state, self._input(X, y, sample_weight, is_new=True)
-        if y is None and (given.columns or any(isinstance(first, Mapping) for first in given.values.head[:1])):
+        are_features = given.columns or any(isinstance(first, Mapping) for first in given.values.head[:1])
+        if y is None and are_features and not state.takes_objects(given):
             raise DataError("training on features requires y to be passed, but the target y is None")
         if given.values.has_tags or given.values.are_words():
             given.values.hold()  # The defaults depend on all of the data.

@@ -17,7 +17,9 @@ from l2s_cli.api.tables import Columns
 from l2s_cli.errors import OptionError
 from l2s_cli.runtime import model_file
 from l2s_cli.runtime.callbacks import Job
+from l2s_cli.runtime.find_task import find_task, saved_name
 from l2s_cli.runtime.model import Contents
+from l2s_cli.runtime.options import OWN_TASK
 
 
 def saved_task(contents: Contents | None) -> Any:
@@ -105,11 +107,21 @@ class State:
         """The model that `initial_regressor` names."""
         return None if self.initial_path() is None else model_file.read(os.fspath(self.initial_path()))
 
+    def takes_objects(self, given: Input) -> bool:
+        """Whether examples reach the decoder as they are: if the task or an option says so, or they are no tokens."""
+        if not (named := self.options.get("search_task")):
+            return False
+        if self.option("objects") or find_task(named).defaults.get("objects"):
+            return True
+        return saved_name(named) == OWN_TASK and given.values.are_objects()
+
     def new_trainer(self, saved: Contents | None, given: Input) -> RunningModel:
         """A model to train, not yet started. A new one for a task takes lists of words as the rows of CoNLL."""
         options = keywords.for_training(self.options, saved_task(saved))
         has_task = options.get("search_task") or given.values.has_tags
-        if saved is None and has_task and not options.get("format") and given.values.are_words():
+        if saved is None and self.takes_objects(given):
+            options["objects"] = True
+        elif saved is None and has_task and not options.get("format") and given.values.are_words():
             options["format"] = "conll"
         if given.format:
             options["format"] = given.format

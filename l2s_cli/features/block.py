@@ -90,6 +90,8 @@ class Block(Struct):
         super().__init__()
         self.source = source
         self.steps: Any = None  # Those of the builder, if it was built and its features are to be named.
+        self.objects: list[Any] = []  # For each line, if the examples are Python objects.
+        self.arguments: Any = None  # The Python values that a decoder is given, once they have been made.
 
     @inline
     def clear(self) -> None:

@@ -235,6 +235,9 @@ class Conll(RowFormat):
         self.reader.set(width=layout.width, word=layout.word, inputs=layout.inputs)
         self.reader.set(numbered=layout.numbered, tabbed=layout.tabbed, spaced=layout.spaced)
 
+    def gold_columns(self) -> list[int]:
+        return self.layout.labels if self.layout else []
+
     def input_columns(self) -> dict[str, int]:
         assert self.layout
         others = set(range(self.layout.inputs)) - {self.layout.word, *self.layout.labels}

@@ -322,6 +322,9 @@ class Conllu(RowFormat):
         self.layout.item.spell(f"{keys[0]}=" if keys else "", *(("O", "O") if self.seeks_spans else ("_", "")))
         self._lay_out(NAMES)
 
+    def gold_columns(self) -> list[int]:
+        return list(self.layout.replaced)
+
     def input_columns(self) -> dict[str, int]:
         return {name: NAMES.index(name) for name in _LABEL_NAMES if NAMES.index(name) not in self.columns}
 

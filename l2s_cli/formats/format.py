@@ -47,6 +47,7 @@ class Format(abc.ABC):
     options: Options = ()  # Those that it obeys.
     has_templates = False  # Whether it makes its tokens' features itself, from their words and columns.
     holds_texts = False  # Whether its examples are the sentences of texts, whose answers are spans of characters.
+    holds_objects = False  # Whether its examples are Python objects, rather than tokens.
     unlabelled_hint = "no line has a label"
 
     @abc.abstractmethod
@@ -60,6 +61,10 @@ class Format(abc.ABC):
     def used_columns(self) -> dict[str, int]:
         """The fields of a line that features come from, by the names that messages give them."""
         return {}
+
+    def gold_columns(self) -> Iterable[int]:
+        """The fields of a line that hold the gold answer, which a decoder must not see when it predicts."""
+        return ()
 
     def state(self) -> dict[str, Any]:
         """What the model must keep for later input to be read alike: JSON values and arrays."""

@@ -52,6 +52,7 @@ class Tokens(NamedTuple):
     columns: Sequence[Sequence[str]] = ()
     annotations: Mapping[str, Sequence[int]] = {}
     labelled: bool = False  # It has a gold answer, although its tokens have no labels.
+    value: Any = None  # A Python object that the block keeps for it, if it is one token.
 
 
 class BadRecord(ValueError):
@@ -123,7 +124,7 @@ def decoded_pieces(source: Source) -> Iterator[str]:
         raise DataError.at(source.name, line, "the text is not UTF-8; give its --encoding") from None
 
 
-def _make_block(source: str, examples: list[tuple[Record, Tokens, list[int]]], composes: bool) -> Block:
+def make_block(source: str, examples: list[tuple[Record, Tokens, list[int]]], composes: bool) -> Block:
     """Each example's text is its record. Its tokens' words and columns follow that."""
     strings: list[str] = []
     parts: dict[str, list[Any]] = {name: [] for name in ("text", "word", "action", "columns", "notes", "annotations")}
@@ -150,6 +151,7 @@ def _make_block(source: str, examples: list[tuple[Record, Tokens, list[int]]], c
     block.fields.assign(
         np.delete(ranges, parts["text"] + parts["word"], 0).astype(np.int32).view(block.fields.array().dtype)
     )
+    block.objects = [tokens.value for _, tokens, _ in examples if tokens.value is not None]
     block.lines.renew(bounds[-1])
     lines = block.lines.array()
     lines["number"] = np.repeat([record.line for record, _, _ in examples], sizes)
@@ -221,7 +223,7 @@ class RecordFormat(Format):
                 examples.append(found)
                 size += len(found[1].words)
             if examples and (size > _TOKENS_A_BLOCK or not isinstance(found, tuple)):
-                block, examples, size = _make_block(source.name, examples, self.composes), [], 0
+                block, examples, size = make_block(source.name, examples, self.composes), [], 0
                 self.add_features(block)
                 yield block
             if isinstance(found, DataError):

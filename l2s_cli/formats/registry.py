@@ -102,6 +102,11 @@ class FormatOptions(Section):
         low=1,
         saved=Saved.FIXED,
     )
+    objects = Option(
+        False,
+        "A task of your own takes each example as the Python object that it is, not as a list of tokens.",
+        saved=Saved.FIXED,
+    )
 
 
 def _by_extension(name: str) -> str | None:

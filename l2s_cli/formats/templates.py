@@ -221,6 +221,9 @@ class Templated(RowFormat):
         named = set(re.findall(r"[\w:]+", " ".join(templates)))
         return {name: field for name, field in self.rows.input_columns().items() if name in named}
 
+    def gold_columns(self) -> Iterable[int]:
+        return self.rows.gold_columns()
+
     def used_columns(self) -> dict[str, int]:
         titles = {re.sub(r"^COL(?=\d)", "column ", name.upper()): field for name, field in self._read_columns().items()}
         return {"the words": self.rows.word_field()} | titles if self.templates else {}

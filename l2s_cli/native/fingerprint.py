@@ -21,7 +21,7 @@ from l2s_cli.native.marks import checks_bounds
 from l2s_cli.native.structs import Vector, VectorOf, is_struct, kind_of
 from l2s_cli.native.target import processor
 
-_IMPLICIT_METHODS = {"following", "__len__", "__getitem__", "__setitem__"}
+_IMPLICIT_METHODS = {"following", "__len__", "__getitem__", "__setitem__", "__shape__"}
 _STABLE = 0  # The version of marshal whose output does not depend on which objects happen to be shared.
 _PLAIN = (int, float, str, bytes, type(None))
 _LIBRARIES = {"numpy", "numba", *sys.stdlib_module_names}

@@ -62,7 +62,7 @@ class BlockStore:
     def __init__(self, budget: int, keeps_text: bool = True) -> None:
         self.room, self.keeps_text = budget, keeps_text
         self.held: list[Block] = []
-        self.spilled: list[tuple[str, Any, list[int], list[str]]] = []  # Source, steps, sizes and shared vectors.
+        self.spilled: list[tuple[str, Any, list[int], list[str]]] = []  # Source, Python values, sizes, shared vectors.
         self.file: BinaryIO | None = None
 
     def _needless(self, block: Block) -> Iterator[str]:
@@ -83,14 +83,14 @@ class BlockStore:
         import tempfile
 
         self.file = self.file or tempfile.TemporaryFile()  # noqa: SIM115
-        self.spilled.append((block.source, block.steps, list(map(len, vectors.values())), shared))
+        self.spilled.append((block.source, (block.steps, block.objects), list(map(len, vectors.values())), shared))
         self.file.writelines(array.view(np.uint8).data for array in own)
 
     def _read_back(self, file: BinaryIO) -> Iterator[Block]:
         file.seek(0)
-        for source, steps, sizes, shared in self.spilled:
+        for source, values, sizes, shared in self.spilled:
             block = Block(source)
-            block.steps = steps
+            block.steps, block.objects = values
             for (name, vector), size in zip(block.vectors().items(), sizes):
                 if name in shared:
                     _share_ones(vector, size)

@@ -37,10 +37,14 @@ class Evaluation(Callback):
 
     def _choose_metric(self) -> None:
         self.metric = self.model.answers.metric()
-        self.headline = self.metric.headline if self.metric else ""
         self._guessed = self.metric is None and self.model.answers.kind is Kind.STRUCTURE
         if self._guessed:
             self.metric = Accuracy(self.model.format.labels)
+
+    @property
+    def headline(self) -> str:
+        """The name of the main score. A task's own metric may show it only with its `results`."""
+        return self.metric.headline if self.metric and not self._guessed else ""
 
     def after_batch(self, batch: Batch) -> None:
         self.tally.add(batch)

@@ -14,6 +14,7 @@ from l2s_cli.formats.source import Source
 from l2s_cli.native import Struct
 from l2s_cli.native.primitives import holding, members, size_of
 from l2s_cli.options import Settings
+from l2s_cli.search.arguments import parameters_of, values_of
 from l2s_cli.search.plain_answers import sentences
 from l2s_cli.search.sentence import Sentence
 from l2s_cli.search.state import Memory
@@ -104,7 +105,7 @@ class _Replay:
 
 class _BruteForce(NamedTuple):
     task: Task
-    data: list[Struct]
+    arguments: list[Any]  # The decoder's, after `search`.
     memory: Memory
     sentence: Sentence
     runs: Iterator[int]  # As many as are still allowed.
@@ -116,7 +117,7 @@ class _BruteForce(NamedTuple):
             raise TaskError(f"{self._place()}: the example has too many structures to try them all; give a shorter one")
         search = _Replay(path, self.task.actions(), self.memory)
         try:
-            type(self.task).decoder(search, self.sentence, *self.data)
+            type(self.task).decoder(search, *self.arguments)
         except _Decision as reached:
             decision = reached
         else:
@@ -163,5 +164,10 @@ def check_oracle(task: type[Task], text: str, most_runs: int = 100_000, **option
     data, checked = made.make_data(), list[tuple[int, ...]]()
     for sentence in sentences(made.format.read(Source("text", content=text.encode())), made.labels):
         runs = iter(range(most_runs))
-        _BruteForce(made, [] if data is None else [data], Memory(), sentence, runs, checked).least_loss(())
+        arguments = [] if made.format.holds_objects else [sentence]
+        if made.format.holds_objects or made.prepare:
+            arguments += values_of(made, sentence, parameters_of(made, data is not None))
+        _BruteForce(
+            made, arguments if data is None else [*arguments, data], Memory(), sentence, runs, checked
+        ).least_loss(())
     return len(checked)

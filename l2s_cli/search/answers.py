@@ -17,6 +17,7 @@ from l2s_cli.formats.vw_layouts import write_decision_scores
 from l2s_cli.metrics.metric import Metric
 from l2s_cli.native import Byte, Float32, Struct, Vector
 from l2s_cli.reductions.answers import NOT_LABELS, Answers, Kind, Label, Scores, by_decision
+from l2s_cli.search.plain_answers import results_of
 from l2s_cli.search.task import Task
 
 if TYPE_CHECKING:
@@ -79,10 +80,17 @@ class Structures(Answers):
         """A `Chance` for each of a batch's outputs, or None if they are not known, as in training."""
         return self.kept_chances[batch].array() if batch in self.kept_chances else None
 
+    def _answer(self, batch: Batch, visit: Visit, outputs: list[int], label: Label) -> Any:
+        if (build := self.task.build_answer) is None:
+            return self.task.answer(outputs, label)
+        return next(results_of(lambda sentence, _: build(sentence, outputs, label), batch, self.labels, [visit]))
+
     def prediction(self, batch: Batch, visit: Visit, label: Label) -> Any:
-        return self.task.answer(batch.outputs.array()[visit.first_output : visit.stop_output].tolist(), label)
+        return self._answer(batch, visit, batch.outputs.array()[visit.first_output : visit.stop_output].tolist(), label)
 
     def predictions(self, batch: Batch, label: Label) -> list[Any]:
+        if build := self.task.build_answer:
+            return list(results_of(lambda sentence, outputs: build(sentence, outputs, label), batch, self.labels))
         outputs, ranges = batch.outputs.array().tolist(), batch.visits.array()[["first_output", "stop_output"]].tolist()
         return [self.task.answer(outputs[first:stop], label) for first, stop in ranges]
 
@@ -119,7 +127,10 @@ class Structures(Answers):
     def ranking(self, batch: Batch, label: Label) -> list[list[tuple[Any, float]]]:
         if self.best is None:
             raise OptionError("predict_best needs search_kbest above 1; give it to set_params or load")
-        return [[(self.task.answer(outputs, label), score) for outputs, score in best] for best in self.best(batch)]
+        return [
+            [(self._answer(batch, visit, outputs, label), score) for outputs, score in best]
+            for visit, best in zip(batch.visits, self.best(batch))
+        ]
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         """Under --search_kbest, each answer stands under a comment with its rank and score."""

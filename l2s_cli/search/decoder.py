@@ -7,6 +7,7 @@ import inspect
 import re
 import sys
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from l2s_cli.errors import DataError, TaskError
 from l2s_cli.features.batch import Batch, Visit
@@ -41,21 +42,47 @@ class Decoder:
         self.place = f"{self.function.__code__.co_filename}:{self.function.__code__.co_firstlineno}"
         self.final_loss, self.sentence = task.final_loss, PlainSentence(engine.run.policy.sentence)
         self.arguments: list[Struct] = [engine.search, engine.run.policy.sentence]
-        if (data := task.make_data()) is not None:
+        self.format, self.values, data = task.format, None, task.make_data()
+        if task.format.holds_objects or task.prepare:
+            from l2s_cli.search.arguments import Arguments
+
+            self.values = Arguments(task, engine.search, engine.run.policy.sentence, data)
+            data = self.values.tables
+        if data is not None:
             self.arguments.append(data)
             engine.task_data = data.address
-        try:
-            inspect.signature(self.function).bind(*self.arguments)
-        except TypeError:
-            wanted = "search, sentence" if data is None else "search, sentence, data"
-            raise TaskError(f"{self.place}: the decoder must take ({wanted})") from None
+        if self.values is None:
+            self._check_parameters()
+        # The built-in decoders are tested not to read the gold answer, which spares them a replay.
+        is_built_in = self.function.__module__.startswith("l2s_cli.")
+        engine.run.setup.hides_gold = not is_built_in and (self.values is None or self.values.has_gold)
         if isinstance(learners := task.actions(), Mapping):
             engine.search.set(learner_names=[key(name) for name in learners])
         self._said_disagreement = False
         self.interpret(self.function)
+        self._codes: (
+            dict[tuple[Any, ...], int] | None
+        ) = {}  # For each shape of its arguments; None if it is interpreted.
         self._final_loss = Callback(self._add_final_loss)
         engine.final_loss = self._final_loss.code if self.final_loss else 0
-        engine.decoder = engine.usual_decoder = self._compiled()
+        if self.values is None:
+            engine.decoder = engine.usual_decoder = self._compiled(self.function)
+        elif shapes := self.values.known_shapes():
+            self._choose_code(shapes)
+
+    def _check_parameters(self) -> None:
+        try:
+            inspect.signature(self.function).bind(*self.arguments)
+        except TypeError:
+            wanted = ", ".join(["search", "sentence", "data"][: len(self.arguments)])
+            raise TaskError(f"{self.place}: the decoder must take ({wanted})") from None
+
+    def _choose_code(self, shapes: tuple[Any, ...]) -> None:
+        """Use the code for Python values of these shapes."""
+        if self.values and self._codes is not None:
+            if shapes not in self._codes:
+                self._codes[shapes] = self._compiled(self.values.for_the_compiler(shapes))
+            self.engine.usual_decoder = self._codes[shapes]
 
     @property
     def is_compiled(self) -> bool:
@@ -64,6 +91,8 @@ class Decoder:
 
     def interpret(self, function: Callable[..., object]) -> None:
         """From now on, run this in the interpreter in place of the decoder."""
+        if self.values:
+            function, self._codes = self.values.for_the_interpreter(function), None
         self._interpreter = Callback(interpreter(function, self.engine.search, self.sentence, *self.arguments[2:]))
         self.engine.decoder = self.engine.usual_decoder = self._interpreter.code
 
@@ -73,10 +102,10 @@ class Decoder:
         outputs = run.episode.batch.outputs.array()[run.first_output :].tolist()
         self.engine.search.loss(float(self.final_loss(self.sentence.current(), outputs)))
 
-    def _compiled(self) -> int:
+    def _compiled(self, function: Callable[..., object]) -> int:
         """The address of the fastest form that there is."""
         try:
-            return Entry(self.function, [type(argument) for argument in self.arguments]).load()
+            return Entry(function, [type(argument) for argument in self.arguments]).load()
         except CompileError as error:
             reason = _briefly(error)
         print(f"l2s: {self.name} runs in the interpreter, which is slower: {reason}", file=sys.stderr)
@@ -85,6 +114,10 @@ class Decoder:
     def drive(self, kernel: Callable[[], None], batch: Batch, on_error: OnError) -> None:
         """Call a kernel that visits the batch's remaining examples, until none is left."""
         engine, episode, retrying = self.engine, self.engine.run.episode, False
+        if engine.run.setup.hides_gold:
+            self.sentence.strings.set_gold_columns(self.format.gold_columns())
+        if self.values and len(batch.visits):
+            self._choose_code(self.values.load(batch))
         while True:
             start, read_scores = batch.done, engine.run.setup.reads_scores
             engine.decoder = self._interpreter.code if retrying else engine.usual_decoder

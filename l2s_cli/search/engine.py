@@ -7,7 +7,8 @@ from l2s_cli.native.primitives import attempt
 from l2s_cli.search.checkpoints import NO_CHECKPOINT
 from l2s_cli.search.interface import Search
 from l2s_cli.search.mixture import Mixture
-from l2s_cli.search.run import DECODE, NEVER, NOT_REPEATED, PEEK, ROLL_OUT, Run
+from l2s_cli.search.run import DECODE, NEVER, NOT_REPEATED, PEEK, READS_GOLD, ROLL_OUT, Run
+from l2s_cli.search.sentence import hide_gold
 
 MOST_WORK = 20_000_000_000  # Decisions in the roll-outs or the beam of one example: some minutes.
 NO_LOSS = "the task declares no loss and no costs, so nothing can be learned; call search.loss"
@@ -48,6 +49,8 @@ def begin_visit(engine: Engine, batch: Batch, visit: Visit) -> None:
     episode.memo.signatures.clear()
     episode.memo.actions.size = run.trajectory.scores.size = run.trajectory.guide.size = 0
     run.policy.sentence.load(block, example)
+    if run.setup.hides_gold and not visit.learn:
+        hide_gold(run.policy.sentence, True)
     run.policy.begin_example()
     run.policy.set_learning(visit.learn)
     run.forget_problems()
@@ -64,6 +67,8 @@ def begin_visit(engine: Engine, batch: Batch, visit: Visit) -> None:
 
 @inline
 def end_visit(engine: Engine, visit: Visit) -> None:
+    if visit.labelled and engine.run.policy.sentence.strings.hides_gold:
+        _score(engine, visit)
     visit.features, engine.decoder = engine.run.policy.features_used, engine.usual_decoder
 
 
@@ -85,7 +90,10 @@ def _call(engine: Engine, function: int) -> None:
 
 @inline
 def _has_final_loss(engine: Engine) -> bool:
-    return engine.final_loss != 0 and engine.run.episode.visit.labelled and engine.run.plan.mode != PEEK
+    run = engine.run
+    if engine.final_loss == 0 or run.plan.mode == PEEK:
+        return False
+    return run.episode.visit.labelled and not run.policy.sentence.strings.hides_gold
 
 
 @entry
@@ -140,6 +148,22 @@ def execute(
 def decode(engine: Engine, mode: int = DECODE) -> None:
     """Predict with the learned policy, for the visit's outputs and loss."""
     execute(engine, mode, engine.learned, engine.run.episode.seed, reports=True)
+
+
+@entry
+def _score(engine: Engine, visit: Visit) -> None:
+    """Find the loss of a prediction that was made without the gold answer, by replaying it with that in view."""
+    run, outputs = engine.run, engine.run.episode.batch.outputs
+    decisions, first, stop = run.time, visit.first_output, visit.stop_output
+    hide_gold(run.policy.sentence, False)
+    run.episode.runs = 0  # Its scratch space is filled anew.
+    execute(engine, DECODE, engine.learned, run.episode.seed, replayed=decisions, reports=True)
+    if run.time != decisions or len(outputs) - run.first_output != stop - first:
+        raise TaskBug(READS_GOLD)
+    for place in range(stop - first):
+        if outputs[first + place] != outputs[run.first_output + place]:
+            raise TaskBug(READS_GOLD)
+    outputs.size, visit.first_output, visit.stop_output = run.first_output, first, stop
 
 
 @entry

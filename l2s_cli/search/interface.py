@@ -13,6 +13,7 @@ from l2s_cli.features.block import MISSING
 from l2s_cli.features.hashing import MASK, key, key_of_parts, mix, uniform
 from l2s_cli.formats.numbers import LARGEST
 from l2s_cli.native import Struct, Vector, inline, kernel
+from l2s_cli.native.packing import array_or_struct
 from l2s_cli.native.primitives import code_point, fold, holding, members, size_of
 from l2s_cli.search.checkpoints import NO_CHECKPOINT, restore_state, save_state
 from l2s_cli.search.decide import NO_ACTION, decide
@@ -119,7 +120,7 @@ class Search(Struct):
     @inline
     def predict(
         self,
-        token: Token | None = None,
+        token: Token | NDArray[Any] | None = None,
         reference: Any = None,
         allowed: Any = None,
         costs: Any = None,
@@ -128,17 +129,19 @@ class Search(Struct):
         learner: int | str | None = None,
         groups: Any = None,
     ) -> int:
-        """Choose an action, from the token's features and those given since the last decision.
+        """Choose an action, from the features of a token or a row of numbers, and those given since the last decision.
 
         `reference` is the best action, or several; `allowed` limits the actions, which are otherwise 1 to K;
         `costs`, `offsets` and `groups` have a number for each allowed action or candidate; `condition` lists the
         earlier decisions, by their `time`, whose actions become features. Choices of one group are ways to one
         outcome: the best of them scores log Σ exp of all their scores.
         """
-        run, index = self.run, NO_TOKEN if token is None else token.index
+        row, given = array_or_struct(token)
+        run, index = self.run, _index(given)
         number = 0 if learner is None else self._learner_number(learner)
         if run.time < run.plan.replayed:
             return run.replay(index, number)
+        self._add_row(row)
         if allowed is not None:
             _list(run.question.allowed, allowed)
             if not len(run.question.allowed):
@@ -158,6 +161,19 @@ class Search(Struct):
                 run.question.references.push(last)
             last = action
         return decide(run, index, number, last, run.setup.history_length if condition is None else 0)
+
+    @inline
+    def _add_row(self, row: NDArray[Any] | None) -> None:
+        if row is not None:
+            for column in range(len(row)):
+                if row[column] != 0:
+                    self._add_cell(1.0 * row[column], column)
+
+    @inline
+    def _add_cell(self, value: float, column: int) -> None:
+        if len(self.run.question.candidates):
+            raise ValueError("a row cannot describe a decision that has candidates; use search.real_feature")
+        self.real_feature(value, "column", column)
 
     @inline
     def loss(self, amount: float) -> None:

@@ -26,6 +26,11 @@ class _Search(Search):
         vars(self).update(vars(search), run=_Run(search.run))
         self.pending: list[int] = []
 
+    def _add_row(self, row: Any) -> None:
+        if row is not None:
+            for column in row.nonzero()[0].tolist():
+                self._add_cell(float(row[column]), column)
+
     def output(self, value: int) -> None:
         self.pending.append(whole(value))
 

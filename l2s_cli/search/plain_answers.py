@@ -1,6 +1,9 @@
 """Examples and their outputs as Python reads them, for a task's survey, writer and metric."""
 
 import abc
+import functools
+import inspect
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
@@ -19,6 +22,20 @@ if TYPE_CHECKING:
     from l2s_cli.metrics.sketch import Sketch
 
 OfAnswer = Callable[[Sentence, list[int]], Any]
+
+
+def parameter_count(function: Callable[..., Any]) -> int:
+    """How many arguments it takes by position."""
+    kinds = [parameter.kind for parameter in inspect.signature(function).parameters.values()]
+    if inspect.Parameter.VAR_POSITIONAL in kinds:
+        return sys.maxsize
+    return sum(kind <= inspect.Parameter.POSITIONAL_OR_KEYWORD for kind in kinds)
+
+
+def with_first_arguments(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A function that passes on only as many arguments as this one takes."""
+    count = parameter_count(function)
+    return functools.wraps(function)(lambda *arguments: function(*arguments[:count]))
 
 
 @entry
@@ -74,19 +91,45 @@ class ExampleMetric(Metric):
         return drawn
 
 
+def _by_name(result: Any, function: Callable[..., Any]) -> Mapping[str, Any]:
+    """A metric's numbers. A lone one takes the name of the function that gave it."""
+    name = getattr(function, "__name__", "")
+    return result if isinstance(result, Mapping) else {name if name.isidentifier() else "score": result}
+
+
 class MeanMetric(ExampleMetric):
     """The mean, over labelled examples, of a number or of several by name. The first is the headline."""
 
     def __init__(self, function: OfAnswer, labels: Labels) -> None:
         super().__init__(labels)
-        name = getattr(function, "__name__", "")
-        self.function, self.name, self.examples = function, name if name.isidentifier() else "score", 0
+        self.function, self.examples = function, 0
         self.totals: Counter[str] = Counter()
 
     def count(self, sentence: Sentence, outputs: list[int]) -> None:
-        result = self.function(sentence, outputs)
-        self.totals.update(result if isinstance(result, Mapping) else {self.name: result})
-        self.headline, self.examples = next(iter(self.totals)), self.examples + 1
+        if (result := self.function(sentence, outputs)) is not None:
+            self.totals.update(_by_name(result, self.function))
+            self.headline, self.examples = next(iter(self.totals)), self.examples + 1
 
     def results(self) -> dict[str, Any]:
         return {name: float(total / self.examples) for name, total in self.totals.items()}
+
+
+class CorpusMetric(ExampleMetric):
+    """A score of the whole corpus, from the list of what a function gives for each labelled example."""
+
+    def __init__(self, function: OfAnswer, combine: Callable[[list[Any]], Any], labels: Labels) -> None:
+        super().__init__(labels)
+        self.function, self.combine = function, combine
+        self.parts: list[Any] = []
+
+    def count(self, sentence: Sentence, outputs: list[int]) -> None:
+        if (part := self.function(sentence, outputs)) is not None:
+            self.parts.append(part)
+
+    def results(self) -> dict[str, Any]:
+        try:
+            scores = _by_name(self.combine(self.parts), self.combine) if self.parts else {}
+            self.headline = next(iter(scores), "")
+            return {name: float(score) for name, score in scores.items()}
+        except Exception as error:
+            raise task_error("the task's corpus_metric", error) from error

@@ -22,6 +22,7 @@ MOST_DECISIONS = 50_000_000
 NOT_RESUMED = (
     "the task went differently when resumed; keep all that its steps loop carries over in search.array or search.state"
 )
+READS_GOLD = "the task's answer changes when it is shown the gold answer, which may serve only references and the loss"
 NOT_REPEATED = "the task's decisions changed on replay; it must depend only on its example and on predict's answers"
 
 
@@ -39,6 +40,7 @@ class Setup(Struct):
     history_length: int
     exact_costs: bool  # Each decision costs 1 unless it is a reference, whatever comes later.
     memoizes: bool
+    hides_gold: bool  # Outside training the decoder decides without the gold answer, and is then replayed for its loss.
     reads_scores: bool  # The task has called `score`, so each step of the path keeps its scores for replay.
 
 

@@ -1,5 +1,6 @@
 """The example as a task sees it: a sentence of tokens, one for each line."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from l2s_cli.features.lexicon import CASE, LENGTH, PATTERN, Lexicon
 from l2s_cli.formats.cursor import Cursor
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.numbers import read_number
-from l2s_cli.native import Byte, Struct, Vector, inline, kernel
+from l2s_cli.native import Byte, Struct, Vector, entry, inline, kernel
 from l2s_cli.native.marks import interpreted
 from l2s_cli.native.primitives import code_point, string_at
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from l2s_cli.formats.documents import Document
 
 _REPLACEMENT = 0xFFFD
+_LAST_COLUMN = 62  # That has a bit of its own. Later ones share it.
 
 
 class Text(Struct):
@@ -32,6 +34,16 @@ class Text(Struct):
     decoded: Vector[Byte]
     cursor: Cursor  # Marks the number being read, in case it is a bad one.
     lexicon: Lexicon
+    hides_gold: bool  # If so, the example looks as it would with no labels.
+    gold_columns: int  # A bit for each column that holds the gold answer.
+
+    def set_gold_columns(self, columns: Iterable[int]) -> None:
+        """Python only."""
+        self.gold_columns = sum({1 << min(column, _LAST_COLUMN) for column in columns})
+
+    @inline
+    def hides_column(self, column: int) -> bool:
+        return self.hides_gold and self.gold_columns >> min(column, _LAST_COLUMN) & 1 == 1
 
     @kernel
     def _character(self, at: int, stop: int) -> tuple[int, int]:
@@ -68,7 +80,7 @@ class Token(Struct):
     @property
     @inline
     def labelled(self) -> bool:
-        return self.line().labelled
+        return self.line().labelled and not self.strings.hides_gold
 
     @property
     @kernel
@@ -129,7 +141,7 @@ class Token(Struct):
 
     @kernel
     def _field(self, number: int) -> tuple[int, int]:
-        if not 0 <= number < self.columns:
+        if not 0 <= number < self.columns or self.strings.hides_column(number):
             return 0, 0
         field = self.strings.block.fields[self.line().first_field + number]
         return field.start, field.stop
@@ -168,7 +180,9 @@ class Token(Struct):
     @property
     @inline
     def label_count(self) -> int:
-        return self.line().stop_cost - self.line().first_cost
+        line = self.line()
+        is_gold = line.action != MISSING or line.head != MISSING  # An edge's numbers are input.
+        return 0 if is_gold and self.strings.hides_gold else line.stop_cost - line.first_cost
 
     @kernel
     def label_at(self, place: int) -> int:
@@ -181,7 +195,7 @@ class Token(Struct):
     @inline
     def head(self) -> int:
         """In a tree, the number of its gold head from 1, with 0 for the root; or MISSING."""
-        return self.line().head
+        return MISSING if self.strings.hides_gold else self.line().head
 
     @inline
     def annotation(self, name: str, place: int = 0) -> int:
@@ -240,21 +254,27 @@ class Sentence(Struct):
         """One column of each token, from 0; empty where a token has no such column. Python only."""
         lines, fields = self._lines(), self.strings.block.fields.array()
         places = lines["first_field"] + number
-        present = places < lines["stop_field"]
+        present = (places < lines["stop_field"]) & (not self.strings.hides_column(number))
         texts = iter(self._texts(fields[places[present]].tolist()))
         return [next(texts) if is_present else "" for is_present in present.tolist()]
 
     def source_text(self) -> str:
         """The example as the input has it, comments included. Python only."""
+        self._refuse_if_hidden("source_text")
         return self._texts([(self.strings.origin, self.strings.end)])[0]
 
     def document(self) -> "Document":
         """The example as a reader of documents saw it. Python only."""
         from l2s_cli.formats.documents import Document
 
+        self._refuse_if_hidden("document")
         block = self.strings.block
         example = int(block.examples.array()["first"].searchsorted(self.tokens[0].line_index))
         return Document(block, example, example + 1)
+
+    def _refuse_if_hidden(self, method: str) -> None:
+        if self.strings.hides_gold:
+            raise RuntimeError(f"{method} may hold the gold answer, so only a writer, a metric or a loss can read it")
 
     def _lines(self) -> NDArray[Any]:
         first = self.tokens[0].line_index
@@ -286,9 +306,19 @@ class Sentence(Struct):
             4 * (max(example.text_stop, block.lines[example.stop - 1].stop) - example.text_start)
         )
         self.strings.lexicon.trim()
+        self.strings.hides_gold = False
         self.loads += 1
         self.tokens.resize(example.stop - example.first)
         for index in range(len(self.tokens)):
             token = self.tokens[index]
             token.index, token.line_index, token.strings = index, example.first + index, self.strings
             token.label, token.word_number = block.lines[token.line_index].action, 0
+
+
+@entry
+def hide_gold(sentence: Sentence, hides: bool) -> None:
+    """Make the example look as it would with no gold answer, or show that again."""
+    sentence.strings.hides_gold = hides
+    sentence.loads += 1
+    for token in sentence.tokens:
+        token.label = MISSING if hides else token.line().action

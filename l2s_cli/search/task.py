@@ -1,6 +1,8 @@
 """A task: a decoder, and what it needs around it. `@task` covers most; subclass `Task` for the rest."""
 
+import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from types import EllipsisType
 from typing import Any, ClassVar, overload
 
 from numpy.typing import NDArray
@@ -10,7 +12,7 @@ from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.block import Block
 from l2s_cli.formats.format import Format
 from l2s_cli.formats.labels import Labels
-from l2s_cli.formats.registry import token_format
+from l2s_cli.formats.registry import FormatOptions, token_format
 from l2s_cli.formats.text import append_text
 from l2s_cli.formats.vw_layouts import write_decision_scores
 from l2s_cli.metrics.metric import Metric
@@ -18,12 +20,19 @@ from l2s_cli.native import Byte, Struct, Vector
 from l2s_cli.options import Section, Settings
 from l2s_cli.search.failures import never_outputs
 from l2s_cli.search.own_options import section_of, struct_of
-from l2s_cli.search.plain_answers import MeanMetric, OfAnswer, results_of
+from l2s_cli.search.plain_answers import CorpusMetric, MeanMetric, OfAnswer, results_of, with_first_arguments
 from l2s_cli.search.plain_reader import PlainFormat, Reader
 from l2s_cli.search.sentence import Sentence
 
 Decoder = Callable[..., Any]
 Actions = Sequence[int] | Mapping[str, int]
+GOLD = "gold"  # The name of a decoder's parameter for the gold answer.
+
+
+def value_parameters(decoder: Decoder, has_data: bool) -> list[str]:
+    """The names of a decoder's parameters after the example and before any `data`."""
+    names = list(inspect.signature(decoder).parameters)[2:]
+    return names[:-1] if has_data else names
 
 
 def _counts(actions: Actions) -> list[int]:
@@ -51,6 +60,10 @@ class Task:
     action_names: Labels | None = None
     # final_loss(sentence, outputs): ordinary Python, whose result is added to the loss of each finished structure.
     final_loss: OfAnswer | None = None
+    # prepare(sentence): ordinary Python, run once an example. The decoder's parameter `prepared` is its result.
+    prepare: Callable[[Sentence], Any] | None = None
+    # build_answer(sentence, outputs, label): in place of `answer`, where that needs the example.
+    build_answer: Callable[[Sentence, list[int], Callable[[int], Any]], Any] | None = None
 
     def __init_subclass__(cls) -> None:
         if "hamming" in vars(cls):  # Hamming loss is the commonest case of exact costs.
@@ -64,6 +77,7 @@ class Task:
     def __init__(self, settings: Settings, labels: Labels) -> None:
         """`labels` holds what --search and --named_labels said; with neither, reading collects names."""
         self.settings, self.labels = settings, labels
+        self.shapes: dict[str, Any] = {}  # Those of the Python values that the decoder has been given, by parameter.
         self.format = self.reader()
 
     def reader(self) -> Format:
@@ -156,11 +170,30 @@ class _Decorated(Task):
 
     counts: ClassVar[Actions | None] = None
     tables: ClassVar[Mapping[str, Struct]] = {}
-    line_reader: ClassVar[Reader | None] = None
-    scorer: ClassVar[OfAnswer | None] = None
+    first_labels: ClassVar[Sequence[str]] = ()  # The data gives the others.
+    declared: ClassVar[Mapping[str, Callable[..., Any]]] = {}  # Its functions, by their keywords.
+
+    def __init__(self, settings: Settings, labels: Labels) -> None:
+        for name in self.first_labels:
+            labels.add(name)
+        super().__init__(settings, labels)
+        self.functions = self.declared
+        if self.format.holds_objects:
+            from l2s_cli.search.object_answers import of_sentences
+
+            self.functions = of_sentences(self.declared, labels)
+        self.final_loss, self.prepare = self.functions.get("loss"), self.functions.get("prepare")
+        self.build_answer = with_first_arguments(self.functions["answer"]) if "answer" in self.functions else None
 
     def reader(self) -> Format:
-        return PlainFormat(read, self.labels) if (read := type(self).line_reader) else super().reader()
+        if "reader" in self.declared:
+            return PlainFormat(self.declared["reader"], self.labels)
+        if FormatOptions(self.settings).objects:
+            from l2s_cli.search.object_answers import object_format
+
+            takes_gold = GOLD in value_parameters(type(self).decoder, bool(self.options or self.tables))
+            return object_format(self.declared, self.labels, takes_gold)
+        return super().reader()
 
     def actions(self) -> Actions:
         return self.counts or super().actions()
@@ -169,16 +202,31 @@ class _Decorated(Task):
         return struct_of(self.options, self.settings, self.tables) if self.options or self.tables else None
 
     def metric(self) -> Metric | None:
-        return MeanMetric(score, self.labels) if (score := type(self).scorer) else None
+        score = self.functions.get("metric")
+        if score and "corpus_metric" in self.functions:
+            return CorpusMetric(score, self.functions["corpus_metric"], self.labels)
+        if score is None and self.format.holds_objects:  # It is no tagger, so only its loss is known.
+            return MeanMetric(lambda sentence, outputs: None, self.labels)
+        return MeanMetric(score, self.labels) if score else None
+
+    def answer_text(self, sentence: Sentence, outputs: list[int]) -> str:
+        return self.functions["writer"](sentence, outputs)  # type: ignore[no-any-return]
+
+    def preview(self, sentence: Sentence, outputs: list[int]) -> tuple[str, str] | None:
+        return self.functions["preview"](sentence, outputs) if "preview" in self.functions else None
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         if not (batch.scored or len(batch.outputs)) and never_outputs(type(self).decoder):
             raise TaskError(f"the task {type(self).__name__} gives no answer; call search.output, not return")
-        super().write(batch, out)
+        if "writer" in self.functions:
+            super().write(batch, out)
+        else:
+            self.format.write(batch, out)
 
 
-# The keywords of `@task` that take a function, and the member that each becomes.
-_MEMBERS = {"reader": "line_reader", "writer": "answer_text", "metric": "scorer", "loss": "final_loss"}
+# The keywords of `@task` that take a function. Any of the first kind makes the task's examples objects.
+_OF_OBJECTS = ("read_line", "read_block", "read_json", "prepare_gold")
+_FUNCTIONS = (*_OF_OBJECTS, "reader", "prepare", "answer", "writer", "metric", "corpus_metric", "loss")
 
 
 @overload
@@ -189,14 +237,11 @@ def task(
     exact_costs: bool = ...,
     hamming: bool = ...,
     actions: Actions | None = ...,
-    labels: Sequence[str] | int | None = ...,
+    labels: Sequence[str | EllipsisType] | int | None = ...,
     options: Mapping[str, Any] | None = ...,
     tables: Mapping[str, Struct] | None = ...,
     reader: Reader | None = ...,
-    writer: OfAnswer | None = ...,
-    metric: OfAnswer | None = ...,
-    loss: OfAnswer | None = ...,
-    **defaults: Any,
+    **keywords: Any,
 ) -> Callable[[Decoder], type[Task]]: ...
 def task(
     decoder: Decoder | None = None,
@@ -205,30 +250,42 @@ def task(
     exact_costs: bool = False,
     hamming: bool = False,
     actions: Actions | None = None,
-    labels: Sequence[str] | int | None = None,
+    labels: Sequence[str | EllipsisType] | int | None = None,
     options: Mapping[str, Any] | None = None,
     tables: Mapping[str, Struct] | None = None,
     **keywords: Any,
 ) -> Any:
     """Make a task of a decoder; docs/task-interface.md explains the keywords.
 
-    Any others are the task's defaults for options, such as `search_history_length=2`.
+    A keyword that is not there is the task's default for an option, such as `search_history_length=2`.
     """
-    members = {member: given for name, member in _MEMBERS.items() if (given := keywords.pop(name, None))}
+    functions = {name: given for name in _FUNCTIONS if (given := keywords.pop(name, None))}
+    if "corpus_metric" in functions and "metric" not in functions:
+        raise TaskError("corpus_metric combines what metric gives for each example, so give both")
+    first_labels = []
     if isinstance(labels, int):
         keywords["search"] = labels
     elif labels is not None:
-        if any("," in label or label != label.strip() for label in labels):
+        names = [label for label in labels if label is not ...]
+        if any("," in label or label != label.strip() for label in names):
             raise TaskError("a declared label cannot hold a comma, or start or end with a space")
-        keywords["named_labels"] = ",".join(labels)
+        if ... in labels:
+            first_labels = names
+        else:
+            keywords["named_labels"] = ",".join(names)
     if actions is not None and not (len(actions) and min(_counts(actions)) >= 1):
         raise TaskError("actions lists each learner's number of actions, which is 1 or more")
 
     def declare(function: Decoder) -> type[Task]:
+        takes_gold = GOLD in value_parameters(function, bool(options or tables))
+        takes_objects = takes_gold or any(name in functions for name in _OF_OBJECTS)
+        if takes_objects and "reader" in functions:
+            raise TaskError("reader gives labelled tokens; for an example and its gold answer, use read_line")
         body = {name: getattr(function, name) for name in ("__doc__", "__module__", "__qualname__")}
-        body |= {name: staticmethod(given) for name, given in {"decoder": function, **members}.items()}
+        body |= {"decoder": staticmethod(function), "declared": functions, "first_labels": first_labels}
         body |= {"exact_costs": exact_costs or hamming, "counts": actions, "tables": tables or {}}
-        body |= {"defaults": keywords, "options": (section_of(options),) if options else ()}
+        body |= {"defaults": keywords | ({"objects": True} if takes_objects else {})}
+        body |= {"options": (section_of(options),) if options else ()}
         return type(function.__name__, (_Decorated,), body)
 
     return declare if decoder is None else declare(decoder)

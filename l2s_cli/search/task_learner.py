@@ -7,6 +7,7 @@ from l2s_cli.features.block import Block
 from l2s_cli.features.vectors import FeatureOptions
 from l2s_cli.formats.registry import defaults_of, options_of
 from l2s_cli.formats.span_tags import are_span_tags
+from l2s_cli.native.packing import restored_shape
 from l2s_cli.options import Options, Settings
 from l2s_cli.reductions.learner import Learner, State
 from l2s_cli.search.answers import Structures
@@ -53,6 +54,7 @@ class TaskLearner(Learner):
             self.task.format.restore(state.get("format", {}))
             self.task.restore(state["task"])
             self.answers.calibration = tuple(map(float, state.get("calibration", ())))[:2]
+            self.task.shapes = {name: restored_shape(shape) for name, shape in state.get("shapes", {}).items()}
         self.task.start(training)
 
     def _check_name(self, trained: str) -> None:
@@ -68,7 +70,7 @@ class TaskLearner(Learner):
             "format": self.task.format.state(),
             "task": self.task.state(),
             "calibration": list(self.answers.calibration),
-        }
+        } | ({"shapes": dict(self.task.shapes)} if self.task.shapes else {})
 
     def summary(self) -> dict[str, str]:
         return self.task.summary()

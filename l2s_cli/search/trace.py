@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from l2s_cli.features.batch import Visit
 from l2s_cli.features.block import UNKNOWN_COST
 from l2s_cli.features.hashing import MASK
@@ -61,6 +63,8 @@ class _Recorder:
 
     def predict(self, *arguments: Any, **keywords: Any) -> int:
         decision, run = self._next, self._search.run
+        if isinstance(row := arguments[0] if arguments else keywords.get("token"), np.ndarray):
+            decision.features += [f"('column', {column}):{row[column]:g}" for column in np.flatnonzero(row)]
         decision.action = self._search.predict(*arguments, **keywords)
         step, problem = run.trajectory.path[run.time - 1], run.trajectory.problems[len(run.trajectory.problems) - 1]
         decision.token, decision.learner = step.token, step.learner

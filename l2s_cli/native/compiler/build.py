@@ -13,6 +13,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
+import l2s_cli.native.compiler.packed
 import l2s_cli.native.compiler.simd  # noqa: F401 (registers the primitives)
 from l2s_cli.native.cache import Compiled
 from l2s_cli.native.compiler.calls import Lowered, Unit

@@ -191,19 +191,25 @@ def _copy_bytes(*given: Any) -> Typed:
     return types.none, emit
 
 
+def make_string(context: Any, builder: Any, address: Any, length: Any, top: Any) -> Any:
+    """A string over memory that something else owns. `top` is its largest code point."""
+
+    def below(limit: int, then: int, otherwise: Any) -> Any:
+        return builder.select(builder.icmp_signed("<", top, WORD(limit)), INT32(then), otherwise)
+
+    string = cgutils.create_struct_proxy(types.unicode_type)(context, builder)
+    string.data, string.length, string.hash = address, length, WORD(-1)
+    wider = below(1 << 16, unicode.PY_UNICODE_2BYTE_KIND, INT32(unicode.PY_UNICODE_4BYTE_KIND))
+    string.kind = below(1 << 8, unicode.PY_UNICODE_1BYTE_KIND, wider)
+    string.is_ascii = below(1 << 7, 1, INT32(0))
+    return string._getvalue()
+
+
 @implements(primitives.string_at)
 def _string_at(*given: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        def below(limit: int, then: int, otherwise: Any) -> Any:
-            return builder.select(builder.icmp_signed("<", values[3], WORD(limit)), INT32(then), otherwise)
-
-        string = cgutils.create_struct_proxy(types.unicode_type)(context, builder)
-        string.data = element_address(context, builder, signature, values, checked=False)
-        string.length, string.hash = values[2], WORD(-1)
-        wider = below(1 << 16, unicode.PY_UNICODE_2BYTE_KIND, INT32(unicode.PY_UNICODE_4BYTE_KIND))
-        string.kind = below(1 << 8, unicode.PY_UNICODE_1BYTE_KIND, wider)
-        string.is_ascii = below(1 << 7, 1, INT32(0))
-        return string._getvalue()
+        address = element_address(context, builder, signature, values, checked=False)
+        return make_string(context, builder, address, values[2], values[3])
 
     return types.unicode_type, emit
 
