@@ -46,6 +46,7 @@ class Interactions(Struct):
     patterns: Vector[Byte]  # One after another.
     ends: Vector[Int32]
     wild: int  # How many of the patterns have a wildcard.
+    longest: int  # The most terms that a pattern has.
     groups: Vector[Group]
     present: Vector[Byte]  # The line's crossed namespaces, in ascending order.
     pattern: int
@@ -55,13 +56,22 @@ class Interactions(Struct):
     def __init__(self, quadratic: tuple[str, ...], cubic: tuple[str, ...], others: tuple[str, ...]) -> None:
         patterns = _patterns(quadratic, cubic, others)
         super().__init__(patterns=list(b"".join(patterns)), wild=sum(WILDCARD in terms for terms in patterns))
-        end = 0
+        self.longest, end = max(map(len, patterns), default=0), 0
         self.ends.assign([end := end + len(terms) for terms in patterns])
         self.groups.resize(namespaces.COUNT)
         crossed = self.groups.array()["crossed"]
         crossed[:] = self.wild > 0
         crossed[[NEIGHBOURS, AFFIXES, SPELLINGS]] = False  # As in VW, wildcards pass over derived features.
         crossed[self.patterns.array()] = True
+
+    @inline
+    def are_named_pairs(self) -> bool:
+        return self.longest == 2 and not self.wild
+
+    @inline
+    def most(self, features: float) -> float:
+        """A quick bound on what the interactions make of so many features."""
+        return len(self.ends) * features**self.longest
 
     @kernel
     def _count(self, block: Block, line: int) -> None:

@@ -68,6 +68,14 @@ class Features(Struct):
             store(self.value, shift + i, load(value, i, wide()))
 
 
+class _Place(Struct):
+    """A namespace's range of a block's features, if it was noted in the pipeline's current `turn`."""
+
+    turn: int
+    first: int
+    stop: int
+
+
 class FeaturePipeline(Struct):
     """What `gather` needs to turn a line into its feature vector. Each thread has its own."""
 
@@ -77,12 +85,15 @@ class FeaturePipeline(Struct):
     members: Features  # The features of the namespaces in `crosses`, grouped.
     partial: Features  # The products of an interaction's first terms,
     last_members: Vector[int]  # and the member that came last in each.
+    places: Vector[_Place]  # For each namespace.
+    turn: int
     names: Names
 
     def __init__(self, settings: Settings) -> None:
         options = FeatureOptions(settings)
         super().__init__(constant=not options.noconstant, crosses=options.crosses(), linear=[1] * namespaces.COUNT)
         self.set(members=Features(), partial=Features(), names=Names())
+        self.places.renew(namespaces.COUNT)
         self.linear.array()[namespaces.listed("ignore_linear", options.ignore_linear)] = 0
 
 
@@ -122,9 +133,21 @@ def _name_pairs(pipeline: FeaturePipeline, left: int, first: int, stop: int) -> 
             names.put_name(pipeline.members.index[right], True)
 
 
+@inline
+def _multiply(
+    index: int, value: float, source: Features | Block, first: int, stop: int, target: Features, to: int
+) -> None:
+    """Write one feature's products with a range of others: index (CROSS·i) xor j, value xᵢ·xⱼ."""
+    crossed, shift = CROSS * index, to - first
+    while first < stop:
+        store(target.index, shift + first, load(source.index, first, wide()) ^ crossed)
+        store(target.value, shift + first, load(source.value, first, wide()) * value)
+        first += WIDE
+
+
 @kernel
 def _cross(pipeline: FeaturePipeline, out: Features) -> None:
-    """Append the current interaction, a term at a time: index (CROSS·i) xor j, value xᵢ·xⱼ.
+    """Append the current interaction, a term at a time.
 
     A namespace crossed with itself gives unordered pairs, squares included.
     """
@@ -147,13 +170,9 @@ def _cross(pipeline: FeaturePipeline, out: Features) -> None:
         to = len(target)
         target.resize(to + int(pipeline.crosses.size(term + 1)))
         for left in range(begin, end):
-            index, value = CROSS * partial.index[left], partial.value[left]
             first = last_members[left] if repeated else group.first
-            right, shift, to = first, to - first, to + stop - first
-            while right < stop:
-                store(target.index, shift + right, load(members.index, right, wide()) ^ index)
-                store(target.value, shift + right, load(members.value, right, wide()) * value)
-                right += WIDE
+            _multiply(partial.index[left], partial.value[left], members, first, stop, target, to)
+            shift, to = to - first, to + stop - first
             if not last:
                 last_members.resize(to)
                 for right in range(first, stop):
@@ -178,6 +197,40 @@ def _add_interactions(pipeline: FeaturePipeline, block: Block, line: int, shared
         _cross(pipeline, out)
 
 
+@inline
+def _note_places(pipeline: FeaturePipeline, block: Block, line: int) -> bool:
+    """Note where a line's namespaces are. False if one has been noted already in this turn."""
+    for at in range(block.lines[line].first_span, block.lines[line].stop_span):
+        span = block.spans[at]
+        place = pipeline.places[span.namespace % namespaces.COUNT]
+        if place.turn == pipeline.turn:
+            return False
+        place.turn, place.first, place.stop = pipeline.turn, span.first, span.stop
+    return True
+
+
+@kernel
+def _add_pairs(pipeline: FeaturePipeline, block: Block, line: int, shared: int, out: Features) -> bool:
+    """A short cut for `_add_interactions` that crosses pairs straight from the block, if no namespace is in pieces."""
+    pipeline.turn += 1
+    if not (_note_places(pipeline, block, line) and (shared == NO_LINE or _note_places(pipeline, block, shared))):
+        return False
+    letters, to = pipeline.crosses.patterns, len(out)
+    for at in range(0, len(letters), 2):
+        one, other = pipeline.places[letters[at]], pipeline.places[letters[at + 1]]
+        if one.turn == other.turn == pipeline.turn:
+            repeated, length, stop = letters[at] == letters[at + 1], one.stop - one.first, other.stop
+            size = to + (length * (length + 1) // 2 if repeated else length * (stop - other.first))
+            if size > 2 * MOST_FEATURES:
+                raise DataError(TOO_MANY)
+            out.resize(size)
+            for left in range(one.first, one.stop):
+                first = left if repeated else other.first
+                _multiply(block.index[left], block.value[left], block, first, stop, out, to)
+                to += stop - first
+    return True
+
+
 @kernel
 def gather(pipeline: FeaturePipeline, block: Block, line: int, shared: int, out: Features) -> None:
     """Append the vector of a line, joined with a `shared` line. Either may be NO_LINE."""
@@ -190,4 +243,6 @@ def gather(pipeline: FeaturePipeline, block: Block, line: int, shared: int, out:
     if pipeline.constant:
         out.add(CONSTANT, 1.0)
     if len(pipeline.crosses.ends) and line != NO_LINE:
-        _add_interactions(pipeline, block, line, shared, out)
+        is_simple = pipeline.crosses.are_named_pairs() and not pipeline.names.wanted
+        if not (is_simple and _add_pairs(pipeline, block, line, shared, out)):
+            _add_interactions(pipeline, block, line, shared, out)

@@ -236,6 +236,8 @@ def rewrite(rewriter: Rewriter, block: Block, words: Vector[Word], first_feature
     if rewriter.changes:
         _replace_features(rewriter, block, words, first_feature)
     total, first = float(len(block.index) - first_feature), block.ended_lines()
+    if total + (len(block.lines) - first) * rewriter.crosses.most(total) <= MOST_FEATURES:
+        return
     shared = first if block.lines[first].shared else NO_LINE
     for line in range(first + (shared != NO_LINE), len(block.lines)):
         total += rewriter.crosses.count(block, line, shared)
