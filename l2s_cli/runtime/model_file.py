@@ -21,6 +21,7 @@ from l2s_cli.runtime.files import check_model_output
 
 VERSION = 2
 Arrays = dict[str, NDArray[Any]]
+_TYPES = {"BOOL": "?"} | {f"{kind}{8 * size}": f"<{kind.lower()}{size}" for kind in "UIF" for size in (1, 2, 4, 8)}
 
 
 def _checksum(document: str, arrays: Arrays) -> int:
@@ -84,15 +85,30 @@ def _from_format_1(contents: dict[str, Any]) -> dict[str, Any]:
     return {"stages": [stage | {"notes": notes}]}
 
 
+def _read_tensors(path: str) -> tuple[Arrays, dict[str, str]]:
+    """The library checks the layout, but numpy does the reading: its memory comes in huge pages, at half the cost."""
+    from safetensors import safe_open
+
+    arrays = {}
+    with Path(path).open("rb") as file, safe_open(path, "np"):
+        header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
+        metadata, origin = header.pop("__metadata__"), file.tell()
+        for name, tensor in header.items():
+            start, stop = tensor["data_offsets"]
+            file.seek(origin + start)
+            data = np.fromfile(file, np.uint8, stop - start)
+            arrays[name] = data.view(_TYPES[tensor["dtype"]]).reshape(tensor["shape"])
+    return arrays, metadata
+
+
 def read(path: str) -> dict[str, Any]:
-    from safetensors import SafetensorError, safe_open
+    from safetensors import SafetensorError
 
     Path(path).open("rb").close()  # So that a missing file is reported as one.
     damaged = ModelError(f"{path}: damaged, or not an l2s model (VW's binary models cannot be read); train it again")
     try:
-        with safe_open(path, "np") as file:
-            document = (file.metadata() or {})["l2s"]
-            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        arrays, metadata = _read_tensors(path)
+        document = metadata["l2s"]
         if arrays.pop("checksum").tolist() != [_checksum(document, arrays)]:
             raise damaged
         contents = json.loads(document, object_hook=lambda part: arrays[part["$array"]] if "$array" in part else part)
