@@ -10,7 +10,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable
-from typing import IO, Any
+from typing import IO, Any, BinaryIO
 
 # The signals that ask a run to stop: Ctrl-C, `kill`, and the closing of the terminal.
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
@@ -71,6 +71,22 @@ def keep_freed_memory() -> None:
         set_option(_M_MMAP_THRESHOLD, 4 << 20)
         set_option(_M_TRIM_THRESHOLD, 64 << 20)
         set_option(_M_ARENA_MAX, 1)
+
+
+def unnamed_file(folder: str | None) -> BinaryIO:
+    """A new file that vanishes with the process, however that ends, unless `give_name` has named it."""
+    import tempfile
+
+    with contextlib.suppress(AttributeError, OSError):
+        return os.fdopen(os.open(folder or tempfile.gettempdir(), os.O_TMPFILE | os.O_RDWR, 0o600), "r+b")
+    return tempfile.TemporaryFile(dir=folder)
+
+
+def give_name(file: BinaryIO, path: str) -> None:
+    """Link an `unnamed_file` into its file system. Raises `OSError` where that cannot be done."""
+    if sys.platform != "linux":
+        raise OSError("only Linux can name an open file")
+    os.link(f"/proc/self/fd/{file.fileno()}", path, src_dir_fd=file.fileno())  # With that, it follows the link.
 
 
 def enlarge_pipe(pipe: IO[bytes], size: int) -> None:

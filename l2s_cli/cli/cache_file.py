@@ -5,14 +5,14 @@ Text depends on no option, and it is read only by a run that has no other data, 
 
 import re
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from l2s_cli.cli.options import InputOptions
 from l2s_cli.errors import DataError, OptionError
 from l2s_cli.formats.source import PIECE, Source
-from l2s_cli.runtime.atomic import write_atomically
+from l2s_cli.runtime.atomic import is_device, replacing, write_atomically
+from l2s_cli.system import give_name, unnamed_file
 
 _MAGIC = b"l2s cache 1 "
 _VWS = re.compile(rb".\0{7}\d+\.\d+", re.DOTALL)  # VW's starts with the length of its version, and the version.
@@ -31,7 +31,7 @@ class CacheFile:
         if self.start and not self.is_ours() and not _VWS.match(self.start):
             raise OptionError(f"--cache_file {path}: that file is not a cache, and would be erased; choose another")
         folder = Path(path).parent
-        self.draft = tempfile.TemporaryFile(dir=folder if folder.is_dir() else None)  # noqa: SIM115
+        self.draft = unnamed_file(str(folder) if folder.is_dir() else None)
         self.draft.write(_header(0))
 
     def is_ours(self) -> bool:
@@ -43,7 +43,19 @@ class CacheFile:
         self.draft.write(_header(size))
         self.draft.seek(0)
         with self.draft:
-            write_atomically(self.path, iter(lambda: self.draft.read(PIECE), b""))
+            if is_device(self.path) or not self._move_into_place():
+                write_atomically(self.path, iter(lambda: self.draft.read(PIECE), b""))
+
+    def _move_into_place(self) -> bool:
+        """False if the draft must be copied instead. It need not wait for the disk: the header shows a short file."""
+        try:
+            self.draft.flush()
+            with replacing(self.path, syncs=False) as place:
+                place.unlink()
+                give_name(self.draft, str(place))
+        except OSError:
+            return False
+        return True
 
 
 class Recalled(Source):

@@ -12,10 +12,11 @@ def is_device(path: str) -> bool:
 
 
 @contextlib.contextmanager
-def replacing(path: str, like: str | None = None) -> Iterator[Path]:
+def replacing(path: str, like: str | None = None, syncs: bool = True) -> Iterator[Path]:
     """A draft to fill, which then takes the path's place. A link stays one.
 
     The file gets the permissions of the file `like`, if there is one; otherwise it keeps its own.
+    Unless it `syncs`, a power cut may leave the new file short.
     """
     target = Path(path).resolve()
     draft = target.with_name(f".{target.name[:200]}.{os.urandom(4).hex()}")
@@ -24,8 +25,9 @@ def replacing(path: str, like: str | None = None) -> Iterator[Path]:
         draft.touch(0o600 if example.exists() else 0o666, exist_ok=False)
         mode = (example if example.exists() else draft).stat().st_mode
         yield draft
-        with draft.open("rb+") as file:
-            os.fsync(file.fileno())
+        if syncs:
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
         draft.chmod(mode)
         draft.replace(target)
     except OSError as error:
