@@ -36,6 +36,7 @@ class Measurement:
     module: str
     runs: list[Run]
     score: Score | None
+    model_bytes: int | None = None  # Of the file `model`, if the side left one.
 
     @property
     def seconds(self) -> float:
@@ -49,7 +50,7 @@ class Measurement:
 @dataclass(frozen=True)
 class Result:
     job: str
-    target: str
+    title: str
     ours: Measurement
     peer: Measurement | None = None
 
@@ -62,12 +63,14 @@ def _keep_to_one_core() -> None:
 class Runner:
     """Runs one side's commands in a folder of its own."""
 
-    def __init__(self, side: Side, inputs: Inputs, folder: Path, *, cold: bool) -> None:
+    def __init__(self, side: Side, inputs: Inputs, folder: Path, package: Path, *, cold: bool) -> None:
+        """`package` is the folder from which l2s is imported."""
         self.side = side
         self.inputs = inputs
         self.folder = folder
         self.cold = cold
         self.cache = (folder if cold else inputs.work) / "compiled"
+        self.python_path = os.pathsep.join(map(str, dict.fromkeys([package, CHECKOUT])))
         self.runs: list[Run] = []
 
     def start(self) -> None:
@@ -92,7 +95,8 @@ class Runner:
             score = self.side.score(Outcome(self.folder, self.inputs)) if self.side.score else None
         except (OSError, ValueError) as error:
             raise RunError(f"cannot score {self.side.module}: {error}") from error
-        return Measurement(self.side.module, self.runs, score)
+        model = self.folder / "model"
+        return Measurement(self.side.module, self.runs, score, model.stat().st_size if model.exists() else None)
 
     def _run(self, arguments: str, pipe: str | None = None, one_core: bool = False) -> Run:
         words = [
@@ -107,7 +111,7 @@ class Runner:
                 [sys.executable, "-I", "-S", STOPWATCH, "usage", *command],
                 cwd=self.folder,
                 preexec_fn=_keep_to_one_core if one_core else None,
-                env={**os.environ, "L2S_CACHE_DIR": str(self.cache), "PYTHONPATH": str(CHECKOUT)},
+                env={**os.environ, "L2S_CACHE_DIR": str(self.cache), "PYTHONPATH": self.python_path},
                 stdin=cat.stdout if cat else subprocess.DEVNULL,
                 stdout=stack.enter_context((self.folder / "stdout").open("wb")),
                 stderr=stack.enter_context((self.folder / "stderr").open("wb")),
@@ -119,13 +123,20 @@ class Runner:
         return Run(float(seconds), int(peak_bytes))
 
 
-def measure(job: Job, inputs: Inputs, repeats: int) -> Result:
+def install(wheel: Path, folder: Path) -> None:
+    """Install the package alone. Its dependencies, and the peers, are this environment's."""
+    options = ["--quiet", "--disable-pip-version-check", "--no-deps", "--no-index", "--target", str(folder)]
+    subprocess.run([sys.executable, "-m", "pip", "install", *options, wheel], check=True)
+
+
+def measure(job: Job, inputs: Inputs, repeats: int, package: Path = CHECKOUT) -> Result:
     """Time the sides alternately, so that a change in the machine's load falls on both."""
     inputs.work.mkdir(parents=True, exist_ok=True)
-    compileall.compile_dir(CHECKOUT / "l2s_cli", quiet=1)  # As pip does on installing, and has done for the peers.
+    package = CHECKOUT if job.editable else package
+    compileall.compile_dir(package / "l2s_cli", quiet=1)  # As pip does on installing, and has done for the peers.
     with ExitStack() as stack:
         runners = [
-            Runner(side, inputs, Path(stack.enter_context(TemporaryDirectory(dir=inputs.work))), cold=job.cold)
+            Runner(side, inputs, Path(stack.enter_context(TemporaryDirectory(dir=inputs.work))), package, cold=job.cold)
             for side in (job.ours, job.peer)
             if side
         ]
@@ -135,4 +146,4 @@ def measure(job: Job, inputs: Inputs, repeats: int) -> Result:
             for runner in runners:
                 if sum(run.seconds for run in runner.runs) < ENOUGH_SECONDS:
                     runner.time()
-        return Result(job.name, job.target, *(runner.finish() for runner in runners))
+        return Result(job.name, job.title, *(runner.finish() for runner in runners))

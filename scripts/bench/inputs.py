@@ -41,7 +41,6 @@ class Inputs:
 LARGE: dict[str, Callable[[Inputs], Iterable[str]]] = {
     "news.binary.x10.vw": lambda inputs: inputs.repeated("news.binary.vw", 10),
     "news.oaa.x10.vw": lambda inputs: inputs.repeated("news.oaa.vw", 10),
-    "news.binary.x3.vw.gz": lambda inputs: inputs.repeated("news.binary.vw", 3),
     **synthetic.LARGE,
 }
 

@@ -27,14 +27,15 @@ class Side:
 
 @dataclass(frozen=True)
 class Job:
-    name: str
+    name: str  # what --only matches
+    title: str  # what the table calls it
     ours: Side
     peer: Side | None = None
-    target: str = ""
     large: bool = False  # runs only with --large
-    cold: bool = False  # every run starts with nothing compiled
+    cold: bool = False  # every run starts with an empty cache of compiled code
+    editable: bool = False  # runs the checkout even when there is a wheel
 
 
-def beside_vw(name: str, side: Side, *, target: str = "", large: bool = False) -> Job:
+def beside_vw(name: str, title: str, side: Side, *, large: bool = False) -> Job:
     """A job in which l2s and Vowpal Wabbit are given the very same command lines."""
-    return Job(name, side, replace(side, module=VW), target, large)
+    return Job(name, title, side, replace(side, module=VW), large)

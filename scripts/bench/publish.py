@@ -1,4 +1,7 @@
-"""Put a benchmark's results into the docs: `python -m scripts.bench.publish RESULTS.json …`."""
+"""Put a benchmark's results into the docs: `python -m scripts.bench.publish RESULTS.json …`.
+
+The table and the chart then hold those results and no others.
+"""
 
 import json
 import re
@@ -15,37 +18,34 @@ from scripts.bench.scores import Score
 from scripts.files import CHECKOUT
 
 DOCS = CHECKOUT / "docs"
-GOAL = 3
 _TICKS = (0.5, 1, 2, 3, 5, 10, 20, 50, 100, 200)
 
 
 def _measurement(saved: dict[str, Any]) -> Measurement:
-    return Measurement(
-        saved["module"], [Run(**run) for run in saved["runs"]], saved["score"] and Score(**saved["score"])
-    )
+    runs, score = [Run(**run) for run in saved["runs"]], saved["score"] and Score(**saved["score"])
+    return Measurement(saved["module"], runs, score, saved["model_bytes"])
 
 
 def _read(paths: list[str]) -> list[Result]:
     """A later file's result replaces an earlier one's for the same job."""
     saved = {one["job"]: one for path in paths for one in json.loads(Path(path).read_text())}
     return [
-        Result(job, one["target"], _measurement(one["ours"]), one["peer"] and _measurement(one["peer"]))
-        for job, one in sorted(saved.items())
+        Result(job, one["title"], _measurement(one["ours"]), one["peer"] and _measurement(one["peer"]))
+        for job, one in saved.items()
     ]
 
 
 def _chart(results: list[Result]) -> Figure:
     ratios = sorted(
-        (result.peer.seconds / result.ours.seconds, result.job)
+        (result.peer.seconds / result.ours.seconds, result.title.replace("`", ""))
         for result in results
         if result.peer and table.peer_name(result.peer.module) != "l2s"
     )
-    figure = Figure((7, 0.9 + 0.21 * len(ratios)), layout="constrained")
+    figure = Figure((8, 0.9 + 0.21 * len(ratios)), layout="constrained")
     axes = figure.subplots()
-    colours = ["#2b6cb0" if ratio >= GOAL else "#a0aec0" for ratio, _ in ratios]
-    bars = axes.barh([job for _, job in ratios], [ratio - 1 for ratio, _ in ratios], left=1, color=colours)
+    colours = ["#2b6cb0" if ratio >= 1 else "#a0aec0" for ratio, _ in ratios]
+    bars = axes.barh([title for _, title in ratios], [ratio - 1 for ratio, _ in ratios], left=1, color=colours)
     axes.bar_label(bars, [f"{ratio:.1f}×" for ratio, _ in ratios], padding=3)
-    axes.axvline(GOAL, color="#718096", linewidth=0.6, linestyle=":")
     axes.set(xscale="log", ymargin=0.01, xmargin=0.12, title="Times faster than VW or CRFsuite")
     ticks = [tick for tick in _TICKS if axes.get_xlim()[0] <= tick <= axes.get_xlim()[1]]
     axes.set_xticks(ticks, [f"{tick}×" for tick in ticks])

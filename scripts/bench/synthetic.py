@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import accumulate
 
+_CATEGORIES = {"school": 16, "status": 7, "family": 6, "sex": 2, "country": 41, "employer": 9, "job": 15, "region": 50}
+
 
 def _vocabulary(draws: random.Random, size: int) -> Callable[[int], list[int]]:
     """Draws word numbers by Zipf's law."""
@@ -57,6 +59,36 @@ def candidates(draws: random.Random, examples: int, count: int) -> Iterator[str]
         yield "\n"
 
 
+def _person(draws: random.Random) -> tuple[str, float]:
+    """A row like those of a census, with eight categories and four numbers; and a score that follows from it."""
+    categories = {name: min(int(draws.expovariate(3 / size)), size - 1) for name, size in _CATEGORIES.items()}
+    age, hours, years = draws.randint(17, 90), draws.randint(5, 80), draws.randint(1, 16)
+    score = sum(value % 3 - 1 for value in categories.values()) / 2 + (age - 50) / 30 + (hours - 40) / 40
+    words = [f"{name}={value}" for name, value in categories.items()]
+    numbers = f"age:{age} hours:{hours} years:{years} gain:{draws.expovariate(0.01):.1f}"
+    return f"|p {' '.join(words[:5])} |w {' '.join(words[5:])} |n {numbers}", score + draws.gauss(0, 0.7)
+
+
+def census(draws: random.Random, lines: int) -> Iterator[str]:
+    """Short rows with the labels −1 and 1."""
+    for _ in range(lines):
+        features, score = _person(draws)
+        yield f"{1 if score > 0 else -1} {features}\n"
+
+
+def census_costs(draws: random.Random, examples: int, as_candidates: bool = False) -> Iterator[str]:
+    """The same rows with a cost for each of five brackets: on the row, or on a line for each bracket."""
+    for _ in range(examples):
+        features, score = _person(draws)
+        right = min(max(round(score) + 3, 1), 5)
+        costs = {bracket: f"{bracket}:{abs(bracket - right)}" for bracket in range(1, 6)}
+        if as_candidates:
+            lines = "".join(f"{cost} |a bracket={bracket} side={bracket // 3}\n" for bracket, cost in costs.items())
+            yield f"shared {features}\n{lines}\n"
+        else:
+            yield f"{' '.join(costs.values())} {features}\n"
+
+
 Shape = Callable[[random.Random, int], Iterator[str]]
 # Each file's shape, seed, number of examples, and how many times they are repeated.
 _FILES: dict[str, tuple[Shape, int, int, int]] = {
@@ -69,6 +101,9 @@ _FILES: dict[str, tuple[Shape, int, int, int]] = {
     "topics1000": (partial(topics, classes=1000), 3, 16_000, 1),
     "costs20": (partial(topics, classes=20, costs=True), 3, 100_000, 3),
     "candidates": (partial(candidates, count=8), 4, 40_000, 2),
+    "census": (census, 5, 50_000, 30),
+    "census-costs": (census_costs, 6, 50_000, 20),
+    "census-candidates": (partial(census_costs, as_candidates=True), 7, 50_000, 6),
 }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from scripts.bench.harness import Measurement, Result
 from scripts.bench.job import L2S
 
-COLUMNS = ["Job", "Peer", "Seconds", "Speed-up", "Peak MB", "Quality", "Target"]
+COLUMNS = ["Job", "Peer", "Seconds", "Speed-up", "Peak MB", "Model MB", "Quality"]
 
 
 def line(cells: Iterable[str]) -> str:
@@ -33,12 +33,12 @@ def row(result: Result) -> str:
     quality = pair(lambda side: f"{side.score.value:.5g}" if side.score else "–")
     return line(
         [
-            result.job,
+            result.title,
             peer_name(peer.module) if peer else "",
             pair(lambda side: f"{side.seconds:.2f}"),
-            f"{peer.seconds / ours.seconds:.2f}×" if peer else "",
+            f"{peer.seconds / ours.seconds:.1f}×" if peer else "",
             pair(lambda side: f"{side.peak_bytes / 1e6:.0f}"),
+            pair(lambda side: f"{side.model_bytes / 1e6:.1f}" if side.model_bytes else "–") if ours.model_bytes else "",
             f"{ours.score.measure} {quality}" if ours.score else "",
-            result.target,
         ]
     )

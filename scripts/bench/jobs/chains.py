@@ -42,12 +42,13 @@ def span_f1(outcome: Outcome) -> Score:
 JOBS = [
     Job(
         "chains/train-crf",
+        "Train a CRF for CoNLL-2000's chunks",
         Side(
-            "{chains.train.vw} --search 23 --search_task sequencespan --structured crf --passes 2 --holdout_off -f m",
-            after=["predict -i m {chains.test.vw}"],
+            "{chains.train.vw} --search 23 --search_task sequencespan --structured crf --passes 2 --holdout_off"
+            " --predict_only_model -f model",
+            after=["predict -i model {chains.test.vw}"],
             score=span_f1,
         ),
-        Side("train {chains.train.vw} m pa 10", CRFSUITE, after=["tag {chains.test.vw} m"], score=span_f1),
-        target="5×, as accurate",
+        Side("train {chains.train.vw} model pa 10", CRFSUITE, after=["tag {chains.test.vw} model"], score=span_f1),
     )
 ]

@@ -66,18 +66,20 @@ def last_columns_agree(outcome: Outcome) -> Score:
 
 def on_vw(data: str, options: str, after: Iterable[str] = (), score: Scorer | None = None) -> Side:
     """At VW's quickest setting."""
-    arguments = f"-d {{{data}}} {options} {PASSES} --search_rollout none -b 24 -k --cache_file cache"
+    arguments = f"-d {{{data}}} {options} {PASSES} {BY_SEARCH} -b 24 -k --cache_file cache"
     return Side(arguments, VW, after=list(after), score=score)
 
 
 PASSES = "--passes 10 --holdout_off -f model"
+BY_SEARCH = "--search_rollout none"  # With no option of search, columns get a CRF.
 TAGGER = "--search_task sequence"
 
 JOBS = [
     Job(
         "columns/train-tagger",
+        "Train a tagger by search on columns, ten passes",
         Side(
-            f"{{pos.train.conll}} {TAGGER} {PASSES}",
+            f"{{pos.train.conll}} {TAGGER} {BY_SEARCH} {PASSES}",
             after=["predict -i model {pos.test.conll}"],
             score=last_columns_agree,
         ),
@@ -87,16 +89,16 @@ JOBS = [
             after=["-t -i model -d {pos.test.vw} -p predictions"],
             score=accuracy("pos.test.vw"),
         ),
-        target="3×",
     ),
     Job(
         "columns/train-chunker",
-        Side(f"{{chunks.train.conll}} --search_task sequencespan {PASSES}", score=None),
+        "Train a chunker by search on columns, ten passes",
+        Side(f"{{chunks.train.conll}} --search_task sequencespan {BY_SEARCH} {PASSES}", score=None),
         on_vw("chunks.train.vw", "--search 23 --search_task sequencespan"),
-        target="3×",
     ),
     Job(
         "columns/tag-a-million",
+        "Tag a million tokens from a CoNLL file",
         Side(
             "predict -i model {upos.million.conll}",
             before=[f"{{upos.train.conll}} {TAGGER} {PASSES}"],
@@ -108,11 +110,22 @@ JOBS = [
             before=["train {upos.train.vw} model"],
             score=accuracy("upos.million.vw", "stdout"),
         ),
-        target="3×",
+    ),
+    Job(
+        "columns/joint-labels",
+        "Train on CoNLL-2000's tags and chunks jointly, one pass",
+        Side("{chunks.train.conll} --search_task sequencespan --label_column 2,3 --passes 1 -f model", score=None),
     ),
     *(
-        Job(f"columns/one-sentence-{size}{name}", Side(f"{{upos.{size}.conll}} {TAGGER} {options}"), target="linear")
-        for name, options in (("", "--passes 3 --holdout_off"), ("-beam", "--search_beam 8"))
+        Job(
+            f"columns/one-sentence-{size}{name}",
+            f"Train on one sentence of {size:,} tokens, {way}",
+            Side(f"{{upos.{size}.conll}} {TAGGER} {options}"),
+        )
+        for name, way, options in (
+            ("", "three passes", f"{BY_SEARCH} --passes 3"),
+            ("-beam", "with a beam", "--search_beam 8 --passes 1"),
+        )
         for size in (50_000, 100_000)
     ),
 ]

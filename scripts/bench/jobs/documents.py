@@ -19,17 +19,21 @@ RECIPES = {
 }
 
 
-def _jobs(name: str, data: str, options: str, measure: str, target: str) -> list[Job]:
+def _jobs(name: str, subject: str, data: str, options: str, measure: str) -> list[Job]:
     score = evaluated(measure)
     training, test = "{" + data.format("train") + "}", "{" + data.format("test") + "}"
     train, evaluate = f"train {training} {options} -f model", f"eval -i model {test} --json"
     return [
-        Job(f"{name}/train", Side(train, after=[evaluate], score=score), target=target),
-        Job(f"{name}/predict", Side(f"predict -i model {training}", before=[train], after=[evaluate], score=score)),
+        Job(f"{name}/train", f"Train for {subject}", Side(train, after=[evaluate], score=score)),
+        Job(
+            f"{name}/predict",
+            f"Predict {subject}",
+            Side(f"predict -i model {training}", before=[train], after=[evaluate], score=score),
+        ),
     ]
 
 
 JOBS = [
-    *_jobs("coref", "litbank-{}.conll", "--search_task coref", "conll_f1", "under 30 s, 75 F1"),
-    *_jobs("summaries", "gum-{}.conllu", "--search_task summarize --summary_words 50", "rouge_2", "10.5 ROUGE-2"),
+    *_jobs("coref", "coreference", "litbank-{}.conll", "--search_task coref", "conll_f1"),
+    *_jobs("summaries", "summaries", "gum-{}.conllu", "--search_task summarize --summary_words 50", "rouge_2"),
 ]

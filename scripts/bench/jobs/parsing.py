@@ -56,14 +56,30 @@ VW_TRAINS = replace(train(VW_TRAIN, THEIRS, VW_TEST), module=VW)
 VW_PARSES = replace(parse(VW_TRAIN, THEIRS, VW_TEST), module=VW)
 
 JOBS = [
-    Job("parsing/train", train(TRAIN, OURS, TEST), VW_TRAINS, target="8×"),
-    Job("parsing/train-vw-text", train(VW_TRAIN, f"{OURS} --num_label 36", VW_TEST), VW_TRAINS, "8×", large=True),
-    Job("parsing/parse", parse(TRAIN, f"{OURS} --passes 10", TEST), VW_PARSES, target="5×"),
-    Job("parsing/parse-beam", parse(TRAIN, f"{OURS} --passes 10 --search_beam 8", TEST), large=True),
+    Job("parsing/train", "Train a dependency parser, one pass", train(TRAIN, OURS, TEST), VW_TRAINS),
+    Job(
+        "parsing/train-vw-text",
+        "Train a dependency parser on VW text",
+        train(VW_TRAIN, f"{OURS} --num_label 36", VW_TEST),
+        VW_TRAINS,
+        large=True,
+    ),
+    Job(
+        "parsing/parse",
+        "Parse 25,000 words, after ten passes (VW has had one)",
+        parse(TRAIN, f"{OURS} --passes 10", TEST),
+        VW_PARSES,
+    ),
+    Job(
+        "parsing/parse-beam",
+        "Parse 25,000 words with a beam",
+        parse(TRAIN, f"{OURS} --passes 10 --search_beam 8", TEST),
+        large=True,
+    ),
     Job(
         "parsing/budget",
+        "Parse a million words with `--feature_price`, against without",
         parse(TRAIN, f"{OURS} --passes 10 --feature_price 0.01", TEST_X40),
         parse(TRAIN, f"{OURS} --passes 10", TEST_X40),
-        target="1.5× our own parser without a budget, within 0.3 LAS",
     ),
 ]

@@ -45,42 +45,57 @@ def poorly_guided(options: str) -> Side:
 
 
 JOBS = [
-    Job("search/plugin", own("tagger", NO_ROLLOUT), built_in(NO_ROLLOUT), target="within 1.25× of the built-in"),
+    Job(
+        "search/plugin",
+        "Train a user's tagger, against the built-in one",
+        own("tagger", NO_ROLLOUT),
+        built_in(NO_ROLLOUT),
+    ),
     Job(
         "search/learned-rollouts",
+        "Train a user's tagger with learned roll-outs",
         own("loss_at_end", LEARNED),
         replace(built_in(LEARNED), module=VW),
-        target="5×",
     ),
     Job(
         "search/compiled-against-python",
+        "Train a user's tagger with roll-outs, against VW's Python task",
         own("loss_at_end", data="pos.half.vw"),
         Side(f"{{pos.half.vw}} {COMMON}", VW_HOOK),
-        target="500×",
         large=True,  # VW takes a quarter of an hour.
     ),
     Job(
         "search/interpreted-against-python",
+        "Train an interpreted tagger, against VW's Python task",
         own("interpreted", NO_ROLLOUT),
         Side(f"{{pos.train.vw}} {COMMON} {NO_ROLLOUT}", VW_HOOK),
-        target="5×",
     ),
     *(
         Job(
             f"search/{algorithm}-{reduction}",
+            f"Train a tagger by `{algorithm}` and `{reduction}`",
             reloaded(
                 built_in(
                     f"--search_algorithm {algorithm} --search_reduction {reduction} --passes 3 --holdout_off",
                     "pos.1000.vw",
                 )
             ),
-            target="82%",
         )
         for algorithm in ("searn", "dagger", "aggrevate", "lols")
         for reduction in ("csoaa", "wap")
     ),
-    Job("search/poor-reference-imitation", poorly_guided("--search_algorithm dagger")),
-    Job("search/poor-reference-aggrevate", poorly_guided("--search_algorithm aggrevate")),
-    Job("search/poor-reference-lols", poorly_guided("--search_algorithm lols"), target="above imitation"),
-    Job("search/poor-reference-default", poorly_guided(""), target="above imitation"),
+    Job(
+        "search/poor-reference-imitation",
+        "Train from a poor reference by imitation",
+        poorly_guided("--search_algorithm dagger"),
+    ),
+    Job(
+        "search/poor-reference-aggrevate",
+        "Train from a poor reference by `aggrevate`",
+        poorly_guided("--search_algorithm aggrevate"),
+    ),
+    Job(
+        "search/poor-reference-lols", "Train from a poor reference by `lols`", poorly_guided("--search_algorithm lols")
+    ),
+    Job("search/poor-reference-default", "Train from a poor reference by default", poorly_guided("")),
 ]

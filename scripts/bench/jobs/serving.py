@@ -20,14 +20,14 @@ def client(program: str, way: str) -> Side:
     )
 
 
-def job(name: str, way: str, target: str) -> Job:
-    return Job(f"serving/{name}", client(L2S, way), client(VW, way), target)
+def job(name: str, way: str, title: str) -> Job:
+    return Job(f"serving/{name}", f"Classify 205,000 lines {title}", client(L2S, way), client(VW, way))
 
 
 JOBS = [
-    job("pipe-round-trips", "pipe", "1×"),
-    job("daemon-round-trips", "daemon", "1×"),
-    job("python-round-trips", "python", "1×"),
-    job("daemon-stream", "daemon-stream", "3×"),
-    job("python-list", "python-list", "3×"),
+    job("pipe-round-trips", "pipe", "one by one through a pipe"),
+    job("daemon-round-trips", "daemon", "one by one through a daemon"),
+    job("python-round-trips", "python", "one by one from Python"),
+    job("daemon-stream", "daemon-stream", "streamed to a daemon"),
+    job("python-list", "python-list", "as a list from Python"),
 ]

@@ -1,10 +1,13 @@
-"""What a run costs before it reads any data, with and without compiled code at hand."""
+"""What a run costs before it reads any data, with and without compiled code in the cache."""
+
+from dataclasses import replace
 
 from scripts.bench.job import Job, Side, beside_vw
 
 TWO_LINES = Side("-d {two-lines.vw}")
 
 JOBS = [
-    beside_vw("startup/two-lines", TWO_LINES, target="0.29× (3.5 times the time)"),
-    Job("startup/first-run", TWO_LINES, target="under 30 s", cold=True),
+    beside_vw("startup/two-lines", "Two lines", TWO_LINES),
+    replace(beside_vw("startup/first-run", "Two lines, as the first run on a machine", TWO_LINES), cold=True),
+    Job("startup/editable", "Two lines, as the first run in an editable checkout", TWO_LINES, cold=True, editable=True),
 ]

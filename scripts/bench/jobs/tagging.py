@@ -29,16 +29,25 @@ def tag(data: str) -> Side:
 PIPED = replace(tag("pos.train.vw"), pipe="pos.train.vw")
 
 JOBS = [
-    beside_vw("tagging/train", train("pos.train.vw", TAGGER), target="20×, as accurate"),
-    beside_vw("tagging/train-no-rollout", train("pos.train.vw", NO_ROLLOUT), target="3.5×, as accurate"),
-    beside_vw("tagging/train-x10", train("pos.train.x10.vw", NO_ROLLOUT), target="no more memory", large=True),
-    beside_vw("tagging/predict", tag("pos.train.vw"), target="2×"),
+    beside_vw("tagging/train", "Train a tagger, with VW's command line", train("pos.train.vw", TAGGER)),
+    beside_vw(
+        "tagging/train-no-rollout", "Train a tagger, with `--search_rollout none`", train("pos.train.vw", NO_ROLLOUT)
+    ),
+    beside_vw(
+        "tagging/train-x10", "Train a tagger on two million tokens", train("pos.train.x10.vw", NO_ROLLOUT), large=True
+    ),
+    beside_vw("tagging/predict", "Tag 205,000 tokens of VW text", tag("pos.train.vw")),
     Job(
         "tagging/predict-pipe",
+        "Tag 205,000 tokens from a pipe",
         replace(PIPED, arguments="predict -i model", score=accuracy("pos.train.vw", "stdout")),
         replace(PIPED, arguments="-t -i model -p predictions -d /dev/stdin", module=VW),
-        target="2×",
     ),
-    beside_vw("tagging/predict-x10", tag("pos.train.x10.vw"), target="4×, no more memory"),
-    Job("tagging/first-run", Side(f"-d {{pos.dev.vw}} {TAGGER}", score=None), target="under 30 s", cold=True),
+    beside_vw("tagging/predict-x10", "Tag two million tokens of VW text", tag("pos.train.x10.vw")),
+    Job(
+        "tagging/first-run",
+        "Train a small tagger, as the first run on a machine",
+        Side(f"-d {{pos.dev.vw}} {TAGGER}", score=None),
+        cold=True,
+    ),
 ]

@@ -14,17 +14,21 @@ RECIPES: dict[str, Callable[[Inputs], Iterable[str]]] = {
 }
 
 
-def jobs(task: str, passes: int, data: str, test: str, measure: str, target: str = "") -> list[Job]:
+def jobs(task: str, subject: str, passes: int, data: str, test: str, measure: str) -> list[Job]:
     score = evaluated(measure)
     train = f"train {{{data}}} --search_task {task} --passes {passes} --holdout_off -f model"
     after = [f"eval -i model {{{test}}} --json"]
     return [
-        Job(f"{task}/train", Side(train, after=after, score=score), target=target),
-        Job(f"{task}/predict", Side(f"predict -i model {{{test}}}", before=[train], after=after, score=score)),
+        Job(f"{task}/train", f"Train for {subject}", Side(train, after=after, score=score)),
+        Job(
+            f"{task}/predict",
+            f"Predict {subject}",
+            Side(f"predict -i model {{{test}}}", before=[train], after=after, score=score),
+        ),
     ]
 
 
 JOBS = [
-    *jobs("algebra", 8, "draw.train.json", "draw.test.json", "accuracy", target="50% solved"),
-    *jobs("grammar", 5, parsing.TRAIN, parsing.TEST, "f0.5"),
+    *jobs("algebra", "the equations of word problems", 8, "draw.train.json", "draw.test.json", "accuracy"),
+    *jobs("grammar", "corrections of grammar", 5, parsing.TRAIN, parsing.TEST, "f0.5"),
 ]
