@@ -73,14 +73,26 @@ def _spacy(text: str) -> Side | None:
 
 
 JOBS = [
-    Job("pipeline/train", _ours(TRAIN, TEST), target="under 2 minutes, 82 LAS", large=True),
-    Job("pipeline/train-hungarian", _ours(HUNGARIAN_TRAIN, HUNGARIAN_TEST), _udpipe(), "30×", large=True),
-    Job("pipeline/text", _ours(TRAIN, TEST, "ewt.test.x40.txt"), _spacy("ewt.test.x40.txt"), "10×", large=True),
+    Job("pipeline/train", "Train a whole English pipeline", _ours(TRAIN, TEST), large=True),
+    Job(
+        "pipeline/train-hungarian",
+        "Train a whole Hungarian pipeline",
+        _ours(HUNGARIAN_TRAIN, HUNGARIAN_TEST),
+        _udpipe(),
+        large=True,
+    ),
+    Job(
+        "pipeline/text",
+        "From a million words of English text to trees, on one core",
+        _ours(TRAIN, TEST, "ewt.test.x40.txt"),
+        _spacy("ewt.test.x40.txt"),
+        large=True,
+    ),
     Job(
         "pipeline/text-hungarian",
+        "From a million words of Hungarian text to trees, on one core",
         _ours(HUNGARIAN_TRAIN, HUNGARIAN_TEST, "szeged.test.x96.txt"),
         _udpipe("szeged.test.x96.txt"),
-        "10×",
         large=True,
     ),
 ]

@@ -40,6 +40,7 @@ def offsets_f1(outcome: Outcome) -> Score:
 JOBS = [
     Job(
         "texts/spans",
+        "From a million words of raw text to names with offsets",
         Side(
             "predict -i m --format text {texts.million.txt}",
             before=["train {texts.train.conll} -f m"],
@@ -51,6 +52,5 @@ JOBS = [
             before=["train {texts.train.conll} m"],
             score=offsets_f1,
         ),
-        target="5×, as accurate",
     )
 ]
