@@ -36,7 +36,7 @@ class Progress(Callback):
     """From the second pass on, with a holdout, the losses shown are the holdout's and rows end in `h`."""
 
     def __init__(self, model: Model, say: Say) -> None:
-        self.learner, self.answers, self.say = model.learner, model.answers, say
+        self.say = say
         step = ReportOptions(model.settings).progress
         self.adds = step.isdecimal()
         try:
@@ -48,6 +48,7 @@ class Progress(Callback):
 
     def start(self, job: Job) -> None:
         self.passes, self.training = job.passes, job.training
+        self.learner, self.answers = job.stage.learner, job.stage.answers
         self.due = self.step if self.adds else 1.0
         self.seen, self.held_out = Tally(), Tally()
         self._shown = (Tally(), Tally())

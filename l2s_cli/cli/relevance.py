@@ -7,7 +7,7 @@ from l2s_cli.chains.options import ChainOptions
 from l2s_cli.cli.options import ReportOptions, ServingOptions
 from l2s_cli.options import File, Need, Option, Saved
 from l2s_cli.reductions.line_predictor import ImportanceOptions, LinkOptions
-from l2s_cli.runtime.options import DistributedOptions, OutputOptions, PassOptions, RatioOptions
+from l2s_cli.runtime.options import CrossValidationOptions, DistributedOptions, OutputOptions, PassOptions, RatioOptions
 from l2s_cli.search.options import SearchOptions
 
 _LEARNING = (*scorers.SECTIONS, ImportanceOptions, SearchOptions, PassOptions, DistributedOptions)
@@ -43,4 +43,4 @@ def affects_trace(option: Option[Any]) -> bool:
     if option.section is ChainOptions:
         return option is ChainOptions.structured
     saves = option.file is File.WRITTEN or option.name in ("predict_only_model", "kill_cache")
-    return affects_train(option) and not (saves or option.section in _WHOLE_RUN)
+    return affects_train(option) and not (saves or option.section in (*_WHOLE_RUN, CrossValidationOptions))

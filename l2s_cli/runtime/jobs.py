@@ -14,7 +14,7 @@ from l2s_cli.runtime.dataset import AnySource, Dataset, is_stream
 from l2s_cli.runtime.familiarity import Comparing, Profiling
 from l2s_cli.runtime.local import LocalTraining
 from l2s_cli.runtime.model import Model
-from l2s_cli.runtime.options import RatioOptions
+from l2s_cli.runtime.options import CrossValidationOptions, RatioOptions
 from l2s_cli.runtime.outputs import outputs_of
 from l2s_cli.runtime.tally import Tally
 
@@ -24,6 +24,11 @@ OnePass = Callable[[], tuple[Tally, Tally]]  # Gives the totals of the examples 
 def train(model: Model, sources: Iterable[AnySource | str], callbacks: Sequence[Callback] = (), **keywords: Any) -> Job:
     """Train the model's last stage, and any that it plans. The job's `contents` are then the model to keep."""
     job = Job(model, sources, True, **keywords)
+    if CrossValidationOptions(job.settings).wanted and job.sources and not job.once:
+        from l2s_cli.runtime.tuning import cross_validate
+
+        cross_validate(job)
+        job = Job(model, job.sources, True, **keywords)
     passes, judge = job.passes, None
     if job.dev:
         from l2s_cli.runtime.evaluation import DevSet

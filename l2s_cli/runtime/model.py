@@ -44,7 +44,16 @@ class Model:
             options = [*self.plan.values()][-1] | dict(given.given)
         if self._earlier:
             self.input_format, options = self._input_format(given), {**options, "format": "conllu"}
-        self.last = Stage(options, last, given.files, data)
+        self._take_last(Stage(options, last, given.files, data))
+
+    def begin_again(self, options: Mapping[str, Any], chosen: dict[str, Any]) -> None:
+        """Become a new model with these options, and with those `chosen` in place of the defaults."""
+        stage = Stage({**options, **chosen}, None, self.settings.files)
+        stage.chosen, stage.notes = chosen, self.last.notes  # Python's reader of labels still writes there.
+        self._take_last(stage)
+
+    def _take_last(self, stage: Stage) -> None:
+        self.last = stage
         self.stages = [*map(self._earlier_stage, self._earlier), self.last]
         self.settings, self.learner = self.last.settings, self.last.learner
         self.format, self.answers = self.last.format, self.last.answers

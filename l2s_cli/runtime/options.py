@@ -95,6 +95,38 @@ class PassOptions(Section):
     )
 
 
+class CrossValidationOptions(Section):
+    title = "Cross-validation"
+    folds = Option[int | None](
+        None,
+        "Before training, score the model by cross-validation over this many folds.",
+        kind=int,
+        metavar="K",
+        low=2,
+        high=1000,
+        needs=_PASSES,
+    )
+    tune = Option[int | None](
+        None,
+        "Cross-validate this many settings, over 5 folds by default, and train the best.",
+        kind=int,
+        low=2,
+        high=1000,
+        needs=_PASSES,
+    )
+    report = Option[str | None](
+        None,
+        "With --folds or --tune, list here the labels of words that are most likely to be mistakes.",
+        file=File.WRITTEN,
+        needs=_PASSES,
+        only=lambda options: options.wanted,
+    )
+
+    @property
+    def wanted(self) -> bool:
+        return (self.folds, self.tune) != (None, None)
+
+
 class OutputOptions(Section):
     title = "Output"
     readable_model = _output("Write the weights here as text.")
@@ -161,4 +193,4 @@ class DistributedOptions(Section):
 
 
 # Those that `train` and `predict` themselves obey, whatever the model.
-JOB_SECTIONS = (FileOptions, PassOptions, OutputOptions, RatioOptions, DistributedOptions)
+JOB_SECTIONS = (FileOptions, PassOptions, CrossValidationOptions, OutputOptions, RatioOptions, DistributedOptions)
