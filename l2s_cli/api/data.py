@@ -292,6 +292,7 @@ class Input:
         self.values = Values(items, y, weights)
         self.files: tuple[str, ...] = ()
         self.format: str | None = None  # That of its values, where the model's own may be another.
+        self.texts: list[str] | None = None  # For a treebank's model, those that its values stand for.
         if len(self.values.head) and isinstance(self.values.head[0], os.PathLike):
             if y is not None or weights is not None:
                 raise DataError("a file holds its own labels and weights; leave out y and sample_weight")

@@ -85,7 +85,11 @@ class Estimator:
         given, columns = Input(X, y, weights, is_flat), self._state.columns
         if columns and given.is_matrix and given.columns and not is_new:
             columns.check(given.columns)
-        if learner in ("regression", "search_task") and not given.files and len(given.values.head):
+        if not (is_new or given.files) and self._state.is_treebanks():
+            from l2s_cli.api.treebanks import choose_reading
+
+            choose_reading(given)
+        elif learner in ("regression", "search_task") and not given.files and len(given.values.head):
             self._choose_reading(given, is_new)
         return given
 
@@ -177,7 +181,13 @@ class Estimator:
         """For each example a number, a class, or under search the task's answer: for a tagger, a list of labels.
 
         They come in a list, or in an array if the data is a matrix. A whole text's answer is its spans.
+        A treebank's model answers as in `annotate`.
         """
+        if self._state.is_treebanks():
+            from l2s_cli.api.treebanks import annotate
+
+            with self._state.predicting(given := self._input(X)) as model:
+                return annotate(model, given)
         with self._state.predicting(given := self._input(X)) as model:
             if model.model.format.holds_texts:
                 return [text.spans for text in model.annotate(given)]
@@ -194,16 +204,19 @@ class Estimator:
             if state.trainer and state.trainer.answers.kind is not Kind.STRUCTURE:  # It predicts as its copy would.
                 return state.trainer.answer_one(x)
             model = state.predictors.get(()) or state.predictor()
-            return self.predict([x])[0] if model.model.format.holds_texts else model.answer_one(x)
+            is_whole_job = model.model.format.holds_texts or state.is_treebanks()
+            return self.predict([x])[0] if is_whole_job else model.answer_one(x)
 
     @overload
     def annotate(self, texts: str) -> "AnnotatedText": ...  # type: ignore[overload-overlap]
     @overload
     def annotate(self, texts: os.PathLike[str] | Iterable[Any]) -> list["AnnotatedText"]: ...
     def annotate(self, texts: Data) -> Any:
-        """Each text with its words, sentences and spans. One string gives one; a `Path` names a file of texts."""
+        """Each text with its words, sentences, trees and spans. One string gives one; a `Path` names a file."""
         if isinstance(texts, str):
             return self.annotate([texts])[0]
+        if self._state.is_treebanks():
+            return self.predict(texts)
         given = Input(texts)
         if not given.files:
             given.read_as_texts()
@@ -277,7 +290,7 @@ class Estimator:
     def evaluate(self, X: Data, y: Labelling = None) -> dict[str, Any]:
         """What `l2s eval --json` would print."""
         with self._state.predicting(given := self._input(X, y)) as model:
-            model.predict(given, evaluation := Evaluation(model.model))
+            model.predict(given, evaluation := Evaluation.of(model.model))
             return evaluation.results()
 
     def score(self, X: Data, y: Labelling = None, sample_weight: Weights = None) -> float:

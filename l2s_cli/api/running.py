@@ -102,7 +102,7 @@ class RunningModel:
         return scores if self.answers.kind is Kind.STRUCTURE else [one[0] if one else {} for one in scores]
 
     def score(self, given: Input) -> float:
-        evaluation, labelled = Evaluation(self.model), []
+        evaluation, labelled = Evaluation.of(self.model), []
 
         def keep_labels(batch: Batch) -> None:
             visits = batch.visits.array()

@@ -73,7 +73,7 @@ class State:
             Job(self.new_trainer(saved, Input([])).model, [], training=True)
         self.predictor().load_code()
         given = {option.name for option in keywords.declared(options, task)}
-        kept = keywords.saved_by(self.predictor().stage)
+        kept = keywords.saved_by(self.predictor().stage) if len(saved["stages"]) == 1 else {}
         self.options = {name: value for name, value in kept.items() if name not in given} | options
 
     @property
@@ -94,6 +94,12 @@ class State:
         if trainer := self.trainer:
             return trainer.stage.saved_options.get(name)
         return saved["stages"][-1]["options"].get(name) if (saved := self.saved) else None
+
+    def is_treebanks(self) -> bool:
+        """Whether the model has several stages, or is a tokenizer."""
+        if self.trainer:
+            return len(self.trainer.model.stages) > 1 or self.trainer.model.has_tokenizer
+        return self.saved is not None and (len(self.saved["stages"]) > 1 or saved_task(self.saved) == "tokenizer")
 
     def trained_format(self) -> Any:
         if self.trainer:

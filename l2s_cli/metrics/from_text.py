@@ -153,7 +153,6 @@ class FromText(Metric):
 
     def __init__(self, write: Write) -> None:
         self.write, self.gold, self.found = write, bytearray(), Vector[int](Byte)
-        self.headline = "words"
 
     def add(self, batch: Batch) -> None:
         self.add_gold(batch)
@@ -167,4 +166,6 @@ class FromText(Metric):
         self.write(batch, self.found)
 
     def results(self) -> dict[str, Any]:
-        return scores_from_text(bytes(self.gold), self.found.tobytes())
+        scores = scores_from_text(bytes(self.gold), self.found.tobytes())
+        self.headline = next(name for name in ("las", "all tags", "lemmas", "words") if name in scores)
+        return scores

@@ -112,8 +112,12 @@ def choose_stages(settings: Settings, data: Data) -> dict[str, dict[str, Any]]:
     if given & _OF_ONE_TASK or chosen_format(settings) != "conllu":
         return {}
     filled, stages = _filled_columns(settings, data), dict[str, dict[str, Any]]()
-    if tags := [name for name in ("upos", "xpos", "feats") if name in filled]:
-        stages["tagger"] = {"search_task": "sequence", "label_column": ",".join(tags), "search_beam": 1}
+    if "text" in filled:
+        stages["tokenizer"] = {"search_task": "tokenizer"}
+    if filled & {"upos", "xpos", "feats"}:
+        stages["tagger"] = {"search_task": "morph_tagger"}
+    if "lemma" in filled:
+        stages["lemmatizer"] = {"search_task": "lemmatizer", "passes": 4}
     if {"head", "deprel"} <= filled:
         stages["parser"] = {"search_task": "dep_parser"}
     common = {"format": "conllu", "predict_only_model": True, "passes": _PASSES, "holdout_off": True}

@@ -32,6 +32,12 @@ class Evaluation(Callback):
         if model.last.has_started:
             self._choose_metric()
 
+    @classmethod
+    def of(cls, model: Model) -> "Evaluation":
+        """The one for a job. It scores a treebank's model from raw text, if that has a tokenizer among other stages."""
+        from_text = model.has_tokenizer and len(model.stages) > 1 and not model.has_further_stage
+        return _EvaluationFromText(model) if from_text else cls(model)
+
     def start(self, job: Job) -> None:
         self._choose_metric()
 
@@ -66,6 +72,30 @@ class Evaluation(Callback):
         common = {"loss": loss, "examples": self.labelled} | ({"unlabelled": unlabelled} if unlabelled else {})
         results = self.metric.results() if self.metric else {}
         return results | {name: value for name, value in common.items() if name not in results}
+
+
+class _EvaluationFromText(Evaluation):
+    """The gold analysis comes from the tokenizer's input, and the last stage sees none of it."""
+
+    def __init__(self, model: Model) -> None:
+        from l2s_cli.metrics.from_text import FromText
+
+        if model.input_format != "conllu":
+            raise OptionError("a treebank's model is scored on CoNLL-U; name the file so, or give --format conllu")
+        self.from_text = FromText(model.answers.write)
+        self.after_tokenizer = self.from_text.add_gold
+        super().__init__(model)
+
+    def _choose_metric(self) -> None:
+        self.metric, self._guessed = self.from_text, False
+
+    def after_batch(self, batch: Batch) -> None:
+        self.from_text.add_answers(batch)
+
+    def results(self, source: str = "") -> Results:
+        if not self.from_text.gold:
+            raise DataError(f"{source + ': ' if source else ''}nothing to score: the input holds no examples")
+        return self.from_text.results()
 
 
 def evaluate(model: Model, blocks: Iterable[Block], on_error: OnError = stop_at) -> Evaluation:

@@ -22,7 +22,7 @@ def train(treebank: str, model: str) -> None:
         "morphodita_parsito", sentences, udpipe.Sentences(), default, default, default, error
     )
     _check(error)
-    Path(model).write_bytes(trained)
+    Path(model).write_bytes(bytes(trained))
 
 
 def predict(text: str, model: str) -> None:

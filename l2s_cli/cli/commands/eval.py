@@ -47,7 +47,7 @@ def evaluate(given: Given) -> None:
     model = model_of({"quiet": "progress" not in given} | given | {"testonly": True})
     if ServingOptions(model.settings).wanted:
         raise OptionError("eval scores data and ends, so it cannot be a daemon; to serve, use l2s predict")
-    evaluation = Evaluation(model)
+    evaluation = Evaluation.of(model)
     worst = Worst(evaluation)
     # It is quiet by default, but figures such as those of --ratio are what it is for.
     job = run(model, [evaluation, worst] if options.report else [evaluation], [EvalOptions], report=say)

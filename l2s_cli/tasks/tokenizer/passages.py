@@ -11,7 +11,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from l2s_cli.sdk import Block, DataError, inline
+from l2s_cli.sdk import Block, DataError, Labels, inline
 from l2s_cli.sdk.formats import FORM, Source
 from l2s_cli.sdk.records import Record, RecordFormat, Tokens
 from l2s_cli.sdk.utf8 import Line
@@ -125,10 +125,12 @@ def _gaps(sentence: "TreebankSentence") -> list[str]:
     return [*written[:-1], stated[-1]]
 
 
-def _paragraphs(sentences: Iterator["TreebankSentence"]) -> Iterator[list["TreebankSentence"]]:
+def _paragraphs(sentences: Iterator["TreebankSentence"], run_on: bool) -> Iterator[list["TreebankSentence"]]:
+    """If they `run_on`, one that ends in punctuation is joined to the next."""
     paragraph: list[TreebankSentence] = []
     for sentence in sentences:
-        if paragraph and sentence.comments.keys() & {"newpar", "newdoc"}:
+        is_marked = paragraph and sentence.comments.keys() & {"newpar", "newdoc"}
+        if is_marked and (not run_on or paragraph[-1].tokens[-1].form[-1].isalnum()):
             yield paragraph
             paragraph = []
         paragraph.append(sentence)
@@ -156,12 +158,17 @@ class TreebankPassages(_Passages):
 
     name = "conllu"
 
+    def __init__(self, labels: Labels, for_training: bool) -> None:
+        """Training also learns from the sentence ends that close paragraphs, which may be all that a treebank has."""
+        super().__init__(labels)
+        self.for_training = for_training
+
     def records(self, pieces: Iterator[str], name: str) -> Found:
         from l2s_cli.sdk.treebanks import treebank_sentences
 
         errors: list[DataError] = []
         sentences = treebank_sentences(Source(name, content="".join(pieces).encode()), errors.append)
-        for number, paragraph in enumerate(_paragraphs(sentences)):
+        for number, paragraph in enumerate(_paragraphs(sentences, self.for_training)):
             yield from errors
             errors.clear()
             text, digits, multiwords = _restored(paragraph)

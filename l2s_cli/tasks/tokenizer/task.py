@@ -60,7 +60,7 @@ class tokenizer(Task):
     def reader(self) -> Format:
         name = chosen_format(Settings(self.settings.given, None, self.settings.files))  # VW's if nothing names one.
         if name == "conllu" or (name == "vw" and not self.settings.loaded):
-            return TreebankPassages(self.labels)
+            return TreebankPassages(self.labels, for_training=not self.settings.loaded)
         if name not in ("text", "vw") or not self.settings.loaded:
             raise OptionError("the tokenizer learns from CoNLL-U, and then reads that or raw text; mend --format")
         return TextPassages(self.labels)
