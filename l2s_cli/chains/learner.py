@@ -14,10 +14,10 @@ from l2s_cli.chains.trainer import Trainer
 from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.vectors import FeaturePipeline
-from l2s_cli.formats.format import OnError
+from l2s_cli.formats.format import OnError, stop_at
 from l2s_cli.native import Vector
 from l2s_cli.options import Options, Settings, declared_in
-from l2s_cli.reductions.learner import State
+from l2s_cli.reductions.learner import END, State
 from l2s_cli.scorers import Scorer, ScorerChoice, ScorerOptions
 from l2s_cli.search.answers import Chance, Marginals, Structures
 from l2s_cli.search.options import SearchOptions
@@ -130,6 +130,20 @@ class ChainLearner(TaskLearner):
 
     def scorers(self) -> list[Scorer]:
         return [self.scorer]
+
+    def shared_classes(self) -> dict[int, int]:
+        inner = inner_states(self.tagger.tag_set) if self.shares_weights else []
+        return {state: other for state, other in enumerate(inner) if other >= 0}
+
+    def transition_features(self) -> dict[int, int]:
+        return dict(zip(self.chain.edges.features.index.array().tolist(), [*range(1, self.blank.states + 1), 0, END]))
+
+    def trace(self, batch: Batch) -> list[str]:
+        from l2s_cli.chains.trace import trace_lines
+
+        batch.keeps_scores = True
+        self.run(batch, stop_at)
+        return list(trace_lines(self.tagger, batch, "probability" if self.model == "crf" else "score"))
 
     def live_state(self) -> State:
         own = {"weights": self.scorer, "first_states": self.first_states, "shares_weights": self.shares_weights}

@@ -209,12 +209,12 @@ class Builder:
         """A line with these features: a dictionary, a list or an array. A dictionary in a dictionary is a namespace."""
         first = len(self.names)
         if type(features) is dict or isinstance(features, Mapping):
-            namespaces = self._add_dictionary(features, True)
+            namespaces = self.add_dictionary(features, True)
             self.steps += (LINE, 0, NAMED, len(self.names) - first)
             for name, inner in namespaces:
                 self.names.append(_spelled(decoded(name)))
                 first = len(self.names)
-                self._add_dictionary(inner, False)
+                self.add_dictionary(inner, False)
                 self.steps += (NAMESPACE, 0, NAMED, len(self.names) - first)
         elif type(features) is list or not self._add_array(features):
             self._add_collection("", features)
@@ -233,7 +233,7 @@ class Builder:
             raise DataError(f"features are a dictionary, a list or an array, not {features!r}")
         return False
 
-    def _add_dictionary(self, features: Mapping[Any, Any], has_namespaces: bool) -> list[tuple[Any, Any]]:
+    def add_dictionary(self, features: Mapping[Any, Any], has_namespaces: bool) -> list[tuple[Any, Any]]:
         """Add its features, and return its namespaces. The commonest cases come first, and call nothing else."""
         names, namespaces = self.names, []
         for name, value in features.items():

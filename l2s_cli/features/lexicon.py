@@ -20,7 +20,7 @@ from l2s_cli.native.callback import Callback
 
 LONGEST_AFFIX = 8
 _MOST_WORDS = 1 << 20
-_LONGEST_RUN = 4
+LONGEST_RUN = 4
 
 # A word's traits. Affixes are in lower case, and are the whole word where it is shorter.
 WORD = 0  # As it is written.
@@ -129,14 +129,14 @@ class Lexicon(Struct):
             if kind != ACCENT:
                 run, previous = (run + 1 if kind == previous else 1), kind
                 shape = mix(shape, kind) if run == 1 else shape
-                pattern = mix(pattern, kind) if run <= _LONGEST_RUN else pattern
-                case = _case_after(case, kind)
+                pattern = mix(pattern, kind) if run <= LONGEST_RUN else pattern
+                case = case_after(case, kind)
         self.traits[home + SHAPE], self.traits[home + PATTERN] = shape & MASK, pattern & MASK
         self.traits[home + CASE] = case
 
 
 @inline
-def _case_after(case: int, kind: int) -> int:
+def case_after(case: int, kind: int) -> int:
     if case == UNCASED:
         return CAPITALS if kind == UPPER else SMALL if kind == characters.LOWER else NUMERIC if kind == DIGIT else case
     return CAPITALISED if case == CAPITALS and kind == characters.LOWER else case

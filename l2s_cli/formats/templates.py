@@ -35,7 +35,8 @@ from l2s_cli.native import Byte, Vector
 from l2s_cli.options import Options, Settings
 
 _LINES_A_WORD = 5  # Ample room for empty lines and comments.
-_LABEL = "label+"
+LABEL_PREFIX = "label+"
+NEEDS_OWN_FEATURES = "this model has features of your own, so each token is a word and a dictionary, given in Python"
 _CRFPP_MACRO = re.compile(r"%x\[\s*([-+]?\d{1,9}),\s*(\d{1,9})\]")
 _ANCHORS: dict[tuple[str, ...], int] = {(): HERE, ("first",): FIRST, ("last",): LAST}
 
@@ -51,7 +52,7 @@ class _Part(NamedTuple):
 
 def _parts(template: str, known: Mapping[str, Any]) -> list[_Part]:
     parts = []
-    for name, (place, *more) in parse_template(template.removeprefix(_LABEL)):
+    for name, (place, *more) in parse_template(template.removeprefix(LABEL_PREFIX)):
         if more or place.path not in _ANCHORS:
             raise OptionError(f"the template {template} reads a task's state; here a place is an offset, first or last")
         if name not in known:
@@ -64,7 +65,10 @@ def _parts(template: str, known: Mapping[str, Any]) -> list[_Part]:
     return parts
 
 
-def _extractor(templates: Sequence[str], columns: Mapping[str, int], lists: Mapping[str, Any]) -> Extractor:
+def _extractor(
+    templates: Sequence[str], columns: Mapping[str, int], lists: Mapping[str, Any]
+) -> tuple[Extractor, list[str]]:
+    """An extractor, and the template behind each of the features that it gives a word."""
     extractor = Extractor(lexicon=Lexicon(), lists=WordLists())
     known = {name: (TRAIT, number) for name, number in TRAIT_NAMES.items()}
     known |= {name: (COLUMN, number) for name, number in columns.items()}
@@ -73,18 +77,19 @@ def _extractor(templates: Sequence[str], columns: Mapping[str, int], lists: Mapp
         text.assign(entries)
         add_list(extractor.lists, number, extractor.lexicon, text)
     used: dict[tuple[int, int], int] = {}
-    all_parts, made, seeds = [], [], set()
-    for template in sorted(templates, key=lambda template: template.startswith(_LABEL)):
+    all_parts, made, expanded, seeds = [], [], [], set()
+    for template in sorted(templates, key=lambda template: template.startswith(LABEL_PREFIX)):
         parts = _parts(template, known)
-        namespace = CROSSED_NAMESPACE if template.startswith(_LABEL) else PLAIN_NAMESPACE
+        namespace = CROSSED_NAMESPACE if template.startswith(LABEL_PREFIX) else PLAIN_NAMESPACE
         if (seed := key(namespace, *parts)) not in seeds:
             seeds.add(seed)
             for offsets in itertools.product(*(range(part.lowest, part.highest + 1) for part in parts)):
                 for part, offset in zip(parts, offsets):
                     all_parts.append((used.setdefault(known[part.attribute], len(used)), part.anchor, offset))
                 made.append((seed, len(all_parts), ord(namespace)))
+                expanded.append(template)
     reach = max(abs(offset) for _, _, offset in all_parts)
-    return extractor.set(attributes=list(used), parts=all_parts, templates=made, reach=reach)
+    return extractor.set(attributes=list(used), parts=all_parts, templates=made, reach=reach), expanded
 
 
 def _listed(given: Sequence[str]) -> list[str]:
@@ -146,6 +151,9 @@ class Templated(RowFormat):
         self.embeddings = Embeddings.of(self.vectors) if self.vectors else None
         self.templates: list[str] = []
         self.extractor: Extractor | None = None  # Made once the data has shown its columns.
+        self.expanded: list[str] = []  # Then, the template of each of a word's features. A range gives several.
+        self.takes_own_features = False  # Whether each word comes with a dictionary of the user's.
+        self.own_names: dict[int, str] | None = None  # If they are wanted, the names of those by their hashes.
         self.cutting: dict[str, Any] | None = None  # How to cut raw text so that it gives such words as training's.
         self._sample = WordSample()
 
@@ -173,13 +181,19 @@ class Templated(RowFormat):
 
     def state(self) -> dict[str, Any]:
         lists = [{"name": name, "entries": entries} for name, entries in self.lists.items()]
-        own = {"templates": self.templates, "lists": lists, "vectors": self.vectors}
+        own = {
+            "templates": self.templates,
+            "lists": lists,
+            "vectors": self.vectors,
+            "own_features": self.takes_own_features,
+        }
         return self.rows.state() | own | {"cutting": self.cutting or self._sample.cutting()}
 
     def restore(self, state: dict[str, Any]) -> None:
         self.rows.restore(state)
         self.composes = self.rows.composes
         self.templates = list(map(str, state["templates"]))
+        self.takes_own_features = bool(state.get("own_features"))
         self.lists = {one["name"]: one["entries"] for one in state["lists"]}
         self.vectors, self.cutting = state.get("vectors"), state.get("cutting")
         self.embeddings = Embeddings.of(self.vectors) if self.vectors else None
@@ -204,12 +218,17 @@ class Templated(RowFormat):
         finally:  # The examples before a bad one are used too.
             self.add_features(block, first)
 
-    def add_features(self, block: Block, first: int) -> None:
-        """Give features to the words of a block's examples, from one of them on. Their fields must be filled."""
+    def add_features(self, block: Block, first: int, with_own: bool = False) -> None:
+        """Give features to the words of a block's examples, from one of them on. Their fields must be filled.
+
+        `with_own` says that the caller adds any features of the user's own.
+        """
         if len(block.examples) > first:
+            if self.takes_own_features and not with_own:
+                raise OptionError(NEEDS_OWN_FEATURES)
             if self.extractor is None:
                 self.templates = self.templates or self._first_templates(block)
-                self.extractor = _extractor(self.templates, self.rows.input_columns(), self.lists)
+                self.extractor, self.expanded = _extractor(self.templates, self.rows.input_columns(), self.lists)
             extract(self.extractor, block, first)
             if self.name == "conll" and not (self.labels.lenient or self.cutting):
                 self._sample.add(block, first)

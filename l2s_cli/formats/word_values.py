@@ -12,7 +12,8 @@ from l2s_cli.features.builder import Builder, Steps, decoded, encoded
 from l2s_cli.formats.conllu import NAMES, Conllu
 from l2s_cli.formats.cursor import TAB, Cursor
 from l2s_cli.formats.labels import Labels
-from l2s_cli.formats.templates import Templated
+from l2s_cli.formats.own_features import Named, add_own_features, has_own_features, listed
+from l2s_cli.formats.templates import NEEDS_OWN_FEATURES, Templated
 from l2s_cli.formats.values import NameClass, ValueReader, tokens_and_labels
 from l2s_cli.native import Struct, entry, kernel
 
@@ -62,7 +63,10 @@ def _is_document_start(token: Any) -> bool:
 
 
 class WordReader(ValueReader):
-    """A token is a word, or a tuple of the word and the other columns that the model reads."""
+    """A token is a word, or a tuple of the word and the other columns that the model reads.
+
+    The tuple may end in a dictionary of the user's own features. Then every token's must, now and in prediction.
+    """
 
     format: Templated
 
@@ -71,6 +75,7 @@ class WordReader(ValueReader):
         self._shape = RowShape(labels=format.labels)
         self._places: list[int] = []  # The column of each of a token's values. The first token settles them.
         self._width = 0
+        self._own: dict[int, list[Named]] = {}  # By the place of each example that is listed, its tokens' own features.
 
     def add(self, place: int, example: Any, label: Any, weight: Any) -> bool:
         if weight is not None:
@@ -78,6 +83,13 @@ class WordReader(ValueReader):
         tokens, labels = tokens_and_labels(example, label)
         if not tokens:
             return False
+        if not self.format.templates and not self._places:
+            self.format.takes_own_features = has_own_features(tokens[0])
+        if self.format.takes_own_features:
+            if not all(map(has_own_features, tokens)):
+                raise DataError(NEEDS_OWN_FEATURES)
+            self._own[place] = [listed(token[-1]) for token in tokens]
+            tokens = [token[:-1] for token in tokens]
         if not self._places:
             self._lay_out(len(tokens[0]) if isinstance(tokens[0], tuple | list) else 1)
         cells = self._cells(tokens) if self._width == 1 else self._rows(tokens)
@@ -87,7 +99,8 @@ class WordReader(ValueReader):
         return True
 
     def sample(self) -> Any:
-        return [["a"] * len(self.format.places(1))]
+        row = ["a"] * len(self.format.places(1))
+        return [[*row, {}] if self.format.takes_own_features else row]
 
     def _lay_out(self, count: int) -> None:
         self._places = self.format.places(count)
@@ -148,4 +161,8 @@ class WordReader(ValueReader):
         try:
             add_sentences(self._shape, self.builder.listed, cursor, block)
         finally:  # The examples before a bad one are used too.
-            self.format.add_features(block, first)
+            self.format.add_features(block, first, with_own=True)
+            if self.format.takes_own_features and block.examples.size > first:
+                numbers = block.lines.array()["number"][block.examples.array()["first"][first:]].tolist()
+                features = [one for number in numbers for one in self._own.pop(number - 1)]
+                add_own_features(block, features, self.format.own_names)

@@ -21,6 +21,7 @@ from l2s_cli.metrics.confusion import Confusion, f1_by_name
 from l2s_cli.metrics.metric import Metric
 from l2s_cli.metrics.percentages import f1_scores
 from l2s_cli.metrics.sketch import Mark, Sketch, Structure, words_of
+from l2s_cli.metrics.span_errors import Span, SpanErrors
 
 _UNTYPED = "_"
 _NO_SPAN = Tag(OUTSIDE, "")
@@ -43,6 +44,9 @@ class TagTable:
         first, last = np.flatnonzero(breaks & (kind > 0)), np.flatnonzero(np.roll(breaks, -1) & (kind > 0))
         return first, last, kind[first]
 
+    def as_set(self, first: Numbers, last: Numbers, types: Numbers) -> set[Span]:
+        return set(zip(first.tolist(), (last + 1).tolist(), self.type_names[types].tolist()))
+
     def count(self, types: Numbers) -> Counter[str]:
         return +Counter(dict(zip(self.type_names.tolist(), np.bincount(types).tolist())))
 
@@ -55,7 +59,7 @@ class Spans(Metric):
 
     def __init__(self, labels: Labels) -> None:
         self.labels, self.notation = labels, Notation(labels)
-        self.confusion = Confusion(labels.all_names)
+        self.confusion, self.errors = Confusion(labels.all_names), SpanErrors()
         self.correct, self.predicted, self.gold = Counter[str](), Counter[str](), Counter[str]()
 
     def _spans(self, given: Answers) -> tuple[TagTable, list[tuple[Numbers, Numbers, Numbers]]]:
@@ -86,6 +90,12 @@ class Spans(Metric):
         self.correct += table.count(kind[matched])
         self.predicted += table.count(found_kind)
         self.gold += table.count(kind)
+        # Tags cannot overlap, so a span that is right touches no wrong one.
+        right = np.isin(found_first, first[matched])
+        self.errors.add(
+            table.as_set(*(np.delete(part, matched) for part in (first, last, kind))),
+            table.as_set(found_first[~right], found_last[~right], found_kind[~right]),
+        )
 
     def results(self) -> dict[str, Any]:
         return f1_scores(self.correct.total(), self.predicted.total(), self.gold.total()) | {
@@ -93,6 +103,7 @@ class Spans(Metric):
             "spans": self.gold.total(),
             "tokens": self.confusion.total(),
             "types": f1_by_name(self.correct, self.predicted, self.gold),
+            **self.errors.results(),
         }
 
     def sketch(self, batch: Batch, visit: Visit) -> Sketch:

@@ -15,6 +15,7 @@ from l2s_cli.scorers import Scorer, with_states
 
 # A learner's state is JSON values and arrays, in nested dictionaries.
 State = dict[str, Any]
+END = -1  # Stands for a sentence's end among the actions of `transition_features`.
 
 
 class Learner(abc.ABC):
@@ -84,7 +85,15 @@ class Learner(abc.ABC):
 
     def trace(self, batch: Batch) -> list[str]:
         """Lines that show, decision by decision, how it trains on a batch of one example. It is of no use after."""
-        raise OptionError("trace needs a --search_task that is trained by search, without --structured")
+        raise OptionError("trace needs a --search_task")
+
+    def shared_classes(self) -> dict[int, int]:
+        """For each class of the first scorer, from 0, whose features also get another's weights: that other class."""
+        return {}
+
+    def transition_features(self) -> dict[int, int]:
+        """By its hash, the previous action that each feature of the first scorer stands for, with 0 at the start."""
+        return {}
 
     def summary(self) -> dict[str, str]:
         """More lines for the summary of a run, by name."""

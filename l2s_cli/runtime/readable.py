@@ -13,13 +13,8 @@ from l2s_cli.runtime.atomic import write_atomically
 from l2s_cli.runtime.audit import Audit
 from l2s_cli.runtime.callbacks import Callback, Job
 from l2s_cli.runtime.files import STDOUT
+from l2s_cli.runtime.inspection import UNNAMED, feature_names, has_names
 from l2s_cli.runtime.weight_list import list_weights
-
-
-def _names(job: Job) -> FeatureNames:
-    if not isinstance(job.stage.format, VwText):
-        raise OptionError("--invert_hash and --audit name the features of VW text only; try `l2s inspect`")
-    return FeatureNames(job.stage.format)
 
 
 class ReadableModel(Callback):
@@ -27,7 +22,11 @@ class ReadableModel(Callback):
 
     def __init__(self, job: Job, path: str, with_names: bool) -> None:
         self.path, self.passes, self.needs_text = path, job.passes, with_names
-        self.names = _names(job) if with_names else None
+        if with_names and not has_names(job.stage):
+            raise OptionError(f"{UNNAMED}; use --readable_model in place of --invert_hash")
+
+    def start(self, job: Job) -> None:
+        self.names = feature_names(job.stage) if self.needs_text else None
 
     def after_batch(self, batch: Batch) -> None:
         if self.names and not self.passes.done:
@@ -46,10 +45,10 @@ class Auditing(Callback):
     needs_text = True
 
     def __init__(self, job: Job) -> None:
-        names = _names(job)
         if job.stage.answers.kind is Kind.STRUCTURE:
             raise OptionError("--audit does not work under search; -r gives the scores, and --invert_hash the weights")
-        self.before_example = Audit(cast(FlatLearner, job.stage.learner), names)
+        assert isinstance(job.stage.format, VwText)  # Flat learners read nothing else.
+        self.before_example = Audit(cast(FlatLearner, job.stage.learner), FeatureNames(job.stage.format))
 
     def after_batch(self, batch: Batch) -> None:
         sys.stdout.buffer.flush()

@@ -12,6 +12,7 @@ from l2s_cli.runtime.model import Contents
 from l2s_cli.scorers import Scorer, ScorerState
 
 if TYPE_CHECKING:
+    from l2s_cli.formats.template_names import TemplateNames
     from l2s_cli.formats.vw_names import FeatureNames
 
 
@@ -31,7 +32,7 @@ def _header(contents: Contents) -> str:
     return "\n".join([*lines, " ".join(["options:", *words]), "Checksum: 0", ""])
 
 
-def _table(scorer: Scorer, state: ScorerState, names: "FeatureNames | None") -> Iterator[bytes]:
+def _table(scorer: Scorer, state: ScorerState, names: "FeatureNames | TemplateNames | None") -> Iterator[bytes]:
     keys, classes, values = scorer.weights(state)
     slots = scorer.slot(keys, classes)
     order, named = np.argsort(slots), names.by_key(scorer.key_mask) if names else {}
@@ -40,7 +41,7 @@ def _table(scorer: Scorer, state: ScorerState, names: "FeatureNames | None") -> 
         yield f"{name}{slot}:{value:g}\n".encode()
 
 
-def list_weights(contents: Contents, learner: Learner, names: "FeatureNames | None") -> Iterator[bytes]:
+def list_weights(contents: Contents, learner: Learner, names: "FeatureNames | TemplateNames | None") -> Iterator[bytes]:
     """A header, and then each table after a line `:N`. A weight whose name is unknown is listed without."""
     yield _header(contents).encode(errors="surrogateescape")
     saved = contents["learner"]

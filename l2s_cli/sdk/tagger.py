@@ -90,6 +90,10 @@ class Tagger(Task):
     def labels_of_actions(self) -> Sequence[int]:
         return list(self.tag_set.actions.array()["alone"][1:].tolist())
 
+    def names_of_actions(self) -> list[str]:
+        """What to call its actions, from 1, when showing what a model has learned."""
+        return self.labels.names()
+
     def labels_of_scores(self, batch: Batch) -> NDArray[Any] | None:
         if not self.finds_spans:
             return None

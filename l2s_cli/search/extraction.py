@@ -24,6 +24,7 @@ from l2s_cli.metrics.confusion import f1_by_name
 from l2s_cli.metrics.metric import Metric
 from l2s_cli.metrics.percentages import f1_scores
 from l2s_cli.metrics.sketch import Mark, Sketch, Structure, words_of
+from l2s_cli.metrics.span_errors import SpanErrors
 from l2s_cli.metrics.spans import TagTable
 from l2s_cli.native import Byte, Int32, Struct, Vector, entry
 from l2s_cli.search.answers import Structures
@@ -185,7 +186,7 @@ class Offsets(Metric):
     headline = "f1"
 
     def __init__(self, extraction: Extraction) -> None:
-        self.extraction, self.error = extraction, CalibrationError()
+        self.extraction, self.error, self.errors = extraction, CalibrationError(), SpanErrors()
         self.correct, self.predicted, self.gold = Counter[str](), Counter[str](), Counter[str]()
 
     def _gold(self, text: Answered) -> set[GoldSpan]:
@@ -204,6 +205,7 @@ class Offsets(Metric):
             gold = self._gold(text)
             unknown = set(text.rows["start"][text.rows["gold"] == 0].tolist())
             self.gold.update(span.label for span in gold)
+            self.errors.add(set(gold), {span[:3] for span in text.spans if span[0] not in unknown})
             for start, end, label, confidence in text.spans:
                 if start not in unknown:
                     self.predicted[label] += 1
@@ -215,6 +217,7 @@ class Offsets(Metric):
             "calibration error": 100 * self.error.value(),
             "spans": self.gold.total(),
             "types": f1_by_name(self.correct, self.predicted, self.gold),
+            **self.errors.results(),
         }
 
     def sketch(self, batch: Batch, visit: Visit) -> Sketch:

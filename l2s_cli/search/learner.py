@@ -22,7 +22,7 @@ from l2s_cli.search.decoder import Decoder
 from l2s_cli.search.engine import Engine, predict_greedily
 from l2s_cli.search.interface import Search
 from l2s_cli.search.options import SearchOptions
-from l2s_cli.search.policy import Policy
+from l2s_cli.search.policy import Policy, after_action
 from l2s_cli.search.pools import Pools
 from l2s_cli.search.run import Run, Setup
 from l2s_cli.search.schedule import Schedule
@@ -195,6 +195,9 @@ class SearchLearner(TaskLearner):
 
     def scorers(self) -> list[Scorer]:
         return self.classifiers.scorers()
+
+    def transition_features(self) -> dict[int, int]:
+        return {after_action(action): action for action in range(self.scorers()[0].classes + 1)}
 
     def live_state(self) -> State:
         return self.task_state() | {

@@ -3,7 +3,7 @@
 import math
 
 from l2s_cli.features.block import UNKNOWN_COST
-from l2s_cli.features.hashing import CROSS, mix
+from l2s_cli.features.hashing import CROSS, MASK, mix
 from l2s_cli.features.vectors import NO_LINE, FeaturePipeline, Features, gather
 from l2s_cli.native import Float32, Struct, Vector, inline, kernel
 from l2s_cli.reductions.cost_sensitive import CostSensitive
@@ -14,6 +14,11 @@ from l2s_cli.search.sentence import Sentence
 
 CURRENT = 0  # The member being trained. Those from 1 on are the earlier policies of a SEARN mixture.
 _HISTORY_SEED = 0x2545F491
+
+
+def after_action(action: int) -> int:
+    """The hash that `_add_history` gives the previous action alone, in a decision among classes."""
+    return mix(mix(mix(_HISTORY_SEED, 0), 0), action) & MASK
 
 
 class Slot(Struct):

@@ -9,6 +9,7 @@ import numpy as np
 from l2s_cli.features.batch import Visit
 from l2s_cli.features.block import UNKNOWN_COST
 from l2s_cli.features.hashing import MASK
+from l2s_cli.formats.template_names import features_of_lines
 from l2s_cli.search.interface import Search
 from l2s_cli.search.question import NO_TOKEN
 from l2s_cli.search.run import DECODE, ROLL_IN, Run
@@ -133,6 +134,7 @@ class Trace:
         visit, learners = self.visit, self.task.actions()
         names = list(learners) if isinstance(learners, Mapping) else range(len(learners))
         yield f"{visit.block.source}:{visit.first_line().number}"
+        templates = features_of_lines(self.task.format, visit.block)
         for time, decision in enumerate(self.decisions):
             yield ""
             yield f"decision {time}, by learner {names[decision.learner]}" if len(names) > 1 else f"decision {time}"
@@ -140,6 +142,7 @@ class Trace:
                 token = self.run.policy.sentence[decision.token]
                 line = token.line()
                 yield f"  token {decision.token}: {visit.block.text_of(line.start, line.stop).strip() or token.text}"
+                yield from templates(visit.example().first + decision.token)
             if decision.features:
                 yield from " ".join(["  features:", *decision.features]).split("\n")
             yield from self._table(decision, self._rollout_costs(time))

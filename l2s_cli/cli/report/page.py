@@ -14,6 +14,8 @@ from l2s_cli.cli.report import drawing
 from l2s_cli.cli.report.worst import Mistake
 from l2s_cli.formats.printing import printable
 from l2s_cli.metrics.confusion import Confusion
+from l2s_cli.metrics.sketch import Sketch
+from l2s_cli.metrics.span_errors import KINDS, SpanErrors
 from l2s_cli.runtime.evaluation import Evaluation, Results
 from l2s_cli.runtime.results import split
 
@@ -54,6 +56,13 @@ def _curve(points: list[dict[str, float]], kept: int) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()
 
 
+def _errors_in(sketch: Sketch) -> dict[str, int]:
+    errors, sides = SpanErrors(), (sketch.gold, sketch.predicted)
+    errors.add(*({(first, last + 1, label) for first, last, label in side.spans} for side in sides))
+    results = errors.results()
+    return {kind: results[kind] for kind in KINDS if results[kind]}
+
+
 def _shown(value: Any) -> Any:
     """A browser would hide control characters. What a macro has made is a subclass of `str`, and is left alone."""
     if type(value) is str:
@@ -84,5 +93,7 @@ def render(title: str, evaluation: Evaluation, results: Results, mistakes: list[
         "matrix": _matrix(metric.confusion) if metric and metric.confusion else None,
         "mistakes": mistakes,
         "drawing": drawing,
+        "tells_errors": results.keys() >= set(KINDS),
+        "errors_in": _errors_in,
     }
     return templates.get_template("page.html.j2").render(values).encode(errors="backslashreplace")

@@ -119,6 +119,9 @@ class SequenceSpan(Tagger):
         super().restore(state)
         self.scheme, self.learned = state["scheme"], state.get("actions")
 
+    def names_of_actions(self) -> list[str]:
+        return list(self.learned or ())
+
     def vw_names(self) -> list[str]:
         kinds = kind_numbers(self.label_tags)
         return [OUTSIDE, *(f"{letter}-{kind}" if kind else letter for kind in kinds for letter in "BI")]
