@@ -66,11 +66,13 @@ def damage_model(contents: Contents, draw: random.Random) -> Contents:
 def _trials(kind: Kind, draw: random.Random) -> Iterator[tuple[bytes | None, Callable[[], object]]]:
     text = kind.text()
     contents = kind.train(text, passes=1).contents()
+    new = kind.raw_text.encode() or text
     while True:
         bad, broken = damage_text(text, draw), damage_model(contents, draw)
         yield bad, lambda bad=bad: kind.train(bad, passes=1)  # type: ignore[misc]
+        bad = damage_text(new, draw) if kind.raw_text else bad
         yield bad, lambda bad=bad: kind.run(Model({}, contents), bad, training=False)  # type: ignore[misc]
-        yield None, lambda broken=broken: kind.run(Model({}, broken), text, draw.random() < 0.5)  # type: ignore[misc]
+        yield None, lambda broken=broken: kind.run(Model({}, broken), new, draw.random() < 0.5)  # type: ignore[misc]
 
 
 def _finding(trial: Callable[[], object], model_is_whole: bool) -> str | None:

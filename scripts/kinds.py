@@ -20,18 +20,38 @@ _LABELLED_TEXTS = r"""{"text": "Ann Lee 😀 of St. Ives. 北京", "label": [[0,
 {"data": {"text": "Rome"}, "annotations": [{"result": [{"value": {"start": 0, "end": 4, "labels": ["LOC"]}}]}]}
 {"id": "a|b", "tokens": ["In", "Rome", "."], "ner_tags": ["O", "B-LOC", "O"]}
 """
+_TREEBANK = """# text = She can't go to New York.
+1\tShe\tshe\tPRON\tPRP\tCase=Nom|Person=3\t4\tnsubj\t_\t_
+2-3\tcan't\t_\t_\t_\t_\t_\t_\t_\t_
+2\tca\tcan\tAUX\tMD\t_\t4\taux\t_\t_
+3\tn't\tnot\tPART\tRB\t_\t4\tadvmod\t_\t_
+4\tgo\tgo\tVERB\tVB\t_\t0\troot\t_\t_
+5\tto\tto\tADP\tIN\t_\t6\tcase\t_\t_
+6\tNew York\tNew York\tPROPN\tNNP\t_\t4\tobl\t_\tSpaceAfter=No
+7\t.\t.\tPUNCT\t.\t_\t4\tpunct\t_\t_
+
+1-2\tAu\t_\t_\t_\t_\t_\t_\t_\t_
+1\tÀ\tà\tADP\tIN\t_\t3\tcase\t_\t_
+2\tle\tle\tDET\tDT\t_\t3\tdet\t_\t_
+3\t北京\t北京\tPROPN\tNNP\t_\t0\troot\t_\t_
+
+"""
+_RAW_TEXT = " She can't go to New\nYork. Au 北京\u00a0😀.\n\n\n" + "Zoe\u0308 can't. " * 200
 _TEXT_ARRAY = f"[{_LABELLED_TEXTS.replace(chr(10), ',' + chr(10), 3)}]"
 
 
 @dataclass(frozen=True)
 class Kind:
-    data: str  # The name of a sample, or else VW text or JSON that holds a bar.
+    data: str  # The name of a sample, or else VW text, JSON or CoNLL-U that holds a bar.
     options: dict[str, Any] = field(default_factory=dict)
+    raw_text: str = ""  # What it predicts by default, where that is not in its training data's format.
 
     @property
     def file_name(self) -> str:
         if self.data.startswith(("{", "[")):
             return "data.json"
+        if self.data.startswith("# text"):
+            return "data.conllu"
         return "data.vw" if "|" in self.data else self.data
 
     def text(self) -> bytes:
@@ -88,4 +108,8 @@ KINDS = {
 TEXT_KINDS = {
     "texts": _task("sequencespan", _LABELLED_TEXTS, structured="crf"),
     "text_array": _task("sequencespan", _TEXT_ARRAY, search_beam=2),
+    "tokenizer": Kind(_TREEBANK * 3, {"search_task": "tokenizer"}, _RAW_TEXT),
+    "morph_tagger": _task("morph_tagger", _TREEBANK * 3),
+    "lemmatizer": _task("lemmatizer", _TREEBANK * 3),
+    "treebank": Kind(_TREEBANK * 3, {}, _RAW_TEXT),
 }

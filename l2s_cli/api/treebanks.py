@@ -115,6 +115,8 @@ def annotate(running: RunningModel, given: Input) -> list[AnnotatedText]:
             spans.extend(_spans(model.answers, batch, words))
             words += len(batch.outputs)
 
+    if model.has_further_stage and isinstance(model.answers, Structures):
+        model.answers.wants_chances = True
     running.predict(given, EachBatch(collect))
     sentences, texts = list(treebank_sentences(Source(NAME, content=out.tobytes()))), given.texts
     if given.files and model.stages[0].format.name == "text":

@@ -38,12 +38,13 @@ class Model:
             if len(stages) > 1 and options.get("search_task") == _FURTHER_TASK != _task_of(stages[-1]):
                 stages, options = [*stages, None], {"label_column": "misc", **given.given}
             *self._earlier, last = stages
-            self.has_tokenizer = _task_of(stages[0]) == _TOKENIZER
             self.has_further_stage = bool(self._earlier) and _task_of(last) in (None, _FURTHER_TASK)
         if self.plan:
             options = [*self.plan.values()][-1] | dict(given.given)
+        self.has_tokenizer = (_task_of(stages[0]) or options.get("search_task")) == _TOKENIZER  # As its first stage.
+        self.input_format = self._input_format(given) if self._earlier else "conllu"  # It matters only to a treebank's.
         if self._earlier:
-            self.input_format, options = self._input_format(given), {**options, "format": "conllu"}
+            options = {**options, "format": "conllu"}
         self._take_last(Stage(options, last, given.files, data))
 
     def begin_again(self, options: Mapping[str, Any], chosen: dict[str, Any]) -> None:
@@ -103,6 +104,8 @@ class Model:
     def for_prediction(self) -> "Model":
         """A started copy, as it would be after saving and loading, which further training leaves alone."""
         options = {"search_task": self.settings.given.get("search_task")}
-        copy = Model(options | ({"format": self.input_format} if self._earlier else {}), self.contents())
+        if self._earlier or self.has_tokenizer:
+            options["format"] = self.input_format
+        copy = Model(options, self.contents())
         copy.start(training=False)
         return copy

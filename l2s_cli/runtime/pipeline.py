@@ -55,7 +55,7 @@ def _columns_as_conllu(source: AnySource, on_error: OnError, has_tags: bool) -> 
     from l2s_cli.formats.conllu_tokens import conllu_of_words
     from l2s_cli.formats.labels import Labels
 
-    labels = Labels()
+    labels = Labels().set(collecting=has_tags, lenient=not has_tags)
     for block in Dataset(Conll(labels) if has_tags else Conll.of_words(labels, 1), [source], False, on_error):
         lines, items = block.lines.array(), {action: f"NE={name}" for action, name in enumerate(labels.names(), 1)}
         words = [block.text_of(start, stop) for start, stop in lines[["word_start", "word_stop"]].tolist()]

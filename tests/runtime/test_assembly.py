@@ -60,11 +60,8 @@ def test_from_a_treebank_to_the_trees_of_a_text(l2s, folder, tmp_path):
 
 
 def test_eval_equals_the_official_scorer(l2s, folder, model):
-    hard = (
-        GOLD.replace("the", "t.he", 4).replace("Ann", "can't").replace("PUNCT", "SYM", 2).replace("\tobj", "\tobl", 3)
-    )
-    text = "".join(re.findall(r"# text = (.*)|$", hard.replace("# newpar", "# text = \f"))).replace("\f", "\n\n")
-    text = re.sub(r"\.(?!he)", ". ", text)
+    hard = GOLD.replace("the", "t.he", 4).replace("Ann", "can't").replace("PUNCT", "SYM", 2).replace("obj", "obl", 3)
+    text = TEXT.replace("the", "t.he", 2).replace("Ann", "can't")
     scores = json.loads(l2s("eval --json --format conllu -i", folder / "model", stdin=hard).stdout)
     assert scores.pop("gold words") == sum(map(len, forms(hard)))
     assert scores == pytest.approx(official(hard, model.predict_text([text])))
