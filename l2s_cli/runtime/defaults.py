@@ -12,7 +12,6 @@ from typing import Any
 from l2s_cli.errors import L2sError
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.registry import chosen_format, token_format
-from l2s_cli.formats.span_tags import are_span_tags
 from l2s_cli.formats.template_options import TemplateOptions
 from l2s_cli.options import Settings
 from l2s_cli.runtime.dataset import AnySource, BlockSource, Dataset, can_be_read_again
@@ -73,6 +72,8 @@ def choose_defaults(settings: Settings, data: Data) -> dict[str, Any]:
     given, chosen = settings.given, dict[str, Any]()
     labels = functools.cache(lambda: _labels_in(settings, data))
     if "search_task" not in given:
+        from l2s_cli.formats.span_tags import are_span_tags
+
         chosen["search_task"] = "sequencespan" if are_span_tags(labels()) else "sequence"
     if not ("structured" in given or _steers_search(settings)) and labels().count <= _MOST_CHAIN_LABELS:
         chosen["structured"] = "crf"

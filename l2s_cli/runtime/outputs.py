@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import shlex
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -129,6 +128,8 @@ class Saving(Callback):
 
     def _rescue(self, job: Job) -> str:
         """Save what was learned under a name that nothing has, and say so."""
+        import shlex
+
         names = (f"{self.path}.partial{number or ''}" for number in itertools.count())
         partial = next(name for name in names if not Path(name).exists())
         try:

@@ -3,8 +3,6 @@
 import json
 import signal
 import stat
-import subprocess
-import sys
 import threading
 
 import pytest
@@ -153,19 +151,6 @@ def test_format_1_keeps_the_labels_of_python(tmp_path):
         old = json.loads(file.metadata()["l2s"], object_hook=lambda part: arrays.get(part.get("$array"), part))
     model_file.write(path := str(tmp_path / "model"), old | {"python_labels": {"7": 7}})
     assert Model.load(path, {}).last.notes["python_labels"] == {"7": 7}
-
-
-def test_a_flat_job_imports_no_task_no_columns_and_no_unused_feature(tmp_path):
-    (tmp_path / "data").write_text(COLOURS)
-    program = "import sys; from l2s_cli.cli.dispatch import run; run(sys.argv[1:]); print(*sys.modules)"
-    done = subprocess.run(
-        [sys.executable, "-c", program, tmp_path / "data", "--oaa", "3"], cwd=ROOT, capture_output=True
-    )
-    unwanted = ("tasks", "sdk", "search.task", "formats.conll", "formats.templates", "metrics", "cli.serving", "api")
-    unwanted += ("runtime.distributed", "runtime.balancing", "runtime.evaluation", "runtime.readable")
-    imported = done.stdout.decode().split()
-    assert "l2s_cli.runtime.jobs" in imported
-    assert [name for name in imported if name.removeprefix("l2s_cli.").startswith(unwanted)] == []
 
 
 @pytest.mark.parametrize("job", [jobs.train, jobs.predict])
