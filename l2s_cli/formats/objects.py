@@ -99,7 +99,7 @@ class ObjectFormat(RecordFormat):
     def _named_action(self, label: str) -> int:
         if self.labels.named and not (isinstance(label, str) and label):
             raise BadRecord(f"a label is a string that is not empty, and {label!r} is not")
-        return self._action(label)
+        return self._actions[label]
 
 
 def _called(function: Callable[..., Any], *arguments: Any) -> Any:
