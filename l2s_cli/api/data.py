@@ -17,6 +17,7 @@ from l2s_cli.features.block import Block
 from l2s_cli.features.builder import encoded, is_numeric
 from l2s_cli.formats.cursor import Cursor
 from l2s_cli.formats.format import Format, LineFormat, OnError
+from l2s_cli.formats.own_features import has_own_features
 from l2s_cli.formats.source import Source
 from l2s_cli.formats.templates import Templated
 from l2s_cli.formats.values import ValueReader
@@ -148,6 +149,8 @@ class Values(BlockSource):
     def are_words(self) -> bool:
         """Whether its examples are sequences of strings that are no lines of VW text."""
         first = next((one for one in self.head if isinstance(one, list | tuple | np.ndarray) and len(one)), ())
+        if len(first) and has_own_features(first[0]):
+            return True
         return all(isinstance(token, str) for token in first) and 2 * sum("|" in one for one in first) < len(first)
 
     def are_objects(self) -> bool:

@@ -21,6 +21,7 @@ from l2s_cli.native import Byte, Vector
 from l2s_cli.reductions.answers import Kind, Scores
 from l2s_cli.runtime import model_file
 from l2s_cli.runtime.evaluation import Evaluation
+from l2s_cli.runtime.files import open_source
 from l2s_cli.runtime.jobs import train
 from l2s_cli.runtime.options import DistributedOptions
 
@@ -297,6 +298,17 @@ class Estimator:
         """Higher for better: the task's main measure from 0 to 1, R² for regression, or else minus the loss."""
         with self._state.predicting(given := self._input(X, y, sample_weight)) as model:
             return model.score(given)
+
+    def inspect(self, X: Data | None = None, top: int = 5) -> dict[str, Any]:
+        """What `l2s inspect --json` would print. Given data, it has each label's `top` strongest features in that."""
+        from l2s_cli.runtime.inspection import inspect_model
+
+        with self._state.predicting(given := self._input([] if X is None else X)) as model:
+            if len(model.model.stages) > 1:
+                given.values.hold()  # Each stage reads it.
+            sources = [] if X is None else given.sources(model.stage)
+            encoding = self._state.option("encoding")
+            return inspect_model(model.model, [open_source(source, encoding) for source in sources], top)
 
     @property
     def classes_(self) -> Any:

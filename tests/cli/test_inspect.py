@@ -77,7 +77,7 @@ def test_invert_hash_names_every_weight(columns, learner):
     ours(f"train a.conll --invert_hash weights {learner}")
     weights = Path("weights").read_text().partition("\n:0\n")[2].splitlines()
     assert [line for line in weights if "=" not in line and not line.startswith("Constant")] == []
-    assert any(line.startswith("lower@-1+lower=new|york") for line in weights)
+    assert any(line.startswith("lower@-1+lower=<s>|ada") for line in weights)
 
 
 def test_names_and_hashes_match_one_to_one(columns):
