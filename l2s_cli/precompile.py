@@ -82,7 +82,7 @@ def _library_code(entry: Entry[..., Any]) -> bytes:
     from l2s_cli.native.compiler.build import build
 
     compiled = build(entry, entry.name, for_library=True)
-    if compiled.needs_numba or not compiled.relocatable:
+    if compiled.helpers or not compiled.relocatable:
         raise TypeError(f"{entry.__module__}.{entry.py_func.__name__} allocates, and so cannot run without numba")
     if missing := set(compiled.imports) - set(entries()):
         raise TypeError(f"{entry.name} calls entries that no import declares: {missing}")

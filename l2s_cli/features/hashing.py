@@ -8,6 +8,7 @@ MASK = 0xFFFFFFFF
 CONSTANT = 11650396  # VW's index for the feature that every example has.
 CROSS = 16777619  # VW crosses i and j as (CROSS * i) xor j.
 _ODD = 0x5851F42D4C957F2D
+START = _ODD  # The state of a key before its first part.
 _POSITIVE = (1 << 63) - 1
 
 
@@ -74,15 +75,20 @@ def mix(state: int, number: int) -> int:
 
 
 @inline
+def mix_character(state: int, point: int) -> int:
+    return (state ^ point) * _ODD & _POSITIVE
+
+
+@inline
 def _mix_string(state: int, string: str) -> int:
     for index in range(len(string)):
-        state = (state ^ code_point(string, index)) * _ODD & _POSITIVE
+        state = mix_character(state, code_point(string, index))
     return mix(state, len(string))
 
 
 @inline
 def key_of_parts(parts: tuple[object, ...]) -> int:
-    return fold(parts, _ODD, mix, _mix_string)
+    return fold(parts, START, mix, _mix_string)
 
 
 @inline
@@ -93,9 +99,9 @@ def key(*parts: object) -> int:
 
 @kernel
 def key_of_bytes(text: Vector[Byte], start: int, stop: int) -> int:
-    state = _ODD
+    state = START
     for at in range(start, stop):
-        state = (state ^ text[at]) * _ODD & _POSITIVE
+        state = mix_character(state, text[at])
     return mix(state, stop - start)
 
 

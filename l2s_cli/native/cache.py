@@ -21,7 +21,7 @@ _LONGEST_WAIT = 60  # Seconds. The process that is waited for may have been susp
 class Compiled(NamedTuple):
     code: bytes
     imports: list[str]  # The names of the entries that the code calls.
-    needs_numba: bool  # It calls numba's runtime, as code that allocates does.
+    helpers: list[str]  # What it calls of numba's runtime, as code that allocates does.
     relocatable: bool = True  # False when it holds addresses that are good in this process only.
 
 
@@ -58,7 +58,7 @@ def read(symbol: str) -> Compiled | None:
 
 
 def write(symbol: str, compiled: Compiled) -> None:
-    body = json.dumps([compiled.imports, compiled.needs_numba]).encode() + b"\n" + compiled.code
+    body = json.dumps([compiled.imports, compiled.helpers]).encode() + b"\n" + compiled.code
     draft = folder() / f"{symbol}.{os.getpid()}.o"
     with contextlib.suppress(OSError):
         draft.write_bytes(hashlib.sha256(symbol.encode() + body).digest() + body)

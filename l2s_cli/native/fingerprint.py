@@ -18,10 +18,19 @@ import numpy as np
 
 from l2s_cli.native.declaration import Declaration
 from l2s_cli.native.marks import checks_bounds
-from l2s_cli.native.structs import Vector, VectorOf, is_struct, kind_of
+from l2s_cli.native.structs import Struct, Vector, VectorOf, is_struct, kind_of
 from l2s_cli.native.target import processor
 
-_IMPLICIT_METHODS = {"following", "__len__", "__getitem__", "__setitem__", "__shape__"}
+_IMPLICIT_METHODS = {
+    "following",
+    "__len__",
+    "__getitem__",
+    "__setitem__",
+    "__shape__",
+    "__contains__",
+    "_sliced",
+    "_visited",
+}
 _STABLE = 0  # The version of marshal whose output does not depend on which objects happen to be shared.
 _PLAIN = (int, float, str, bytes, type(None))
 _LIBRARIES = {"numpy", "numba", *sys.stdlib_module_names}
@@ -31,6 +40,7 @@ class Fingerprint(NamedTuple):
     symbol: str
     callees: dict[str, Declaration]  # By name, the other entries that the code may call.
     places: list[tuple[str, int, bytes]]  # Where the lines of its functions stand, which does not affect the code.
+    constants: list[Struct]  # The structs that it reads as globals. Their classes count, and their contents do not.
 
 
 @functools.cache
@@ -44,6 +54,19 @@ def _toolchain() -> bytes:
         files.append(Path(str(spec.origin)).with_name("_version.py"))
     host = sys.platform, importlib.util.MAGIC_NUMBER, np.__version__.split(".")[:2], processor()
     return hashlib.sha256(b"".join(map(Path.read_bytes, files)) + repr(host).encode()).digest()
+
+
+@functools.cache
+def _checks() -> bytes:
+    """The part of our compiler that guards a user's functions."""
+    return hashlib.sha256(
+        b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("compiler/checks/*.py"))))
+    ).digest()
+
+
+def constant_symbol(place: int) -> str:
+    """The name by which compiled code finds one of a fingerprint's `constants`."""
+    return f"l2s_constant_{place}"
 
 
 @functools.cache
@@ -71,6 +94,7 @@ class _Walk:
         self.entry = entry
         self.callees: dict[str, Declaration] = {}
         self.places: list[tuple[str, int, bytes]] = []
+        self.constants: list[Struct] = []
         self.facts: list[Any] = []
         self.seen: dict[int, int] = {}
         self.names = set(_IMPLICIT_METHODS)
@@ -106,6 +130,9 @@ class _Walk:
             self.unreached += vars(value).items()
         elif is_struct(value):
             self.struct(value)
+        elif isinstance(value, Struct):
+            self.constants.append(value)
+            self.value(type(value))
         elif isinstance(value, Declaration):
             self.facts += value.name, value.is_indirect
             self.callees[value.name] = value
@@ -127,6 +154,8 @@ class _Walk:
         self.facts.append(tuple(vars(function)))  # Its marks.
         if hasattr(function, "is_primitive"):
             return
+        if not (hasattr(function, "is_kernel") or str(function.__module__).startswith("l2s_cli.")):
+            self.facts.append(_checks())
         code = function.__code__
         digest, names = _describe(code)
         self.facts.append(digest)
@@ -149,4 +178,4 @@ def fingerprint(entry: Declaration) -> Fingerprint:
     walk.value((entry.py_func, entry.arguments, entry.result, Vector, checks_bounds()))
     walk.attributes()
     digest = hashlib.sha256(_toolchain() + marshal.dumps(walk.facts, _STABLE)).hexdigest()
-    return Fingerprint(f"l2s_{digest[:32]}", walk.callees, walk.places)
+    return Fingerprint(f"l2s_{digest[:32]}", walk.callees, walk.places, walk.constants)

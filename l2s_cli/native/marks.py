@@ -33,6 +33,15 @@ def primitive(function: F) -> F:
     return function
 
 
+def by_type(function: F) -> F:
+    """Mark a function that is given numba's types of a call's arguments, and returns the function to compile for them.
+
+    It refuses them by raising `TypeError`. Only compiled code calls it.
+    """
+    function.__dict__["is_by_type"] = True
+    return function
+
+
 def interpreted(function: F) -> F:
     """Mark a function that only raises. Compiled code raises at once instead, without the wording."""
     function.__dict__["is_interpreted"] = True

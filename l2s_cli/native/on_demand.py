@@ -3,17 +3,20 @@
 import contextlib
 import functools
 import sys
+import weakref
 import zlib
 from typing import Any
 
 import llvmlite.binding as llvm
 
-from l2s_cli.native import cache
+from l2s_cli.native import cache, helpers
 from l2s_cli.native.declaration import CALLBACKS, CompileError, Declaration
-from l2s_cli.native.fingerprint import Fingerprint, fingerprint
+from l2s_cli.native.fingerprint import Fingerprint, constant_symbol, fingerprint
 from l2s_cli.native.target import target_machine
 
 _addresses: dict[str, int] = {}
+# Code that reads structs as constants is linked for its own entry, and goes when that does.
+_own_linkers: "weakref.WeakKeyDictionary[Declaration, Any]" = weakref.WeakKeyDictionary()
 
 
 @functools.cache
@@ -34,7 +37,7 @@ def _compile(entry: Declaration, symbol: str, refusal_key: str) -> cache.Compile
     try:
         compiled = build(entry, symbol)
     except CompileError as error:
-        cache.write(refusal_key, cache.Compiled(str(error).encode(errors="replace"), [], needs_numba=False))
+        cache.write(refusal_key, cache.Compiled(str(error).encode(errors="replace"), [], helpers=[]))
         raise
     if compiled.relocatable:
         cache.write(symbol, compiled)
@@ -53,23 +56,37 @@ def object_code(entry: Declaration, key: Fingerprint) -> cache.Compiled:
         return cache.read(key.symbol) or _compile(entry, key.symbol, refusal_key)
 
 
-@functools.cache
-def _linker() -> Any:
+def _new_linker() -> Any:
     return llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
+
+
+_shared_linker = functools.cache(_new_linker)
+
+
+def _link(entry: Declaration, key: Fingerprint, linker: Any) -> int:
+    compiled = object_code(entry, key)
+    symbols = CALLBACKS | {name: key.callees[name].load() for name in compiled.imports}
+    symbols |= {constant_symbol(place): struct.address for place, struct in enumerate(key.constants)}
+    if all(name in helpers.addresses() for name in compiled.helpers):
+        symbols |= {name: helpers.addresses()[name] for name in compiled.helpers}
+    else:
+        from l2s_cli.native.compiler.build import start_runtime
+
+        start_runtime()
+    for name, address in symbols.items():
+        llvm.add_symbol(name, address)
+    linker.add_object_file(llvm.ObjectFileRef.from_data(compiled.code))
+    linker.finalize_object()
+    return int(linker.get_function_address(key.symbol))
 
 
 def load(entry: Declaration) -> int:
     """The address of the entry's machine code."""
     key = fingerprint(entry)
+    if key.constants:
+        linker = _new_linker()
+        _own_linkers[entry] = linker, key.constants
+        return _link(entry, key, linker)
     if key.symbol not in _addresses:
-        compiled = object_code(entry, key)
-        if compiled.needs_numba:
-            from l2s_cli.native.compiler.build import start_runtime
-
-            start_runtime()
-        for name, address in (CALLBACKS | {name: key.callees[name].load() for name in compiled.imports}).items():
-            llvm.add_symbol(name, address)
-        _linker().add_object_file(llvm.ObjectFileRef.from_data(compiled.code))
-        _linker().finalize_object()
-        _addresses[key.symbol] = int(_linker().get_function_address(key.symbol))
+        _addresses[key.symbol] = _link(entry, key, _shared_linker())
     return _addresses[key.symbol]

@@ -4,7 +4,6 @@ Compiled code cannot say where it failed, so an example on which it does is run 
 """
 
 import inspect
-import re
 import sys
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -16,22 +15,14 @@ from l2s_cli.features.interactions import TOO_MANY
 from l2s_cli.formats.cursor import BadLine
 from l2s_cli.formats.format import OnError
 from l2s_cli.formats.printing import printable
-from l2s_cli.native import CompileError, Entry, Struct
+from l2s_cli.native import Struct
 from l2s_cli.native.callback import Callback
+from l2s_cli.search.compiling import Compiler
 from l2s_cli.search.engine import DecoderFailed, Engine, TaskBug, TooLong
 from l2s_cli.search.failures import task_error
 from l2s_cli.search.interpreter import PlainSentence, interpreter
 from l2s_cli.search.run import Halt, Restart
 from l2s_cli.search.task import Task
-
-_LONGEST_REASON = 200
-
-
-def _briefly(error: CompileError) -> str:
-    reason = re.sub(r"<built-in function (\w+)>|<class '(\w+)'>", r"\1\2", " ".join(str(error).split()))
-    reason = re.sub(r"Untyped global name ('\w+').*", r"numba cannot use \1", reason)
-    reason = re.sub(r"No implementation of function Function\((.*?)\) found.*", r"numba cannot do this \1", reason)
-    return reason if len(reason) <= _LONGEST_REASON else reason[: _LONGEST_REASON - 1] + "…"
 
 
 class Decoder:
@@ -60,13 +51,11 @@ class Decoder:
             engine.search.set(learner_names=[key(name) for name in learners])
         self._said_disagreement = False
         self.interpret(self.function)
-        self._codes: (
-            dict[tuple[Any, ...], int] | None
-        ) = {}  # For each shape of its arguments; None if it is interpreted.
+        self._compiler, self._codes = Compiler(task), {}
         self._final_loss = Callback(self._add_final_loss)
         engine.final_loss = self._final_loss.code if self.final_loss else 0
         if self.values is None:
-            engine.decoder = engine.usual_decoder = self._compiled(self.function)
+            self._choose_code()
         elif shapes := self.values.known_shapes():
             self._choose_code(shapes)
 
@@ -77,12 +66,17 @@ class Decoder:
             wanted = ", ".join(["search", "sentence", "data"][: len(self.arguments)])
             raise TaskError(f"{self.place}: the decoder must take ({wanted})") from None
 
-    def _choose_code(self, shapes: tuple[Any, ...]) -> None:
-        """Use the code for Python values of these shapes."""
-        if self.values and self._codes is not None:
-            if shapes not in self._codes:
-                self._codes[shapes] = self._compiled(self.values.for_the_compiler(shapes))
-            self.engine.usual_decoder = self._codes[shapes]
+    def _choose_code(self, shapes: tuple[Any, ...] = ()) -> None:
+        """Use the fastest code that there is for its arguments, of which any Python values have these shapes."""
+        if self._codes is None:
+            return
+        if self._compiler.is_stale():
+            self._compiler, self._codes = Compiler(self._compiler.task), {}
+        if shapes not in self._codes:
+            function = self.values.for_the_compiler(shapes) if self.values else self.function
+            address = self._compiler.address(function, [type(argument) for argument in self.arguments])
+            self._codes[shapes] = address or self._interpreter.code
+        self.engine.decoder = self.engine.usual_decoder = self._codes[shapes]
 
     @property
     def is_compiled(self) -> bool:
@@ -92,7 +86,9 @@ class Decoder:
     def interpret(self, function: Callable[..., object]) -> None:
         """From now on, run this in the interpreter in place of the decoder."""
         if self.values:
-            function, self._codes = self.values.for_the_interpreter(function), None
+            function = self.values.for_the_interpreter(function)
+        # The code for each shape of its arguments; None when it is to stay interpreted.
+        self._codes: dict[tuple[Any, ...], int] | None = None
         self._interpreter = Callback(interpreter(function, self.engine.search, self.sentence, *self.arguments[2:]))
         self.engine.decoder = self.engine.usual_decoder = self._interpreter.code
 
@@ -102,22 +98,13 @@ class Decoder:
         outputs = run.episode.batch.outputs.array()[run.first_output :].tolist()
         self.engine.search.loss(float(self.final_loss(self.sentence.current(), outputs)))
 
-    def _compiled(self, function: Callable[..., object]) -> int:
-        """The address of the fastest form that there is."""
-        try:
-            return Entry(function, [type(argument) for argument in self.arguments]).load()
-        except CompileError as error:
-            reason = _briefly(error)
-        print(f"l2s: {self.name} runs in the interpreter, which is slower: {reason}", file=sys.stderr)
-        return self._interpreter.code
-
     def drive(self, kernel: Callable[[], None], batch: Batch, on_error: OnError) -> None:
         """Call a kernel that visits the batch's remaining examples, until none is left."""
         engine, episode, retrying = self.engine, self.engine.run.episode, False
         if engine.run.setup.hides_gold:
             self.sentence.strings.set_gold_columns(self.format.gold_columns())
-        if self.values and len(batch.visits):
-            self._choose_code(self.values.load(batch))
+        if len(batch.visits):
+            self._choose_code(self.values.load(batch) if self.values else ())
         while True:
             start, read_scores = batch.done, engine.run.setup.reads_scores
             engine.decoder = self._interpreter.code if retrying else engine.usual_decoder
@@ -171,6 +158,6 @@ class Decoder:
             visit, self._said_disagreement = batch[position], True
             print(
                 f"l2s: {visit.block.source}:{visit.first_line().number}: {self.name} fails when compiled but not in "
-                "the interpreter, which takes each such example; look for negative powers or numbers beyond 64 bits",
+                "the interpreter, which takes each such example; look for numbers beyond 64 bits or a missing key",
                 file=sys.stderr,
             )

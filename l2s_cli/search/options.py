@@ -87,6 +87,8 @@ class SearchOptions(Section):
         saved=_KEPT,
     )
     search_no_caching = Option(False, "Do not reuse answers among roll-outs. Changes nothing but the time.")
+    search_interpret = Option(False, "Run the task's decoder in the interpreter, as for a debugger.")
+    search_must_compile = Option(False, "Stop with an error if the task's decoder does not compile.")
     search_linear_ordering = Option(
         False, "Learn from decisions in the order made. This is always so; VW needs the flag."
     )

@@ -299,6 +299,11 @@ class Sentence(Struct):
         return self.tokens[index if index >= 0 else index + len(self.tokens)]
 
     @kernel
+    def _sliced(self, part: slice) -> list[Token]:
+        start, stop, step = part.indices(len(self.tokens))
+        return [self.tokens[index] for index in range(start, stop, step)]
+
+    @kernel
     def load(self, block: Block, example: Example) -> None:
         self.strings.block, self.strings.origin, self.strings.end = block, example.text_start, example.text_stop
         # A reader may put the tokens' words after the example's own text.

@@ -49,7 +49,7 @@ def outcomes(expression):
         "n // 3, n % 3, divmod(n, -2), round(n / 2), math.floor(n / 2), int(n // 0.3), n << 3, n >> 1, n**3",
         "s.lower(), s.upper(), s.title(), s.isdigit(), s.isalpha(), s.istitle(), s[n:], s[::-1], s.strip()",
         "key(s) * 31 + n, (key(s) * 1000003 & 0xFFFF) % 7, key(s) ^ 0x9E3779B97F4A7C15",
-        "sorted({n, 8, 17})[1], n in {1, 8}",
+        "sorted({n, 8, 17})[1], n in {1, 8}, np.argsort(np.arange(40) % 3, kind='stable')[n]",
     ],
 )
 def test_the_same_and_compiled(expression):
@@ -69,6 +69,11 @@ def test_the_same_and_compiled(expression):
         "math.log(n) > 0",
         "n**0.5 > 0",
         "math.exp(n * 400) > 1",
+        "2**53 + n > 2.0**53",
+        "int((2**53 + n) / 3) % 7",
+        "abs(-(2**63) + max(n, 0)) > 0",
+        "-(-(2**63) + max(n, 0)) > 0",
+        '"".replace(s, "x")',
     ],
 )
 def test_the_same_or_else_it_raises(expression):
@@ -96,6 +101,13 @@ def test_the_same_or_else_it_raises(expression):
         ("{n, 8, 17}.pop()", "another order"),
         ("~(n > 0)", "~"),
         ('s is s + ""', "`is`"),
+        ("np.argsort(np.zeros(40))[n]", "ties"),
+        ("np.zeros(40).argsort()[n]", "ties"),
+        ("sorted([1, n], key=lambda one: 0)[0]", "ties"),
+        ("np.ones(2, np.uint8)[0] - n", "put int"),
+        ("np.ones(2, np.float32)[0] > 0.1", "put float"),
+        ("(np.ones(2)[0] > 0) + (n > 0)", "truth values"),
+        ("sum(np.ones(300, np.uint8))", "small types"),
         ("random.randint(0, 9)", "search.random"),
         ("np.random.randint(0, 9)", "search.random"),
     ],
@@ -103,3 +115,12 @@ def test_the_same_or_else_it_raises(expression):
 def test_refused(expression, reason):
     with pytest.raises(CompileError, match=reason):
         Entry(function_of(expression), [Case]).load()
+
+
+def store_a_fraction(case):
+    case.result = case.number / 2
+
+
+def test_a_float_is_not_stored_in_a_whole_field():
+    with pytest.raises(CompileError, match="a float is stored"):
+        Entry(store_a_fraction, [Case]).load()

@@ -61,7 +61,7 @@ def everything(search, sentence):
         search.output(tag)
 
 
-UNCOMPILABLE = {"on": True}
+UNCOMPILABLE = {"on": True, "because": "it mixes types"}
 
 
 @task(labels=K, actions=[2, K])

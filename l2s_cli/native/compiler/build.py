@@ -21,7 +21,7 @@ from l2s_cli.native.compiler.memory import type_of
 from l2s_cli.native.declaration import CompileError, Declaration
 from l2s_cli.native.target import target_machine
 
-_RUNTIME = ("NRT_", "numba_", "_numba_", "Py", "_Py")
+_RUNTIME = ("NRT_", "numba_", "_numba_", "Py", "_Py", "_nrt")
 _FREE = "NRT_MemInfo_call_dtor"
 
 
@@ -57,11 +57,14 @@ def _lower(entry: Declaration, allocates: bool) -> tuple[Any, Lowered]:
 
 
 def _reason(error: Exception) -> str:
-    """The innermost cause and the outermost place, from numba's page of explanation."""
+    """The innermost cause and the innermost place in the user's own code, from numba's page of explanation."""
     text = re.sub(r"\x1b\[\d+m", "", str(error))
     lines = [line.strip() for line in text.splitlines()]
     cause = next((line for line in lines if line and not line.startswith("Failed in")), type(error).__name__)
-    places = [place for place in re.findall(r'File "(.*)", line (\d+)', text) if "l2s_cli" not in place[0]]
+    if signature := re.search(r"^ *>>> (.*)", text, re.MULTILINE):
+        cause += f" {signature[1]}"
+    named = re.findall(r"Raised from (.*) \((\d+)\)", text) + re.findall(r'File "(.*)", line (\d+)', text)
+    places = [place for place in named if not re.search("l2s_cli|site-packages|^<string>", place[0])]
     return ":".join(places[0]) + f": {cause}" if places else cause
 
 
@@ -116,4 +119,4 @@ def build(entry: Declaration, symbol: str, for_library: bool = False) -> Compile
         if runtime == [_FREE]:  # Numba's own helpers count references, but here nothing is ever allocated.
             module.link_in(llvm.parse_assembly(f"define void @{runtime.pop()}(ptr %memory) {{ ret void }}"))
             module.get_function(_FREE).linkage = "internal"
-        return Compiled(machine.emit_object(module), sorted(called), bool(runtime), relocatable)
+        return Compiled(machine.emit_object(module), sorted(called), runtime, relocatable)

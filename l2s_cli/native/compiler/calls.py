@@ -6,6 +6,8 @@ is only lowered to LLVM IR; `build` links and optimises the lot once.
 
 import contextlib
 import inspect
+import itertools
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -13,6 +15,7 @@ from types import FunctionType
 from typing import Any
 
 import llvmlite.binding as llvm
+from llvmlite import ir
 from numba.core import cgutils, compiler, cpu, errors, types, typing
 from numba.core.datamodel import models, register_default
 from numba.core.imputils import lower_constant
@@ -29,6 +32,9 @@ Typed = tuple[Any, Emitter]
 
 _primitives: dict[Any, Callable[..., Any]] = {}
 _current = threading.local()
+_GUESSES = (types.none, types.boolean, types.int64, types.float64, types.unicode_type)  # At a recursive result.
+_MOST_NESTED = 8  # Calls of one function within itself, each on other types.
+_serial_numbers = itertools.count()
 
 
 def implements(function: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
@@ -92,7 +98,7 @@ class Unit:
     entry: Declaration
     allocates: bool
     targets: dict[Any, Target] = field(default_factory=dict)
-    underway: set[Any] = field(default_factory=set)
+    underway: list[Any] = field(default_factory=list)
 
     @contextlib.contextmanager
     def active(self) -> Iterator["Unit"]:
@@ -111,16 +117,18 @@ class Unit:
         flags.error_model = "numpy" if trusted else "python"
         flags.forceinline = hasattr(function, "is_inline")
         flags.fastmath = cpu.FastMathOptions(False)
-        if function in self.underway:
-            raise errors.UnsupportedError(f"{function.__name__} calls itself")
-        self.underway.add(function)
+        if (function, arguments) in self.underway or [one for one, _ in self.underway].count(function) > _MOST_NESTED:
+            raise errors.TypingError(f"{function.__name__} calls itself through another function, or on ever new types")
+        self.underway.append((function, arguments))
         try:
             lowered = Lowered(function.__name__)
             contexts = cpu_target.typing_context, cpu_target.target_context
             pipeline = (KernelCompiler if trusted else TaskCompiler)(*contexts, lowered, arguments, result, flags, {})
             return pipeline.compile_extra(self.entry.compiled_form(function)), lowered
+        except errors.UnsupportedBytecodeError as error:  # As this, it gains the places of the calls that led here.
+            raise errors.TypingError(str(error)) from None
         finally:
-            self.underway.remove(function)
+            self.underway.pop()
 
     def target(self, function: Any, arguments: tuple[Any, ...]) -> Target:
         lasting = hasattr(function, "is_kernel") and function.__closure__ is None
@@ -133,18 +141,81 @@ class Unit:
                 known[key] = Target(types.none, _raise)
             elif isinstance(function, Declaration):
                 known[key] = _primitives[Declaration](function)
+            elif hasattr(function, "is_by_type"):
+                known[key] = self.target(_chosen(function, arguments), arguments)
+            elif hasattr(self.entry.compiled_form(function), "is_recursive"):
+                known[key] = self._recursive_call(function, arguments, key)
             else:
-                known[key] = self._call(function, arguments)
+                known[key] = _target_of(*self.lower(function, arguments))
         return known[key]
 
-    def _call(self, function: Any, arguments: tuple[Any, ...]) -> Target:
-        compiled, lowered = self.lower(function, arguments)
+    def _recursive_call(self, function: Any, arguments: tuple[Any, ...], key: Any) -> Target:
+        """Guess the type of the result, and keep the first guess under which the function returns that type."""
+        guesses, earlier, failure = list(_GUESSES), dict(self.targets), None
+        for guess in guesses:
+            name = f"l2s_recursive_{next(_serial_numbers)}"
+            self.targets[key] = Target(guess, _call_by_name(name))
+            try:
+                compiled, lowered = self.lower(function, arguments)
+            except errors.NumbaError as error:
+                failure = error if guess == types.int64 else failure
+            else:
+                result = compiled.signature.return_type
+                if result == guess:
+                    lowered.add_ir_module(_alias(lowered.create_ir_module(name), name, compiled.fndesc))
+                    return _target_of(compiled, lowered)
+                if result not in guesses and len(guesses) < 2 * len(_GUESSES):
+                    guesses.append(result)
+            self.targets.clear()
+            self.targets.update(earlier)
+            cpu_target.typing_context.callstack._fail_cache.clear()  # Numba remembers which calls failed.
+        raise failure or errors.TypingError(f"{function.__name__} returns no one type")
 
-        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            context.active_code_library.callees.append(lowered)
-            return context.call_internal(builder, compiled.fndesc, signature, values)
 
-        return Target(compiled.signature.return_type, emit)
+def _target_of(compiled: Any, lowered: Lowered) -> Target:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        context.active_code_library.callees.append(lowered)
+        return context.call_internal(builder, compiled.fndesc, signature, values)
+
+    return Target(compiled.signature.return_type, emit)
+
+
+def _chosen(chooser: Any, arguments: tuple[Any, ...]) -> Any:
+    try:
+        return chooser(*arguments)
+    except TypeError as error:
+        raise errors.TypingError(str(error)) from None
+
+
+def call_function(context: Any, builder: Any, function: Any, result: Any, kinds: Any, values: Any) -> Any:
+    """Emit a call of an LLVM function, or of one by its name, and pass on what it raises."""
+    if isinstance(function, str):
+        function = cgutils.get_or_insert_function(
+            builder.module, context.call_conv.get_function_type(result, kinds), function
+        )
+    status, value = context.call_conv.call_function(builder, function, result, kinds, values)
+    with cgutils.if_unlikely(builder, status.is_error):
+        context.call_conv.return_status_propagate(builder, status)
+    return value
+
+
+def _call_by_name(name: str) -> Emitter:
+    return lambda context, builder, signature, values: call_function(
+        context, builder, name, signature.return_type, signature.args, values
+    )
+
+
+def _alias(module: Any, name: str, description: Any) -> Any:
+    """The module, with a function of this name that hands its arguments to the one described."""
+    callee = cpu_target.target_context.declare_function(module, description)
+    alias = ir.Function(module, callee.function_type, name)
+    builder = ir.IRBuilder(alias.append_basic_block())
+    builder.ret(builder.call(callee, alias.args))
+    return module
+
+
+def current_entry() -> Declaration:
+    return _current.unit.entry  # type: ignore[no-any-return]
 
 
 def resolve(function: Any, *arguments: Any) -> Target:
@@ -171,7 +242,8 @@ class Callee(types.Callable, types.Opaque):  # type: ignore[misc]
 
     def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
         bound = (self.receiver,) if self.receiver else ()
-        listed = list(inspect.signature(getattr(self.function, "py_func", self.function)).parameters.values())
+        function = getattr(self.function, "py_func", None) or current_entry().compiled_form(self.function)
+        listed = list(inspect.signature(function).parameters.values())
         plain = [p.replace(kind=p.POSITIONAL_OR_KEYWORD) if p.kind is p.KEYWORD_ONLY else p for p in listed]
         parameters = inspect.Signature(plain[len(bound) :], __validate_parameters__=False)
         arguments = typing.fold_arguments(
@@ -204,7 +276,7 @@ def _constant(context: Any, builder: Any, callee: Callee, value: Any) -> Any:
 def _typeof(value: Any, context: Any) -> Any:
     """Functions unknown to numba become callable, but only while one of our units is compiling."""
     known_to_numba = value in cpu_target.typing_context._globals
-    foreign = value.__module__.partition(".")[0] in ("numpy", "numba")
+    foreign = str(value.__module__).partition(".")[0] in ("numpy", "numba", *sys.stdlib_module_names)
     return Callee(value) if getattr(_current, "unit", None) and not (known_to_numba or foreign) else None
 
 

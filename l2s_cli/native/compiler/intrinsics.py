@@ -7,7 +7,7 @@ from numba.core import cgutils, errors, types
 from numba.cpython import unicode
 
 from l2s_cli.native import primitives
-from l2s_cli.native.compiler.calls import Target, Typed, call, implements, resolve
+from l2s_cli.native.compiler.calls import Target, Typed, call, call_function, implements, resolve
 from l2s_cli.native.compiler.memory import BYTE, WORD, Pointer, element_address, make_array, type_of
 from l2s_cli.native.declaration import RETURNED, Declaration
 from l2s_cli.native.primitives import WINDOW
@@ -33,12 +33,8 @@ def _call_entry(callee: Declaration) -> Target:
             function = builder.inttoptr(address, convention.get_function_type(result, kinds).as_pointer())
         else:
             context.active_code_library.entries.append(callee)
-            declared = convention.get_function_type(result, kinds)
-            function = cgutils.get_or_insert_function(builder.module, declared, callee.name)
-        status, value = convention.call_function(builder, function, result, kinds, values)
-        with cgutils.if_unlikely(builder, status.is_error):
-            convention.return_status_propagate(builder, status)
-        return value
+            function = callee.name
+        return call_function(context, builder, function, result, kinds, values)
 
     return Target(type_of(callee.result), emit, tuple(map(type_of, callee.arguments)))
 

@@ -18,9 +18,10 @@ from numba.core.typing import templates
 from numba.core.typing.typeof import typeof_impl
 from numba.np.numpy_support import from_dtype
 
-from l2s_cli.native.compiler.calls import Callee, Typed, call, implements, resolve
+from l2s_cli.native.compiler.calls import Callee, Typed, call, current_entry, implements, resolve
 from l2s_cli.native.declaration import ENLARGE_SYMBOL
-from l2s_cli.native.structs import Vector, VectorOf, is_struct
+from l2s_cli.native.fingerprint import constant_symbol, fingerprint
+from l2s_cli.native.structs import Struct, Vector, VectorOf, is_struct
 
 BYTE, WORD = ir.IntType(8), ir.IntType(64)
 
@@ -53,13 +54,18 @@ class Pointer(types.IterableType):  # type: ignore[misc]
             raise errors.TypingError(f"{self} has no {name}")
         return getattr(self.struct, name)
 
+    @property
+    def item_method(self) -> str:
+        """What iteration calls with a position: a mapping's `_visited`, or else `__getitem__`."""
+        return "_visited" if hasattr(self.struct, "_visited") else "__getitem__"
+
 
 class Walker(types.SimpleIteratorType):  # type: ignore[misc]
     """The iterator over a struct: the struct and a position."""
 
     def __init__(self, source: Pointer) -> None:
         self.source = source
-        item = resolve(source.method("__getitem__"), source, types.int64).result
+        item = resolve(source.method(source.item_method), source, types.int64).result
         super().__init__(f"iterator({source}, {id(source.struct)})", item)
 
 
@@ -72,6 +78,17 @@ _typeof_other_class = typeof_impl.dispatch(type)
 def _typeof_class(value: type, context: Any) -> Any:
     """A `Struct` class can be passed to a function, which is then compiled for that class."""
     return types.TypeRef(Pointer(value)) if is_struct(value) else _typeof_other_class(value, context)
+
+
+typeof_impl.register(Struct)(lambda value, context: None if isinstance(value, Vector) else Pointer(type(value)))
+
+
+@imputils.lower_constant(Pointer)  # type: ignore[untyped-decorator]
+def _constant(context: Any, builder: Any, pointer: Pointer, value: Struct) -> Any:
+    """A struct that is a global is a symbol, which gets its address when the code is loaded."""
+    name = constant_symbol([id(one) for one in fingerprint(current_entry()).constants].index(id(value)))
+    symbol = builder.module.globals.get(name) or ir.GlobalVariable(builder.module, ir.ArrayType(BYTE, 0), name)
+    return builder.bitcast(symbol, BYTE.as_pointer())
 
 
 @register_default(Walker)
@@ -151,7 +168,11 @@ def _set(context: Any, builder: Any, signature: Any, values: Any, name: str) -> 
 
 
 def _forward(operation: Any, method: str) -> None:
-    """Have a built-in operation on a struct call its special method."""
+    """Have a built-in operation on a struct call its special method. A slice goes to `_sliced`."""
+
+    def method_for(args: Any) -> Any:
+        is_slice = operation is operator.getitem and isinstance(args[1], types.SliceType)
+        return args[0].method("_sliced" if is_slice else method)
 
     @templates.infer_global(operation)
     class _Typing(templates.AbstractTemplate):  # type: ignore[misc]
@@ -159,16 +180,17 @@ def _forward(operation: Any, method: str) -> None:
             if not isinstance(args[0], Pointer):
                 return None
             plain = [types.unliteral(argument) for argument in args]
-            return typing.signature(resolve(args[0].method(method), *plain).result, *plain)
+            return typing.signature(resolve(method_for(args), *plain).result, *plain)
 
     @imputils.lower_builtin(operation, Pointer, types.VarArg(types.Any))  # type: ignore[untyped-decorator]
     def _lowering(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return call(context, builder, signature.args[0].method(method), signature.args, values)
+        return call(context, builder, method_for(signature.args), signature.args, values)
 
 
 _forward(len, "__len__")
 _forward(operator.getitem, "__getitem__")
 _forward(operator.setitem, "__setitem__")
+_forward(operator.contains, "__contains__")
 
 
 @imputils.lower_builtin("getiter", Pointer)  # type: ignore[untyped-decorator]
@@ -191,7 +213,7 @@ def _walk(context: Any, builder: Any, signature: Any, values: Any, result: Any) 
     found = builder.icmp_signed(">=", position, WORD(0))
     result.set_valid(found)
     with builder.if_then(found, likely=True):
-        result.yield_(ask("__getitem__", position))
+        result.yield_(ask(source.item_method, position))
 
 
 def element_address(context: Any, builder: Any, signature: Any, values: Any, checked: bool = True) -> Any:

@@ -5,8 +5,8 @@ from typing import Any
 
 from numba.core import compiler, typed_passes, untyped_passes
 
-from l2s_cli.native.compiler.arithmetic import CheckedLowering
-from l2s_cli.native.compiler.refusals import RefuseDifferences
+from l2s_cli.native.compiler.checks.arithmetic import CheckedLowering
+from l2s_cli.native.compiler.checks.refusals import RefuseDifferences
 
 # These serve array expressions, `with` and numba's own inlining, none of which a kernel uses.
 _NEEDLESS = {

@@ -13,13 +13,16 @@ from numba.core import cgutils, ir, lowering, types
 from numba.core.compiler_machinery import register_pass
 from numba.core.typed_passes import NativeLowering
 
-from l2s_cli.native.compiler.refusals import callee_of
+from l2s_cli.native.compiler.checks.refusals import callee_of
 
 _CHECKED = {operator.add: "sadd_with_overflow", operator.sub: "ssub_with_overflow", operator.mul: "smul_with_overflow"}
 # The low bits of their results depend only on the low bits of their operands.
 _MODULAR = {*_CHECKED, operator.and_, operator.or_, operator.xor, operator.lshift}
 _MAY_RAISE = (math.log, math.log2, math.log10, math.log1p, math.sqrt, math.exp, math.pow)
 _LIMIT = 2.0**63
+_EXACT = 2**53  # Up to here, a float holds every whole number.
+# Python does these on the exact values, and numba on the nearest floats.
+_COMPARISONS = {operator.lt, operator.le, operator.gt, operator.ge, operator.eq, operator.ne}
 
 
 def _operator(value: Any) -> Any:
@@ -70,6 +73,18 @@ def _too_large(number: float) -> bool:
     return not abs(number) < _LIMIT
 
 
+def _inexact(number: int) -> bool:
+    return not -_EXACT <= number <= _EXACT
+
+
+def _has_no_opposite(number: int) -> bool:
+    return number == -(2**63)
+
+
+def _is_empty(text: str) -> bool:
+    return len(text) == 0
+
+
 def _out_of_domain(result: float, argument: float) -> bool:
     return math.isfinite(argument) and not math.isfinite(result)
 
@@ -110,22 +125,38 @@ class _CheckedLower(lowering.Lower):  # type: ignore[misc]
             self._check(_bad_shift, types.int64, left, right)
         elif operation is operator.pow:
             self._check(_bad_power, types.int64, left, right)
+        elif operation is operator.floordiv:
+            self._check(_has_no_opposite, types.int64, left)
+
+    def _check_each_integer(self, predicate: Any, operands: list[Any]) -> None:
+        for operand in operands:
+            if isinstance(self.typeof(operand.name), types.Integer):
+                self._check(predicate, types.int64, self._value(operand, types.int64))
 
     def lower_assign(self, kind: Any, statement: Any) -> Any:
         result, value = super().lower_assign(kind, statement), statement.value
         if operation := _operator(value):
             operands = [value.lhs, value.rhs]
-            if all(isinstance(self.typeof(one.name), types.Integer | types.Boolean) for one in operands):
+            has_float = any(isinstance(self.typeof(one.name), types.Float) for one in operands)
+            if (operation in _COMPARISONS and has_float) or (operation is operator.truediv and not has_float):
+                self._check_each_integer(_inexact, operands)
+            elif all(isinstance(self.typeof(one.name), types.Integer | types.Boolean) for one in operands):
                 is_mask = operation is operator.and_ and any(_is_mask(self.typeof(one.name)) for one in operands)
                 is_whole = statement.target.name in self._whole or not isinstance(kind, types.Integer)
                 self._check_integers(operation, operands, is_whole and not is_mask)
             elif operation is operator.pow and kind == types.float64:
                 self._check(_out_of_domain, kind, result, self._value(value.lhs, kind))
+        elif isinstance(value, ir.Expr) and value.op == "unary" and value.fn is operator.neg:
+            self._check_each_integer(_has_no_opposite, [value.value])
         elif isinstance(value, ir.Expr) and value.op == "call" and value.args:
             function, first = callee_of(self.fndesc.typemap, value), value.args[0]
             if function in (int, round, math.floor, math.ceil, math.trunc):
                 if isinstance(self.typeof(first.name), types.Float):
                     self._check(_too_large, types.float64, self._value(first, types.float64))
+            elif function is abs:
+                self._check_each_integer(_has_no_opposite, [first])
+            elif function == (types.UnicodeType, "replace"):
+                self._check(_is_empty, types.unicode_type, self._value(first, types.unicode_type))
             elif function in _MAY_RAISE and kind == types.float64:
                 self._check(_out_of_domain, kind, result, self._value(first, kind))
         return result
