@@ -72,7 +72,7 @@ def sign_key(side: int, before: int, sign: int, after: int) -> int:
 
 class Rules:
     def __init__(self, keys: Iterable[int] = (), joins: Iterable[bool] = (), keeps_sentences: bool = False) -> None:
-        """`joins` says, by the kinds of two neighbours that are no signs, whether they are in one word.
+        """`joins` says, by the kinds of two neighbours, whether they are always in one word.
 
         It `keeps_sentences` if stops are common inside an example, as in citations, so that few of them end one.
         """
@@ -177,11 +177,11 @@ def _sign_joins(cutter: Cutter, side: int, at: int) -> bool:
 def _joins(cutter: Cutter, at: int) -> bool:
     """Whether a character is in the same word as the one before it, which is no space."""
     left, right = cutter.characters[at - 1].kind, cutter.characters[at].kind
-    if right >= SPACE:
+    if cutter.joins[left * KINDS + right]:
+        return True
+    if right >= SPACE or not (is_sign(left) or is_sign(right)):
         return False
-    if is_sign(left) or is_sign(right):
-        return _sign_joins(cutter, JOINS_AFTER, at - 1) and _sign_joins(cutter, JOINS_BEFORE, at)
-    return cutter.joins[left * KINDS + right] != 0
+    return _sign_joins(cutter, JOINS_AFTER, at - 1) and _sign_joins(cutter, JOINS_BEFORE, at)
 
 
 @kernel

@@ -13,7 +13,7 @@ from l2s_cli.formats.cutting import KINDS, MARK, SPACE, Cutter, Rules, cut, is_s
 from l2s_cli.formats.text import append_text
 from l2s_cli.native import Byte, Vector
 
-_NEARLY_ALL = 0.95
+_NEARLY_ALL, _MOST = 0.95, 0.8
 _INNER_STOPS = 0.2  # Sentences are kept whole if so many stops fall inside them for each that ends one.
 # Neighbours are always parted once this share of the spans' edges falls between such kinds. If the two are of one
 # kind, words then come apart into characters.
@@ -62,14 +62,22 @@ def _is_stop(word: str) -> bool:
     return kind_of(word[0]) == kind_of(word[-1]) == cutting.STOP
 
 
+def _joins(counts: Counter[str]) -> list[bool]:
+    """As in `Rules`, for words that are single characters, or that only spaces part. For others it is empty."""
+    pairs = list(itertools.product(range(KINDS), repeat=2))
+    if sum(count for word, count in counts.items() if len(_unmarked(word)) == 1) > _NEARLY_ALL * counts.total():
+        return [False for _ in pairs]
+    signed = {word: count for word, count in counts.items() if is_sign(kind_of(word[-1]))}
+    if sum(count for word, count in signed.items() if len(word) > 1) > _MOST * sum(signed.values()):
+        return [max(pair) < MARK and cutting.UNSPACED not in pair for pair in pairs]
+    return []
+
+
 def rules_of_words(given: Iterable[Sequence[str]]) -> Rules:
     """A sign joins its neighbours where it mostly did. A word that would come apart all the same is kept whole."""
     sentences = [[word for word in sentence if word] for sentence in given]
     counts = Counter(itertools.chain.from_iterable(sentences))
-    if sum(count for word, count in counts.items() if len(_unmarked(word)) == 1) > _NEARLY_ALL * counts.total():
-        rules = Rules(joins=[False] * KINDS**2)
-    else:
-        rules = Rules()
+    rules = Rules(joins=_joins(counts))
     contexts, votes = Counter[tuple[int, str, int]](), Counter[int]()
     inner_stops = final_stops = 0
     for sentence in sentences:
