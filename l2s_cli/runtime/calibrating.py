@@ -1,8 +1,12 @@
 """Calibrating the confidences of spans, by copies of a new model that train on part of its data and predict the rest.
 
-The model itself still learns from all of the data. The copies get a sample of bounded size, so they cost little.
+The model itself still learns from all of the data. The copies get a sample of bounded size, and a thread of their own.
 """
 
+import contextlib
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -46,11 +50,13 @@ def _shuffled(parts: list[Part], stage: Stage) -> Batch:
     return batch
 
 
-def _trained_copy(job: Job, untrained: Contents, parts: list[Part]) -> Stage:
+def _trained_copy(job: Job, untrained: Contents, parts: list[Part], abandoned: threading.Event) -> Stage:
     """One that has started for prediction."""
     copy = Stage(job.settings.given, untrained, job.settings.files)
     copy.start(training=True)
     for _ in range(job.passes.count):
+        if abandoned.is_set():
+            raise CancelledError
         Runner(copy, lambda batch: None, lambda error: None).train([_shuffled(parts, copy)])
         copy.learner.end_pass()
         copy.passes += 1
@@ -73,13 +79,29 @@ def _judged(stage: Stage, parts: list[Part]) -> tuple[NDArray[Any], NDArray[Any]
     return found.probabilities[is_known], np.array(are_right, bool)[is_known]
 
 
-def calibrate(job: Job, data: Dataset) -> None:
-    """Fit the calibration of a job's new model, which has started but not yet learned. It reads the data twice."""
+@contextlib.contextmanager
+def calibrating(job: Job, data: Dataset) -> Iterator[Callable[[], None]]:
+    """Fit the calibration of a model that has started but not yet learned, on another thread while it trains.
+
+    It gives a function that waits for the fit, and puts it in the model.
+    """
     answers, words = job.stage.answers, max(sum(len(block.lines) for block in data), 1)
-    assert isinstance(answers, Structures)
-    untrained, folds, judged = job.stage.contents(), _sample(data, words), []
-    for held_out in folds[: max(_WORDS // words, 1)]:
-        if held_out and (others := [part for fold in folds if fold is not held_out for part in fold]):
-            judged.append(_judged(_trained_copy(job, untrained, others), held_out))
-    if judged:
-        answers.calibration = Calibration.fitted(*map(np.concatenate, zip(*judged)))
+    untrained, folds, abandoned = job.stage.contents(), _sample(data, words), threading.Event()
+
+    def fit() -> Calibration:
+        judged = []
+        for held_out in folds[: max(_WORDS // words, 1)]:
+            if held_out and (others := [part for fold in folds if fold is not held_out for part in fold]):
+                judged.append(_judged(_trained_copy(job, untrained, others, abandoned), held_out))
+        return Calibration.fitted(*map(np.concatenate, zip(*judged))) if judged else Calibration()
+
+    def calibrate() -> None:
+        assert isinstance(answers, Structures)
+        answers.calibration = fitted.result()
+
+    with ThreadPoolExecutor(1) as thread:
+        fitted = thread.submit(fit)
+        try:
+            yield calibrate
+        finally:
+            abandoned.set()

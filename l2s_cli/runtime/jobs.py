@@ -11,10 +11,11 @@ from l2s_cli.formats.format import LineFormat
 from l2s_cli.formats.source import Source
 from l2s_cli.runtime.callbacks import Callback, Job
 from l2s_cli.runtime.dataset import AnySource, Dataset, is_stream
+from l2s_cli.runtime.defaults import TAGGERS
 from l2s_cli.runtime.familiarity import Comparing, Profiling
 from l2s_cli.runtime.local import LocalTraining
 from l2s_cli.runtime.model import Model
-from l2s_cli.runtime.options import CrossValidationOptions, RatioOptions
+from l2s_cli.runtime.options import CrossValidationOptions, PassOptions, RatioOptions
 from l2s_cli.runtime.outputs import outputs_of
 from l2s_cli.runtime.tally import Tally
 
@@ -34,11 +35,7 @@ def train(model: Model, sources: Iterable[AnySource | str], callbacks: Sequence[
         from l2s_cli.runtime.evaluation import DevSet
 
         judge = DevSet(job)
-    with _running(job, callbacks) as data, _passes(job, data) as one_pass:
-        if job.stage.learner.finds_spans and data.store and not (job.settings.loaded or job.once):
-            from l2s_cli.runtime.calibrating import calibrate
-
-            calibrate(job, data)
+    with _running(job, callbacks) as data, _passes(job, data) as one_pass, _calibrating(job, data) as calibrate:
         while not passes.finished:
             trained, held_out = one_pass()
             passes.end(trained)
@@ -47,6 +44,8 @@ def train(model: Model, sources: Iterable[AnySource | str], callbacks: Sequence[
             else:
                 loss = held_out.average_since()
                 measures = {"holdout": loss}
+            if passes.finished or loss is not None or PassOptions(job.settings).save_per_pass:
+                calibrate()  # This pass's model may be kept.
             passes.record({"training": trained.average_since(), **measures}, loss)
             for callback in job.callbacks:
                 callback.after_pass(job)
@@ -105,6 +104,16 @@ def _running(job: Job, callbacks: Sequence[Callback], rereads: bool = False) -> 
         raise
     data.release()
     job.finish()
+
+
+def _calibrating(job: Job, data: Dataset) -> contextlib.AbstractContextManager[Callable[[], None]]:
+    """As `calibrating`, for a new built-in tagger that finds spans. Copies of a user's task may share state."""
+    is_new = not (job.settings.loaded or job.once) and data.store is not None
+    if not (is_new and job.stage.saved_options.get("search_task") in TAGGERS and job.stage.learner.finds_spans):
+        return contextlib.nullcontext(lambda: None)
+    from l2s_cli.runtime.calibrating import calibrating
+
+    return calibrating(job, data)
 
 
 @contextlib.contextmanager

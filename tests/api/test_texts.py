@@ -114,6 +114,17 @@ def test_calibration_finds_the_map_that_made_the_data():
     assert Calibration.fitted(np.zeros(0), np.zeros(0, bool)) == Calibration()
 
 
+@pytest.mark.parametrize("options", [{}, {"holdout_period": 3, "early_terminate": 1}, {"search_beam": 1}])
+def test_confidences_show_how_often_labels_are_a_toss_up(options):
+    draw = np.random.default_rng(0)
+    texts = [f"we saw w{number} there" for number in range(1000, 1600)]
+    spans = [[(7, 12, str(label))] for _ in range(60) for label in draw.permutation(list("AAAAAAABBB"))]
+    found = Estimator(**options).fit(texts[:400], spans[:400]).annotate(texts[400:])
+    pairs = [(text.spans[0].confidence, places(text) == gold) for text, gold in zip(found, spans[400:])]
+    confidence, precision = np.mean(pairs, 0)
+    assert confidence == pytest.approx(precision, abs=0.1)
+
+
 def test_a_model_of_columns_reads_text_and_one_of_texts_reads_words(notes):
     model = Estimator().fit([["Ann", "left", "Reno,", "NV"]] * 5, [["U-PER", "O", "B-LOC", "L-LOC"]] * 5)
     assert places(model.annotate("Ann left Reno, NV")) == [(0, 3, "PER"), (9, 17, "LOC")]
