@@ -9,6 +9,7 @@ tensors, in name order.
 import errno
 import json
 import zlib
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -18,17 +19,27 @@ from numpy.typing import NDArray
 from l2s_cli.errors import ModelError
 from l2s_cli.runtime.atomic import is_device, replacing, write_atomically
 from l2s_cli.runtime.files import check_model_output
+from l2s_cli.threads import prefetched
 
 VERSION = 2
 Arrays = dict[str, NDArray[Any]]
+_PIECE = 4 << 20
 _TYPES = {"BOOL": "?"} | {f"{kind}{8 * size}": f"<{kind.lower()}{size}" for kind in "UIF" for size in (1, 2, 4, 8)}
 
 
-def _checksum(document: str, arrays: Arrays) -> int:
+def _bytes_of(array: NDArray[Any]) -> memoryview:
+    return array.reshape(-1).view(np.uint8).data
+
+
+def _checksum(
+    document: str, arrays: Arrays, pieces: Callable[[str, memoryview], Iterable[memoryview]] = lambda _, data: [data]
+) -> int:
+    """`pieces` is given a tensor's name and bytes, and gives those bytes in order. It may fill them as it goes."""
     total = zlib.crc32(document.encode())
     for name in sorted(arrays):
         total = zlib.crc32(f"{name}{arrays[name].dtype}{arrays[name].shape}".encode(), total)
-        total = zlib.crc32(arrays[name].reshape(-1).view(np.uint8).data, total)
+        for piece in pieces(name, _bytes_of(arrays[name])):
+            total = zlib.crc32(piece, total)
     return total
 
 
@@ -85,20 +96,32 @@ def _from_format_1(contents: dict[str, Any]) -> dict[str, Any]:
     return {"stages": [stage | {"notes": notes}]}
 
 
-def _read_tensors(path: str) -> tuple[Arrays, dict[str, str]]:
-    """The library checks the layout, but numpy does the reading: its memory comes in huge pages, at half the cost."""
+def _read_tensors(path: str) -> tuple[str, Arrays]:
+    """The document and the tensors, if the checksum holds.
+
+    The library checks the layout. The reading is done here, into numpy's huge pages and beside the summing, which
+    is much faster.
+    """
     from safetensors import safe_open
 
-    arrays = {}
     with Path(path).open("rb") as file, safe_open(path, "np"):
         header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
-        metadata, origin = header.pop("__metadata__"), file.tell()
-        for name, tensor in header.items():
-            start, stop = tensor["data_offsets"]
-            file.seek(origin + start)
-            data = np.fromfile(file, np.uint8, stop - start)
-            arrays[name] = data.view(_TYPES[tensor["dtype"]]).reshape(tensor["shape"])
-    return arrays, metadata
+        document, origin = header.pop("__metadata__")["l2s"], file.tell()
+        arrays = {name: np.empty(tensor["shape"], _TYPES[tensor["dtype"]]) for name, tensor in header.items()}
+
+        def filled(name: str, data: memoryview) -> Iterator[memoryview]:
+            file.seek(origin + header[name]["data_offsets"][0])
+            for start in range(0, len(data), _PIECE):
+                file.readinto(piece := data[start : start + _PIECE])
+                yield piece
+
+        def pieces(name: str, data: memoryview) -> Iterable[memoryview]:
+            return prefetched(filled(name, data)) if len(data) > _PIECE else filled(name, data)
+
+        saved = b"".join(filled("checksum", _bytes_of(arrays.pop("checksum"))))
+        if saved != _checksum(document, arrays, pieces).to_bytes(4, "little"):
+            raise ValueError("the checksum is wrong")
+    return document, arrays
 
 
 def read(path: str) -> dict[str, Any]:
@@ -107,10 +130,7 @@ def read(path: str) -> dict[str, Any]:
     Path(path).open("rb").close()  # So that a missing file is reported as one.
     damaged = ModelError(f"{path}: damaged, or not an l2s model (VW's binary models cannot be read); train it again")
     try:
-        arrays, metadata = _read_tensors(path)
-        document = metadata["l2s"]
-        if arrays.pop("checksum").tolist() != [_checksum(document, arrays)]:
-            raise damaged
+        document, arrays = _read_tensors(path)
         contents = json.loads(document, object_hook=lambda part: arrays[part["$array"]] if "$array" in part else part)
         version = contents.pop("version")
         if version == 1:

@@ -74,3 +74,16 @@ def test_saving_keeps_a_link_and_the_permissions(tmp_path):
         model_file.encode({}),
         0o640,
     )
+
+
+def test_a_tensor_that_is_read_in_pieces_comes_back_whole_and_is_checked(tmp_path):
+    large, path = np.random.default_rng(0).random((700_001, 2)), tmp_path / "model"
+    model_file.write(str(path), {"large": large, "empty": np.zeros((0, 3), np.uint16), "flags": np.array([True])})
+    read = model_file.read(str(path))
+    assert np.array_equal(read["large"], large)
+    assert (read["empty"].shape, read["flags"].tolist()) == ((0, 3), [True])
+    data = bytearray(path.read_bytes())
+    data[-1000] ^= 1
+    path.write_bytes(data)
+    with pytest.raises(ModelError, match="damaged"):
+        model_file.read(str(path))

@@ -151,6 +151,13 @@ def _unpack(table: Table, cells: _Cells, planes: int, adds: bool) -> None:
             taken += 1
 
 
+@entry
+def _unpack_lone_weights(table: Table, cells: _Cells, planes: int) -> None:
+    """A short cut for the commonest large model: a dense table of one class, for prediction."""
+    for place in range(len(cells.keys)):
+        table.values[(cells.keys[place] & table.mask) + 1] = cells.values[place * planes]
+
+
 def add(table: Table, packed: Packed) -> None:
     """Add to each cell's planes."""
     _unpack(table, _Cells.of(packed), packed["values"].shape[1], True)
@@ -188,7 +195,10 @@ def unpack(table: Table, packed: Packed) -> None:
             table.lists.renew(len(keys) + 1)
         else:
             table.reset(len(keys))
-    _unpack(table, _Cells.of(packed), planes, False)
+    if table.is_dense and table.stride() == 1 and "counts" not in packed:
+        _unpack_lone_weights(table, _Cells.of(packed), planes)
+    else:
+        _unpack(table, _Cells.of(packed), planes, False)
 
 
 @entry
