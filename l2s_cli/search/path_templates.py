@@ -142,10 +142,11 @@ class PathTemplates(Struct):
     def add_features(self, search: Search) -> None:
         """Give the next decision a feature for each template. Training leaves each out with the chance `dropout`."""
         if search.learning and self.dropout:
-            seed = int(search.random("dropout", search.time) * MASK)
+            seed = int(search.random("dropout") * MASK)
             for one in self.templates:
-                if uniform(mix(seed, one.name)) >= self.dropout:
-                    search.feature(self._feature(one))
+                feature = self._feature(one)
+                if uniform(mix(seed, feature)) >= self.dropout:
+                    search.feature(feature)
         else:
             for one in self.templates:
                 search.feature(self._feature(one))

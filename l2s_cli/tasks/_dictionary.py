@@ -15,7 +15,9 @@ from l2s_cli.sdk import (
     Labels,
     Search,
     Sentence,
+    Settings,
     Struct,
+    Task,
     UInt32,
     Vector,
     entry,
@@ -60,6 +62,7 @@ class Dictionary(Struct):
     keys: HashMap
     firsts: Vector[Int32]  # By a key's number.
     entries: Vector[Entry]  # Entry 0 ends every list, and is in no fold.
+    in_training: bool
 
     def __init__(self) -> None:
         super().__init__(keys=HashMap(), firsts=[0], entries=[(0, 0, 0)])
@@ -94,7 +97,10 @@ class Dictionary(Struct):
 
     @kernel
     def visible_folds(self, search: Search, sentence: Sentence) -> int:
-        return _ALL_FOLDS & ~self.folds(_sentence_key(sentence), 0) if search.learning else _ALL_FOLDS
+        """In training, all but the sentence's own. That goes for held-out sentences too, or they would be flattered."""
+        if self.in_training and search.scored:
+            return _ALL_FOLDS & ~self.folds(_sentence_key(sentence), 0)
+        return _ALL_FOLDS
 
     def in_folds(self, blocks: Iterable[Block], labels: Labels) -> Iterator[tuple[Sentence, int]]:
         """Each training sentence with its fold's bit, which it notes. It reads the blocks twice. Python only."""
@@ -123,6 +129,26 @@ def _add_sentence(dictionary: Dictionary, sentence: Sentence, fold: int) -> None
 @entry
 def _index(dictionary: Dictionary) -> None:
     dictionary.keys.rebuild()
+
+
+class DictionaryTask(Task):
+    """A task that fills a dictionary in its `survey`, and keeps it in the model."""
+
+    exact_costs = wants_survey = True
+    refuses = ("indexing", "named_labels", "quadratic", "cubic")
+
+    def __init__(self, settings: Settings, labels: Labels) -> None:
+        super().__init__(settings, labels)
+        self.dictionary = Dictionary()
+
+    def start(self, training: bool) -> None:
+        self.dictionary.in_training = training
+
+    def state(self) -> dict[str, Any]:
+        return self.dictionary.state()
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.dictionary.restore(state)
 
 
 @inline

@@ -9,7 +9,6 @@ from l2s_cli.tasks.dep_parser.morphology import agreement
 from l2s_cli.tasks.dep_parser.state import Node, Parse
 from l2s_cli.tasks.dep_parser.words import Word
 
-DROPOUT = 0.0
 _ANCHORS = ("s0", "b0", "head", "word", "other")
 _ALIASES = {"s1": "s0.below", "s2": "s1.below", "b1": "b0.next", "b2": "b1.next"}
 _FUNCTIONS = ("distance", "agreement", "marks", "verbs")
@@ -100,8 +99,8 @@ upos@head+upos@word+distance(head,word)
 """
 
 
-def templates(text: str) -> PathTemplates:
-    return PathTemplates(text, Node, Word, _ANCHORS, _ALIASES, _FUNCTIONS, DROPOUT)
+def templates(text: str, dropout: float = 0.0) -> PathTemplates:
+    return PathTemplates(text, Node, Word, _ANCHORS, _ALIASES, _FUNCTIONS, dropout)
 
 
 @inline

@@ -32,7 +32,8 @@ _SYSTEMS = {"hybrid": "hybrid", "eager": "eager", "1": "hybrid", "2": "eager"}
 _VW_RELATIONS = 12
 _SHOWN = 12
 _LEARNING_RATE = 0.12
-_UNTAGGED = "l2s: warning: the model expects UPOS, and parses poorly without; tag it first, with a model for upos"
+_DROPOUT = 0.2
+_UNTAGGED = "l2s: warning: the model expects UPOS, and parses poorly without; tag it first, with morph_tagger"
 
 
 class ParserOptions(Section):
@@ -137,8 +138,8 @@ class dep_parser(Task):
             inner_relations=inner or [self.root],
             reader=WordReader(self.seen),
             budget=Budget(self.price),
-            move_features=templates(features.MOVE + (features.EAGER if eager else features.HYBRID)),
-            relation_features=templates(features.RELATION),
+            move_features=templates(features.MOVE + (features.EAGER if eager else features.HYBRID), _DROPOUT),
+            relation_features=templates(features.RELATION, _DROPOUT),
             lifted_features=templates(features.LIFTED),
             lower_features=templates(features.LOWER),
         )

@@ -4,9 +4,9 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar
 
-from l2s_cli.sdk import Block, ExampleMetric, Format, Labels, Metric, Sentence, Settings, Task
+from l2s_cli.sdk import Block, ExampleMetric, Format, Labels, Metric, Sentence, Settings
 from l2s_cli.sdk.formats import LEMMA, ConlluText
-from l2s_cli.tasks._dictionary import Dictionary
+from l2s_cli.tasks._dictionary import DictionaryTask
 from l2s_cli.tasks.lemmatizer.decoder import Lemmatizer, lemmatize
 from l2s_cli.tasks.lemmatizer.edits import Edits
 from l2s_cli.tasks.lemmatizer.spelling import CASINGS, Spelling, enter_lemmas
@@ -29,22 +29,19 @@ class LemmaAccuracy(ExampleMetric):
         return {"lemma": 100 * self.right / self.words, "tokens": self.words}
 
 
-class lemmatizer(Task):
+class lemmatizer(DictionaryTask):
     """Give each word of CoNLL-U its lemma, from its form and its tags."""
 
     decoder = staticmethod(lemmatize)
-    exact_costs = True
-    refuses = ("indexing", "named_labels", "quadratic", "cubic")
     defaults: ClassVar[dict[str, Any]] = {
         "search_history_length": 0,
         "search_reduction": "softmax",
         "learning_rate": 0.1,
     }
-    wants_survey = True
 
     def __init__(self, settings: Settings, labels: Labels) -> None:
         super().__init__(settings, labels)
-        self.labels, self.dictionary, self.edits = self.format.labels, Dictionary(), Edits()
+        self.labels, self.edits = self.format.labels, Edits()
 
     def reader(self) -> Format:
         return ConlluText(LEMMA)
@@ -55,10 +52,10 @@ class lemmatizer(Task):
             enter_lemmas(spelling, sentence, fold)
 
     def state(self) -> dict[str, Any]:
-        return self.dictionary.state() | self.edits.state()
+        return super().state() | self.edits.state()
 
     def restore(self, state: dict[str, Any]) -> None:
-        self.dictionary.restore(state)
+        super().restore(state)
         self.edits.restore(state)
 
     def actions(self) -> dict[str, int]:

@@ -3,28 +3,27 @@
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
-from l2s_cli.sdk import Block, Format, Labels, Metric, Settings, Task
+from l2s_cli.sdk import Block, Format, Metric, SearchOptions, Settings
 from l2s_cli.sdk.formats import Conllu
-from l2s_cli.tasks._dictionary import Dictionary
+from l2s_cli.tasks._dictionary import DictionaryTask
 from l2s_cli.tasks.morph_tagger import features
 from l2s_cli.tasks.morph_tagger.decoder import Tagger, tag_sentence
 from l2s_cli.tasks.morph_tagger.features import templates, templates_by_attribute
 from l2s_cli.tasks.morph_tagger.tags import TagTree
 from l2s_cli.tasks.morph_tagger.words import WordReader, enter_words
 
+_L1 = 0.7  # It more than halves the model, and costs no accuracy.
 
-class morph_tagger(Task):
+
+class morph_tagger(DictionaryTask):
     """Give each word of CoNLL-U its UPOS, XPOS and features."""
 
     decoder = staticmethod(tag_sentence)
-    exact_costs = True
-    refuses = ("indexing", "named_labels", "quadratic", "cubic")
     defaults: ClassVar[dict[str, Any]] = {"search_history_length": 0}
-    wants_survey = True
 
-    def __init__(self, settings: Settings, labels: Labels) -> None:
-        super().__init__(settings, labels)
-        self.dictionary = Dictionary()
+    @classmethod
+    def defaults_for(cls, settings: Settings) -> dict[str, Any]:
+        return {"l1": _L1} if SearchOptions(settings).search_reduction == "hinge" else {}
 
     def reader(self) -> Format:
         self.conllu = Conllu(self.labels, gold=("upos", "xpos", "feats"))
@@ -35,13 +34,8 @@ class morph_tagger(Task):
         for sentence, fold in self.dictionary.in_folds(blocks, self.labels):
             enter_words(reader, sentence, fold)
 
-    def state(self) -> dict[str, Any]:
-        return self.dictionary.state()
-
-    def restore(self, state: dict[str, Any]) -> None:
-        self.dictionary.restore(state)
-
     def start(self, training: bool) -> None:
+        super().start(training)
         self.tree = TagTree(list(map(self.labels.parts_of, self.labels.names())))
 
     def actions(self) -> dict[str, int]:
