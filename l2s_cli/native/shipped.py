@@ -16,14 +16,13 @@ from l2s_cli.native.target import runs_portable_code
 FOLDER = Path(__file__).parent
 PATTERN = "kernels.*.so"  # With a second dot, Python does not take it for a module.
 IMPORT_NAMES, IMPORT_TABLE = "l2s_import_names", "l2s_import_table"
-_LONGEST_SOURCE = 1 << 20
 
 
 def _checksum(folder: str, checksum: int = 0) -> int:
     for item in sorted(os.scandir(folder), key=lambda item: item.name):
         if item.name.endswith(".py"):
-            file = os.open(item, os.O_RDONLY)  # Every run reads hundreds, and a file object would double the time.
-            checksum = zlib.crc32(item.name.encode() + os.read(file, _LONGEST_SOURCE), checksum)
+            file = os.open(item, os.O_RDONLY)  # Every run reads hundreds, and file objects are slower.
+            checksum = zlib.crc32(item.name.encode() + os.read(file, os.fstat(file).st_size), checksum)
             os.close(file)
         elif item.name != "__pycache__" and item.is_dir():
             checksum = _checksum(item.path, checksum)
