@@ -15,9 +15,6 @@ from l2s_cli.runtime.jackknife import jackknifed
 from l2s_cli.runtime.model import Contents, Model
 from l2s_cli.runtime.options import PassOptions
 
-# The options that every stage takes if they are given. Any others are for the last stage alone.
-_SHARED = ("passes", "random_seed", "skip_bad_lines", "keep_order")
-
 
 def _copy(source: AnySource) -> AnySource:
     """The same data for another thread. A file goes into memory, since threads cannot share standard input."""
@@ -44,9 +41,8 @@ class Assembly(Callback):
             raise OptionError("--save_per_pass needs a model of one stage; choose it with --search_task")
         self.train, self.abandoning, self.began = train, _Abandoning(), time.monotonic()
         self.futures: list[Future[Contents]] = []
-        shared = {name: value for name, value in job.settings.given.items() if name in _SHARED}
         *earlier, self.last_name = job.model.plan
-        self.earlier = {name: job.model.plan[name] | shared for name in earlier}
+        self.earlier = {name: job.model.plan[name] for name in earlier}
         self.gold = job.sources
         job.report(f"l2s: training {', '.join(job.model.plan)}")
 

@@ -13,6 +13,7 @@ from l2s_cli.runtime.stage import Contents as Contents
 from l2s_cli.runtime.stage import Stage, restoring
 
 _TOKENIZER, _FURTHER_TASK = "tokenizer", "sequencespan"
+_OF_EVERY_STAGE = ("passes", "random_seed", "skip_bad_lines", "keep_order")  # Other options are for the last alone.
 
 
 def _task_of(stage: Contents | None) -> Any:
@@ -32,7 +33,9 @@ class Model:
         """`files` are the names of the input, from which its format may be told. `data` is as in `Stage`."""
         given = Settings(options, None, files)
         # For a new model of a treebank, the options of each stage by its name. Training makes the earlier ones.
-        self.plan = {} if saved else choose_stages(given, data or given.files)
+        plan = {} if saved else choose_stages(given, data or given.files)
+        shared = {name: value for name, value in given.given.items() if name in _OF_EVERY_STAGE}
+        self.plan = {name: own | shared for name, own in plan.items()}
         with restoring(saved):
             stages: list[Any] = list(saved["stages"]) if saved else [None]
             if len(stages) > 1 and options.get("search_task") == _FURTHER_TASK != _task_of(stages[-1]):

@@ -11,6 +11,7 @@ import pytest
 from l2s_cli import Estimator
 from l2s_cli.errors import DataError, OptionError
 from l2s_cli.runtime import model_file
+from l2s_cli.runtime.model import Model
 from tests.conftest import ROOT
 from tests.treebanks import english, faults, forms, official, restored, rows
 
@@ -59,8 +60,16 @@ def test_from_a_treebank_to_the_trees_of_a_text(l2s, folder, tmp_path):
     assert restored(found) == TEXT * 2
 
 
+def test_each_stage_has_its_own_passes_unless_they_are_given(folder):
+    def passes(**given):
+        return [options["passes"] for options in Model(given, None, [str(folder / "train.conllu")]).plan.values()]
+
+    assert [stage["passes"] for stage in model_file.read(str(folder / "model"))["stages"]] == passes()
+    assert passes(passes=7) == [7] * 4
+
+
 def test_eval_equals_the_official_scorer(l2s, folder, model):
-    hard = GOLD.replace("the", "t.he", 4).replace("Ann", "can't").replace("PUNCT", "SYM", 2).replace("obj", "obl", 3)
+    hard = GOLD.replace("the", "t.he", 6).replace("Ann", "can't").replace("PUNCT", "SYM", 2).replace("obj", "obl", 3)
     text = TEXT.replace("the", "t.he", 2).replace("Ann", "can't")
     scores = json.loads(l2s("eval --json --format conllu -i", folder / "model", stdin=hard).stdout)
     assert scores.pop("gold words") == sum(map(len, forms(hard)))

@@ -24,11 +24,10 @@ class Progress(Struct):
     first: int  # The first piece of the token under way.
     token: int  # The hash of that token so far, and that of its shape.
     shape: int
-    previous: int  # The same of the token before it.
-    previous_shape: int
+    previous: int  # The hash of the token before it.
     opening: int  # The first piece of the sentence under way.
     tokens: int  # How many that sentence has.
-    quotes: int  # How many of those are quotation marks or brackets.
+    quotes: int  # How many of those are quotation marks or round brackets.
 
 
 class Tokenizer(Struct):
@@ -156,7 +155,7 @@ def _has_space(pieces: Vector[Piece], first: int, last: int) -> bool:
 
 @inline
 def _end_token(progress: Progress, piece: Piece, at: int, action: int) -> None:
-    progress.previous, progress.previous_shape = progress.token, progress.shape
+    progress.previous = progress.token
     progress.first, progress.token, progress.shape = at + 1, 0, 0
     progress.tokens += 1
     progress.quotes += int(piece.shape == _QUOTE or piece.shape == _LEFT_BRACKET or piece.shape == _RIGHT_BRACKET)
