@@ -13,7 +13,15 @@ from l2s_cli.search.options import SearchOptions
 _LEARNING = (*scorers.SECTIONS, ImportanceOptions, SearchOptions, PassOptions, DistributedOptions)
 _ALSO_PREDICTING = ("threads", "search_beam", "search_kbest", "min_prediction", "max_prediction")
 _ALWAYS_SO = ("cache", "compressed", "save_resume", "strict_parse", "sparse_weights", "search_linear_ordering")
-_WHOLE_RUN = (PassOptions, OutputOptions, DistributedOptions, ServingOptions, ReportOptions, LinkOptions)
+_WHOLE_RUN = (
+    PassOptions,
+    CrossValidationOptions,
+    OutputOptions,
+    DistributedOptions,
+    ServingOptions,
+    ReportOptions,
+    LinkOptions,
+)
 
 
 def _does_nothing(option: Option[Any]) -> bool:
@@ -30,7 +38,7 @@ def affects_predict(option: Option[Any]) -> bool:
     """An option that is fixed in the model can only be given its old value again."""
     if Need.TRAINING in option.needs or option.saved is Saved.FIXED or _does_nothing(option):
         return False
-    return option.section not in _LEARNING or option.name in _ALSO_PREDICTING
+    return option.section not in (*_LEARNING, ChainOptions) or option.name in _ALSO_PREDICTING
 
 
 def affects_eval(option: Option[Any]) -> bool:

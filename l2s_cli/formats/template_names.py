@@ -80,7 +80,7 @@ class TemplateNames:
         crossed = found[is_crossed[found[:, 3]]]
         tables = [np.column_stack([found, np.full(len(found), -1)])]
         for action in range(len(self.previous)):
-            hashes = mix(key(action), crossed[:, 0]) & MASK  # type: ignore[arg-type]
+            hashes = mix(key(action), crossed[:, 0]) & MASK
             tables.append(np.column_stack([hashes, crossed[:, 1:], np.full(len(crossed), action)]))
         spelled = {index & mask: printable(name) for index, name in (self.known | self.own).items()}
         return _NamesByKey(self, np.vstack(tables), mask, spelled)

@@ -35,7 +35,7 @@ def test_the_strongest_features_speak_for_their_class(l2s, tmp_path, learner):
 def test_names_are_refused_where_there_are_none(l2s):
     l2s("train --search_task entity_relation -f model", DATA / "relations.test.corp")
     assert "only the features of VW text" in l2s("inspect model", DATA / "relations.test.corp", fails=True).stderr
-    assert "need a file" in l2s("inspect model --top 3", fails=True).stderr
+    assert "needs a file" in l2s("inspect model --top 3", fails=True).stderr
 
 
 SENTENCES = "Ada B-PER\nByron I-PER\nsings O\nin O\nNew B-LOC\nYork I-LOC\n\nwalking O\nto O\nRome B-LOC\n\n" * 10
