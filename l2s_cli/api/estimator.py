@@ -23,7 +23,7 @@ from l2s_cli.runtime import model_file
 from l2s_cli.runtime.evaluation import Evaluation
 from l2s_cli.runtime.files import open_source
 from l2s_cli.runtime.jobs import train
-from l2s_cli.runtime.options import DistributedOptions
+from l2s_cli.runtime.options import CrossValidationOptions, DistributedOptions
 
 if TYPE_CHECKING:
     from l2s_cli.formats.annotated import AnnotatedText
@@ -116,7 +116,7 @@ class Estimator:
         if given.values.has_tags or given.values.are_words():
             given.values.hold()  # The defaults depend on all of the data.
         trainer, dev = state.new_trainer(state.initial(), given), []
-        if DistributedOptions(trainer.model.settings).wanted:
+        if DistributedOptions(trainer.model.settings).wanted or CrossValidationOptions(trainer.model.settings).wanted:
             given.values.hold()
         if (data := state.options.get("dev")) is not None:
             held_out = Input(*data) if isinstance(data, tuple) else Input(data)
@@ -332,6 +332,15 @@ class Estimator:
         """For each pass, its training loss and what was measured on the holdout or on `dev`."""
         with self._state.lock:
             return list(self._state.contents()["stages"][-1]["curve"])
+
+    @property
+    def cross_validation_(self) -> dict[str, Any]:
+        """After a fit with `folds` or `tune`: the best `score`, those of its `folds`, and all that was `tried`."""
+        with self._state.lock:
+            notes = self._state.contents()["stages"][-1]["notes"]
+        if "cross_validation" not in notes:
+            raise AttributeError("cross_validation_ is known only after training with folds or tune")
+        return dict(notes["cross_validation"])
 
     # Keeping
 

@@ -11,6 +11,10 @@ lower@-2 lower@-1 lower@1 lower@2 shape@-1 shape@1 suffix3@-1 suffix3@1
 lower@-1+lower lower+lower@1 case@-1+case+case@1
 label+lower
 """
+_WORD_IN_PAIRS = """
+lower@-2+lower@-1 lower@1+lower@2 lower@-1+lower@1 lower@-2+lower lower+lower@2
+shape@-1+lower lower+shape@1 suffix2@-1+lower lower+suffix2@1 lower+suffix3@1 shape@-1+shape+shape@1 length
+"""
 _WORD_IN_SPANS = "lower@first lower@last lower@first-1 lower@last+1 "
 _WORD_IN_NAMES = "lower@-5..5 length suffix1@-1 shape@-2 shape@2 shape@-1+shape+shape@1"
 _WORD_IN_CHUNKS = """
@@ -34,6 +38,7 @@ label+C+C@1
 # For each set, the templates of the word, and those made for each other column that is read.
 SETS = {
     "words": (_WORD, _COLUMN),
+    "pairs": (_WORD + _WORD_IN_PAIRS, _COLUMN),
     "names": (_WORD + _WORD_IN_SPANS + _WORD_IN_NAMES, _COLUMN + "lower+C"),
     "chunks": (_WORD + _WORD_IN_SPANS + _WORD_IN_CHUNKS, _COLUMN + _COLUMN_IN_CHUNKS),
     "none": ("", ""),
@@ -42,7 +47,7 @@ SPANS = "spans"  # Names or chunks, as the first words of training show.
 WORDS_SEEN = 1000
 
 
-def for_spans(labels: Sequence[list[str]], has_columns: bool = False) -> str:
+def for_spans(labels: Sequence[list[str]], has_columns: bool) -> str:
     """The set that suits these labels, each given as its parts, on words that may have other columns.
 
     Chunks cover most words and follow their parts of speech. So many templates would overfit any other spans.

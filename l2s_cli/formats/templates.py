@@ -171,7 +171,8 @@ class Templated(RowFormat):
         base, classes = self.base, list(map(self.labels.parts_of, self.labels.names()))
         if base == template_sets.SPANS:
             actions = block.lines.array()["action"][: template_sets.WORDS_SEEN].tolist()
-            base = template_sets.for_spans([classes[action - 1] for action in actions if 0 < action <= len(classes)])
+            seen = [classes[action - 1] for action in actions if 0 < action <= len(classes)]
+            base = template_sets.for_spans(seen, bool(self._chosen_columns()))
         if taken := self.lists.keys() & self.rows.input_columns().keys():
             raise OptionError(f"--word_list {min(taken)} has the name of a column; choose another")
         listed = [template for name in self.lists for template in template_sets.for_word_list(name)]

@@ -5,9 +5,10 @@ This is the one place where the kind of a file chooses. VW text chooses nothing,
 
 import contextlib
 import functools
+import math
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from l2s_cli.errors import L2sError
 from l2s_cli.formats.labels import Labels
@@ -16,7 +17,7 @@ from l2s_cli.formats.template_options import TemplateOptions
 from l2s_cli.options import Settings
 from l2s_cli.runtime.dataset import AnySource, BlockSource, Dataset, can_be_read_again
 from l2s_cli.runtime.files import open_source
-from l2s_cli.runtime.options import FileOptions, LearnerOptions
+from l2s_cli.runtime.options import FileOptions, LearnerOptions, PassOptions
 from l2s_cli.scorers import asks_for_regression
 from l2s_cli.search.options import SearchOptions
 
@@ -31,24 +32,45 @@ _OF_TEMPLATES = {option.name for option in TemplateOptions.declared()}
 _OF_ONE_TASK = {"search_task", "label_column", "structured", "search", "named_labels", *_FLAT_LEARNERS, *_OF_TEMPLATES}
 _MOST_CHAIN_LABELS = 150  # A chain's time grows with the square of their number, and that of search only with it.
 _PASSES = 10
-# For the built-in templates, chosen on development data: see docs/tagging.md.
-_CRF = {
-    "sequence": {"learning_rate": 0.07, "crf_margin": 4, "crf_dropout": 0.2},
-    "sequencespan": {"learning_rate": 0.055, "crf_margin": 4, "crf_dropout": 0.2, "crf_miss_cost": 5},
+_LARGE = 100_000  # Words.
+# A CRF's options, chosen on development data with the built-in templates: by task, for small data and for large.
+_CRF: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
+    "sequence": (
+        {"crf_margin": 4, "crf_dropout": 0.2},
+        {"crf_margin": 6, "crf_dropout": 0.1, "base_templates": "pairs"},
+    ),
+    "sequencespan": (
+        {"crf_margin": 4, "crf_dropout": 0.2, "crf_miss_cost": 5},
+        {"crf_margin": 6, "crf_dropout": 0.4, "crf_miss_cost": 1},
+    ),
 }
+_CRF_RATE = 0.06  # For `_PASSES` or more. Fewer need longer steps.
+_SMALL_CRF_PASSES = 6  # More gain nothing there.
 
 
-def _labels_in(settings: Settings, data: Data) -> Labels:
-    """Those of the options, and of the data if it can be read twice. Any fault in it is left for the job to report."""
+class _Survey(NamedTuple):
+    labels: Labels  # Those of the options and of the data.
+    words: int
+
+
+def _survey(settings: Settings, data: Data) -> _Survey:
+    """Data that can be read only once shows nothing. Any fault in the data is left for the job to report."""
     given = {name: value for name, value in settings.given.items() if name not in _OF_TEMPLATES}
     plain = Settings(given, None, settings.files, {"base_templates": "none", "template": ("word",)})
-    labels = Labels.from_options(plain, LearnerOptions(plain).search or 0)
+    labels, words = Labels.from_options(plain, LearnerOptions(plain).search or 0), 0
     with contextlib.suppress(L2sError, OSError):
         sources = [open_source(source, FileOptions(plain).encoding) for source in data]
-        if labels.collecting and all(map(can_be_read_again, sources)):
-            for _ in Dataset(token_format(plain, labels), sources, False, lambda error: None):
-                pass
-    return labels
+        if all(map(can_be_read_again, sources)):
+            for block in Dataset(token_format(plain, labels), sources, False, lambda error: None):
+                words += len(block.lines)
+    return _Survey(labels, words)
+
+
+def _crf_options(task: str, words: int, passes: int | None) -> dict[str, Any]:
+    is_large = words >= _LARGE
+    passes = passes or (_PASSES if is_large else _SMALL_CRF_PASSES)
+    rate = round(_CRF_RATE * math.sqrt(max(_PASSES / passes, 1)), 2)
+    return {"passes": passes, "learning_rate": rate, **_CRF[task][is_large]}
 
 
 def _steers_search(settings: Settings) -> bool:
@@ -70,12 +92,12 @@ def choose_defaults(settings: Settings, data: Data) -> dict[str, Any]:
     if not _is_for_a_tagger(settings, data):
         return {}
     given, chosen = settings.given, dict[str, Any]()
-    labels = functools.cache(lambda: _labels_in(settings, data))
+    survey = functools.cache(lambda: _survey(settings, data))
     if "search_task" not in given:
         from l2s_cli.formats.span_tags import are_span_tags
 
-        chosen["search_task"] = "sequencespan" if are_span_tags(labels()) else "sequence"
-    if not ("structured" in given or _steers_search(settings)) and labels().count <= _MOST_CHAIN_LABELS:
+        chosen["search_task"] = "sequencespan" if are_span_tags(survey().labels) else "sequence"
+    if not ("structured" in given or _steers_search(settings)) and survey().labels.count <= _MOST_CHAIN_LABELS:
         chosen["structured"] = "crf"
     if not given.keys() & {"passes", *_OF_ONE_PASS}:
         chosen["passes"] = _PASSES
@@ -84,7 +106,9 @@ def choose_defaults(settings: Settings, data: Data) -> dict[str, Any]:
     options = {**chosen, **given}
     has_templates = chosen_format(settings) != "vw" and given.get("base_templates") != "none"
     if options.get("structured") == "crf" and has_templates and "ftrl" not in given:
-        chosen |= {name: value for name, value in _CRF[options["search_task"]].items() if name not in given}
+        passes = None if "passes" in chosen else PassOptions(settings).passes
+        of_crf = _crf_options(options["search_task"], survey().words, passes)
+        chosen |= {name: value for name, value in of_crf.items() if name not in given}
     return chosen
 
 
