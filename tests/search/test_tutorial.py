@@ -34,6 +34,8 @@ def test_the_tutorial_runs_as_written(tmp_path):
     assert re.search(r"```text\n(.*?)```", page, re.DOTALL)[1] in printed
     assert re.search(r"exact\D+100", printed)
     assert "# rank = 3" in printed
+    script = re.search(r"need no reader:\s+```python\n(.*?)```", page, re.DOTALL)[1]
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(ROOT)}, check=True)
 
 
 def test_the_manual_s_parser_learns_and_has_an_exact_oracle(tmp_path):
