@@ -29,6 +29,7 @@ LONGEST_KEPT = 24  # In characters.
 _LONG_SENTENCE, _LONGEST_SENTENCE = 300, 2000  # In words. The first ends at any stop, and the second anywhere.
 
 _FULL_STOP, _FIRST_WIDE_SIGN = ord("."), 0x3000  # No space follows a wide stop, such as 。
+_EMOJI_JOINER = 0x200D
 _STOPS = ".!?…։؟۔।॥።။។。！？｡"
 _UNSPACED_SCRIPTS = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "HALFWIDTH KATAKANA", "BOPOMOFO", "YI ")
 _UNSPACED_SCRIPTS += ("THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
@@ -41,7 +42,7 @@ def kind_of(character: str) -> int:
         return BREAK
     if character.isspace() or character in "\u200b\ufeff" or category == "Cc":
         return SPACE
-    if category[0] == "M" or category == "Cf":
+    if category[0] == "M" or category == "Cf" or "\U0001f3fb" <= character <= "\U0001f3ff":  # An emoji's skin tone.
         return MARK
     if category[0] == "N":
         return DIGIT
@@ -152,7 +153,7 @@ def _add_character(cutter: Cutter, point: int, kind: int, byte: int, offset: int
 
 @kernel
 def _decode(cutter: Cutter, text: Vector[Byte], at: int, stop: int) -> None:
-    cutter.characters.size, offset, last_kind = 0, 0, SPACE
+    cutter.characters.size, offset, last_kind, last_point = 0, 0, SPACE, 0
     _add_character(cutter, 0, SPACE, at, 0)
     while at < stop:
         point, following = character_at(text, at, stop)
@@ -160,10 +161,11 @@ def _decode(cutter: Cutter, text: Vector[Byte], at: int, stop: int) -> None:
             cutter.new_point = point
             cutter.classify.call()
         kind = cutter.kinds[point]
-        if kind != MARK or last_kind >= SPACE:
+        is_mark = kind == MARK or (kind == SIGN and last_point == _EMOJI_JOINER)
+        if not is_mark or last_kind >= SPACE:
             last_kind = SIGN if kind == MARK else kind
             _add_character(cutter, point, last_kind, at, offset)
-        at, offset = following, offset + 1
+        at, offset, last_point = following, offset + 1, point
     _add_character(cutter, 0, SPACE, stop, offset)
 
 

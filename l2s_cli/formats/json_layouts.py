@@ -3,10 +3,12 @@
 import bisect
 import itertools
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from l2s_cli.formats.cutting import DIGIT, SPACE, kind_of
+from l2s_cli.formats.accents import composed_with_places
+from l2s_cli.formats.cutting import DIGIT, MARK, SPACE, kind_of
 from l2s_cli.formats.records import BadRecord
 
 _TEXT_KEYS = ("text", "data", "content")
@@ -42,6 +44,19 @@ def _first(item: dict[str, Any], keys: Sequence[str]) -> Any:
     return next((item[key] for key in keys if item.get(key) is not None), None)
 
 
+def _whole(offset: Any) -> int | None:
+    """An offset, which a table on its way to JSON may have made 3.0 or "3"."""
+    if type(offset) is int:
+        return offset
+    found = re.fullmatch(r"(\d{1,15})(?:\.0)?", str(offset))
+    return int(found[1]) if found else None
+
+
+def _plain(text: str) -> str:
+    """Some text, less all that a tool may have changed in its copy of it."""
+    return _UNCOMPARED.sub("", unicodedata.normalize("NFC", text)).casefold()
+
+
 def _read_span(item: Any) -> Iterator[tuple[GoldSpan, str | None]]:
     """A span for each of an item's labels, with the text that the item says it has."""
     start = end = labels = quoted = None
@@ -50,11 +65,12 @@ def _read_span(item: Any) -> Iterator[tuple[GoldSpan, str | None]]:
         labels, quoted = _first(item, ("label", "labels", "type", "entity", "tag")), item.get("text")
     elif isinstance(item, list) and len(item) == 3:
         start, end, labels = item
+    start, end = _whole(start), _whole(end)
     labels = labels if isinstance(labels, list) and labels else [labels]
-    if type(start) is not int or type(end) is not int or not all(type(label) in (str, int) for label in labels):
+    if start is None or end is None or not all(type(label) in (str, int) for label in labels):
         raise BadRecord(f"the span {_shown(item)} needs a start and an end, which are whole numbers, and a label")
     for label in labels:
-        if not (name := " ".join(str(label).split())):
+        if not (name := " ".join(unicodedata.normalize("NFC", str(label)).split())):
             raise BadRecord(f"the span {_shown(item)} has an empty label")
         yield GoldSpan(start, end, name), quoted if isinstance(quoted, str) else None
 
@@ -62,7 +78,7 @@ def _read_span(item: Any) -> Iterator[tuple[GoldSpan, str | None]]:
 def _countings(text: str) -> list[Callable[[int], int]]:
     """Each way that a tool may have counted this text, as a function from its offsets to Python's.
 
-    JavaScript counts an emoji as two, and a browser may count CR LF as one.
+    JavaScript counts an emoji as two, and a browser may count CR LF as one. Accents may have been composed.
     """
     doubled = [] if text.isascii() else [found.start() + n for n, found in enumerate(_ASTRAL.finditer(text))]
     merged = [found.start() - n for n, found in enumerate(re.finditer("\r\n", text))]
@@ -73,14 +89,21 @@ def _countings(text: str) -> list[Callable[[int], int]]:
     def from_one_line_end(offset: int) -> int:
         return offset + bisect.bisect_left(merged, offset)
 
-    return [int, *([from_utf16] if doubled else []), *([from_one_line_end] if merged else [])]
+    countings: list[Callable[[int], int]] = [
+        int,
+        *([from_utf16] if doubled else []),
+        *([from_one_line_end] if merged else []),
+    ]
+    if (places := composed_with_places(text)[1]) is not None:
+        countings.append(lambda offset: int(places[offset]) if 0 <= offset < len(places) else -1)
+    return countings
 
 
 def _fault(text: str, span: GoldSpan, quoted: str | None) -> str | None:
     if not 0 <= span.start <= span.end <= len(text):
         return f"lies outside its text, which has {len(text)} characters" if span.start < span.end else "is backwards"
     found = text[span.start : span.end]
-    if quoted not in (None, found) and _UNCOMPARED.sub("", quoted).casefold() != _UNCOMPARED.sub("", found).casefold():
+    if quoted not in (None, found) and _plain(quoted) != _plain(found):
         return f"should be {_shown(quoted)}, but the text there is {_shown(found)}"
     return None if any(kind_of(character) < SPACE for character in found) else "holds no text"
 
@@ -88,7 +111,10 @@ def _fault(text: str, span: GoldSpan, quoted: str | None) -> str | None:
 def _rough_edges(text: str, span: GoldSpan) -> int:
     """How many of a span's two edges are blank or inside a word."""
     edges = ((text[span.start], text[span.start - 1 : span.start]), (text[span.end - 1], text[span.end : span.end + 1]))
-    return sum(kind_of(inner) >= SPACE or max(kind_of(inner), kind_of(outer or " ")) <= DIGIT for inner, outer in edges)
+    return sum(
+        kind_of(inner) >= SPACE or kind_of(outer or " ") == MARK or max(kind_of(inner), kind_of(outer or " ")) <= DIGIT
+        for inner, outer in edges
+    )
 
 
 def _trimmed(text: str, span: GoldSpan) -> GoldSpan:

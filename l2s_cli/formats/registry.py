@@ -109,7 +109,7 @@ class FormatOptions(Section):
     )
 
 
-def _by_extension(name: str) -> str | None:
+def by_extension(name: str) -> str | None:
     path = PurePath(name.lower())
     extension = (path.with_suffix("") if path.suffix in _COMPRESSED else path).suffix
     return next((name for name, format in FORMATS.items() if extension in format.extensions), None)
@@ -117,7 +117,7 @@ def _by_extension(name: str) -> str | None:
 
 def chosen_format(settings: Settings) -> str:
     """The name of the input's format: as --format says, or the files' extension, or the model."""
-    found = sorted(filter(None, set(map(_by_extension, settings.files))))
+    found = sorted(filter(None, set(map(by_extension, settings.files))))
     options, trained = FormatOptions(settings), settings.stored.get("format")
     given = options.format if options.given("format") else None
     if len(found) > 1 and not given:

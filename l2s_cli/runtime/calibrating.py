@@ -4,9 +4,8 @@ The model itself still learns from all of the data. The copies get a sample of b
 """
 
 import contextlib
-import threading
+import itertools
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -18,9 +17,11 @@ from l2s_cli.features.shuffle import shuffle
 from l2s_cli.inference.calibration import Calibration
 from l2s_cli.runtime.callbacks import Job
 from l2s_cli.runtime.dataset import Dataset
+from l2s_cli.runtime.options import PassOptions
 from l2s_cli.runtime.runner import Runner
 from l2s_cli.runtime.stage import Contents, Stage
 from l2s_cli.search.answers import Structures
+from l2s_cli.threads import prefetched
 
 _WORDS = 30_000  # The copies together train on about so many, so a small file gets more of them.
 _FOLDS = 4
@@ -42,66 +43,68 @@ def _sample(data: Dataset, words: int) -> list[list[Part]]:
     return folds
 
 
-def _shuffled(parts: list[Part], stage: Stage) -> Batch:
-    batch = Batch(parts)
-    visits = batch.visits.array()
-    visits["learn"], visits["serial"] = True, stage.examples + np.arange(len(visits))
-    shuffle(batch.order, len(visits), stage.seed + stage.examples)
-    return batch
+class _Copy:
+    """A copy of the model, with the examples that it learns from and those that it is judged on."""
+
+    def __init__(self, job: Job, untrained: Contents, taught: list[Part], held_out: list[Part]) -> None:
+        self.settings, self.taught, self.held_out = job.settings, taught, held_out
+        self.stage = self._started(untrained, training=True)
+
+    def _started(self, contents: Contents, training: bool) -> Stage:
+        stage = Stage(self.settings.given, contents, self.settings.files)
+        stage.start(training)
+        return stage
+
+    def one_pass(self) -> None:
+        stage, batch = self.stage, Batch(self.taught)
+        visits = batch.visits.array()
+        visits["learn"], visits["serial"] = True, stage.examples + np.arange(len(visits))
+        shuffle(batch.order, len(visits), stage.seed + stage.examples)
+        Runner(stage, lambda batch: None, lambda error: None).train([batch])
+        stage.learner.end_pass()
+        stage.passes += 1
+
+    def judged(self) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The probability of each span that it predicts, and whether that is right."""
+        stage, batch = self._started(self.stage.contents(resumable=False), training=False), Batch(self.held_out)
+        answers = stage.answers
+        assert isinstance(answers, Structures)
+        answers.wants_chances = True
+        stage.learner.run(batch, lambda error: None)
+        found = answers.extraction.segments(batch)
+        gold = answers.extraction.table.spans(found.rows["gold"], found.rows["opens_sentence"])
+        wanted = set(zip(*(side.tolist() for side in gold)))
+        are_right = [span in wanted for span in zip(found.first.tolist(), found.last.tolist(), found.kinds.tolist())]
+        is_known = (found.rows["gold"][found.first] > 0) & np.isfinite(found.probabilities)
+        return found.probabilities[is_known], np.array(are_right, bool)[is_known]
 
 
-def _trained_copy(job: Job, untrained: Contents, parts: list[Part], abandoned: threading.Event) -> Stage:
-    """One that has started for prediction."""
-    copy = Stage(job.settings.given, untrained, job.settings.files)
-    copy.start(training=True)
-    for _ in range(job.passes.count):
-        if abandoned.is_set():
-            raise CancelledError
-        Runner(copy, lambda batch: None, lambda error: None).train([_shuffled(parts, copy)])
-        copy.learner.end_pass()
-        copy.passes += 1
-    copy = Stage(job.settings.given, copy.contents(resumable=False), job.settings.files)
-    copy.start(training=False)
-    return copy
-
-
-def _judged(stage: Stage, parts: list[Part]) -> tuple[NDArray[Any], NDArray[Any]]:
-    """The probability of each span that a stage predicts, and whether it is right."""
-    answers, batch = stage.answers, Batch(parts)
-    assert isinstance(answers, Structures)
-    answers.wants_chances = True
-    stage.learner.run(batch, lambda error: None)
-    found = answers.extraction.segments(batch)
-    gold = answers.extraction.table.spans(found.rows["gold"], found.rows["opens_sentence"])
-    wanted = set(zip(*(side.tolist() for side in gold)))
-    are_right = [span in wanted for span in zip(found.first.tolist(), found.last.tolist(), found.kinds.tolist())]
-    is_known = (found.rows["gold"][found.first] > 0) & np.isfinite(found.probabilities)
-    return found.probabilities[is_known], np.array(are_right, bool)[is_known]
+def _calibrations(job: Job, untrained: Contents, folds: list[list[Part]], count: int) -> Iterator[Calibration | None]:
+    """For each pass, the calibration that so many copies give after it; None if that pass's model cannot be kept."""
+    passes, copies = job.passes, []
+    keeps_any = passes.holds_out or passes.has_dev or PassOptions(job.settings).save_per_pass
+    for held_out in folds[:count]:
+        if held_out and (taught := [part for fold in folds if fold is not held_out for part in fold]):
+            copies.append(_Copy(job, untrained, taught, held_out))
+    for done in range(1, passes.count + 1):
+        for copy in copies:
+            copy.one_pass()
+        if copies and (keeps_any or done == passes.count):
+            yield Calibration.fitted(*map(np.concatenate, zip(*(copy.judged() for copy in copies))))
+        else:
+            yield None
 
 
 @contextlib.contextmanager
 def calibrating(job: Job, data: Dataset) -> Iterator[Callable[[], None]]:
-    """Fit the calibration of a model that has started but not yet learned, on another thread while it trains.
-
-    It gives a function that waits for the fit, and puts it in the model.
-    """
+    """For a model that has started but not yet learned. Call what it gives after each pass, to calibrate the model."""
     answers, words = job.stage.answers, max(sum(len(block.lines) for block in data), 1)
-    untrained, folds, abandoned = job.stage.contents(), _sample(data, words), threading.Event()
-
-    def fit() -> Calibration:
-        judged = []
-        for held_out in folds[: max(_WORDS // words, 1)]:
-            if held_out and (others := [part for fold in folds if fold is not held_out for part in fold]):
-                judged.append(_judged(_trained_copy(job, untrained, others, abandoned), held_out))
-        return Calibration.fitted(*map(np.concatenate, zip(*judged))) if judged else Calibration()
+    made = _calibrations(job, job.stage.contents(), _sample(data, words), max(_WORDS // words, 1))
 
     def calibrate() -> None:
         assert isinstance(answers, Structures)
-        answers.calibration = fitted.result()
+        answers.calibration = next(ahead) or ()
 
-    with ThreadPoolExecutor(1) as thread:
-        fitted = thread.submit(fit)
-        try:
-            yield calibrate
-        finally:
-            abandoned.set()
+    with contextlib.closing(prefetched(itertools.chain([None], made))) as ahead:
+        next(ahead)  # This starts the thread.
+        yield calibrate

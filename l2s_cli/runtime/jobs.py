@@ -15,7 +15,7 @@ from l2s_cli.runtime.defaults import TAGGERS
 from l2s_cli.runtime.familiarity import Comparing, Profiling
 from l2s_cli.runtime.local import LocalTraining
 from l2s_cli.runtime.model import Model
-from l2s_cli.runtime.options import CrossValidationOptions, PassOptions, RatioOptions
+from l2s_cli.runtime.options import CrossValidationOptions, RatioOptions
 from l2s_cli.runtime.outputs import outputs_of
 from l2s_cli.runtime.tally import Tally
 
@@ -39,13 +39,12 @@ def train(model: Model, sources: Iterable[AnySource | str], callbacks: Sequence[
         while not passes.finished:
             trained, held_out = one_pass()
             passes.end(trained)
+            calibrate()
             if judge:
                 measures, loss = judge.score()
             else:
                 loss = held_out.average_since()
                 measures = {"holdout": loss}
-            if passes.finished or loss is not None or PassOptions(job.settings).save_per_pass:
-                calibrate()  # This pass's model may be kept.
             passes.record({"training": trained.average_since(), **measures}, loss)
             for callback in job.callbacks:
                 callback.after_pass(job)

@@ -23,7 +23,7 @@ def marked(record):
         {"data": TEXT, "labels": [list(span) for span in reversed(SPANS * 2)]},
         {"text": TEXT, "entities": [{"start_offset": a, "end_offset": b, "label": c} for a, b, c in SPANS]},
         {"text": TEXT, "spans": PRODIGY, "tokens": [{"text": "Ann", "start": 0, "end": 3}], "answer": "accept"},
-        {"text": TEXT, "label": ["news"], "spans": [[0, 4, "PER"], [9, 18, " LOC"]]},
+        {"text": TEXT, "label": ["news"], "spans": [[0.0, "4", "PER"], [9, 18, " LOC"]]},
         {"data": {"text": TEXT, "source": "x"}, "annotations": [{"result": OTHER_RESULTS + RESULTS}]},
         {"data": {"body": TEXT}, "annotations": [{"result": RESULTS}, {"result": [], "was_cancelled": True}]},
         {"data": {"text": TEXT}, "annotations": [{"result": RESULTS, "ground_truth": True}, {"result": []}]},
@@ -59,6 +59,11 @@ def test_offsets_may_be_counted_as_a_browser_does(prefix, quotes):
     for start in (len(prefix), len(prefix.replace("\r\n", "\n").encode("utf-16-le")) // 2):
         span = {"start": start, "end": start + 5, "label": "LOC"} | ({"text": "Paris"} if quotes else {})
         assert marked({"text": text, "spans": [span]}) == ["Paris"]
+
+
+def test_offsets_may_be_counted_with_composed_accents():
+    for end in (12, 13):
+        assert marked({"text": "in Sa\u0303o Paulo now", "spans": [[3, end, "LOC"]]}) == ["Sa\u0303o Paulo"]
 
 
 def test_doccano_counts_in_utf16_where_the_words_cannot_tell():
