@@ -17,6 +17,7 @@ from l2s_cli.api.running import ALL, OUTSIDE, EachBatch, Trial
 from l2s_cli.api.state import State, saved_task
 from l2s_cli.api.texts import are_spans, is_labelled_record
 from l2s_cli.errors import DataError, OptionError
+from l2s_cli.formats.registry import by_extension
 from l2s_cli.native import Byte, Vector
 from l2s_cli.reductions.answers import Kind, Scores
 from l2s_cli.runtime import model_file
@@ -221,7 +222,7 @@ class Estimator:
         given = Input(texts)
         if not given.files:
             given.read_as_texts()
-        elif not any(".json" in suffix or ".ndjson" in suffix for suffix in given.suffixes):
+        elif not any(map(by_extension, given.files)):
             given.read_as("text")
         with self._state.predicting(given) as model:
             return model.annotate(given)

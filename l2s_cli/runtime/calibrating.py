@@ -47,13 +47,9 @@ class _Copy:
     """A copy of the model, with the examples that it learns from and those that it is judged on."""
 
     def __init__(self, job: Job, untrained: Contents, taught: list[Part], held_out: list[Part]) -> None:
-        self.settings, self.taught, self.held_out = job.settings, taught, held_out
-        self.stage = self._started(untrained, training=True)
-
-    def _started(self, contents: Contents, training: bool) -> Stage:
-        stage = Stage(self.settings.given, contents, self.settings.files)
-        stage.start(training)
-        return stage
+        self.stage = Stage({**job.stage.chosen, **job.settings.given}, untrained, job.settings.files)
+        self.stage.start(training=True)
+        self.taught, self.held_out = taught, held_out
 
     def one_pass(self) -> None:
         stage, batch = self.stage, Batch(self.taught)
@@ -66,7 +62,8 @@ class _Copy:
 
     def judged(self) -> tuple[NDArray[Any], NDArray[Any]]:
         """The probability of each span that it predicts, and whether that is right."""
-        stage, batch = self._started(self.stage.contents(resumable=False), training=False), Batch(self.held_out)
+        stage, batch = Stage({}, self.stage.contents(resumable=False)), Batch(self.held_out)
+        stage.start(training=False)
         answers = stage.answers
         assert isinstance(answers, Structures)
         answers.wants_chances = True

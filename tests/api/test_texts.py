@@ -71,7 +71,7 @@ def test_a_long_text_is_one_answer_on_any_number_of_threads(notes):
     assert len(shared[0].spans) > 2.5 * sum(map(len, SPANS))
 
 
-@pytest.mark.parametrize("options", [{}, {"search_beam": 1}, {"search_beam": 3}, {"structured": "svm"}])
+@pytest.mark.parametrize("options", [{}, {"search_rollout": "none"}, {"search_beam": 3}, {"structured": "svm"}])
 def test_no_span_of_training_is_lost(options):
     examples = {
         "the University of Texas won": [(4, 23, "ORG"), (18, 23, "LOC")],
