@@ -28,12 +28,13 @@ def test_the_top_level_offers_the_sdk_and_loads_it_only_when_asked():
 
 def test_a_lookup_is_read_by_compiled_code():
     words = {f"w{number}": number for number in range(5000)} | {"Zoë": -7}
+    numbers, pairs = Lookup(words), Lookup({("w1", 0), ("w1", 3)})
 
-    @task(labels=2, tables={"numbers": Lookup(words), "pairs": Lookup({("w1", 0), ("w1", 3)})})
-    def looker(search, sentence, data):
+    @task(labels=2)
+    def looker(search, sentence):
         for token in sentence:
             search.loss(search.predict(token, reference=token.label) != token.label)
-            search.output(data.numbers.get(token.text, 9999) + 10_000 * data.pairs.has((token.text, token.index)))
+            search.output(numbers.get(token.text, 9999) + 10_000 * pairs.has((token.text, token.index)))
 
     model = train(TAGGED, search_task=looker)
     assert model.learner.decoder.is_compiled

@@ -1,4 +1,4 @@
-"""A task's own options and tables, declared by dictionaries and handed to its decoder as a struct."""
+"""A task's own options, declared by a dictionary and handed to its decoder as a struct."""
 
 import functools
 from collections.abc import Iterable, Mapping
@@ -27,13 +27,8 @@ def _struct(fields: tuple[tuple[str, Any], ...]) -> type[Struct]:
     return type("Options", (Struct,), {"__annotations__": dict(fields)})
 
 
-def struct_of(sections: Iterable[type[Section]], settings: Settings, tables: Mapping[str, Struct]) -> Struct:
-    """A struct with a field for each option and each table."""
+def struct_of(sections: Iterable[type[Section]], settings: Settings) -> Struct:
+    """A struct with a field for each option."""
     declared = [(section(settings), option) for section in sections for option in section.declared()]
-    kinds: dict[str, Any] = {option.name: type(option.default) for _, option in declared}
-    for name, table in tables.items():
-        if not isinstance(table, Struct) or name in kinds or hasattr(Struct, name):
-            raise TaskError(f"the table {name} needs to be a Lookup or another Struct, with a name of its own")
-        kinds[name] = type(table)
-    values = {option.name: getattr(section, option.name) for section, option in declared}
-    return _struct(tuple(kinds.items()))(**values, **tables)
+    kind = _struct(tuple((option.name, type(option.default)) for _, option in declared))
+    return kind(**{option.name: getattr(section, option.name) for section, option in declared})

@@ -169,7 +169,6 @@ class _Decorated(Task):
     """What `@task` makes."""
 
     counts: ClassVar[Actions | None] = None
-    tables: ClassVar[Mapping[str, Struct]] = {}
     first_labels: ClassVar[Sequence[str]] = ()  # The data gives the others.
     declared: ClassVar[Mapping[str, Callable[..., Any]]] = {}  # Its functions, by their keywords.
 
@@ -191,7 +190,7 @@ class _Decorated(Task):
         if FormatOptions(self.settings).objects:
             from l2s_cli.search.object_answers import object_format
 
-            takes_gold = GOLD in value_parameters(type(self).decoder, bool(self.options or self.tables))
+            takes_gold = GOLD in value_parameters(type(self).decoder, bool(self.options))
             return object_format(self.declared, self.labels, takes_gold)
         return super().reader()
 
@@ -199,7 +198,7 @@ class _Decorated(Task):
         return self.counts or super().actions()
 
     def make_data(self) -> Struct | None:
-        return struct_of(self.options, self.settings, self.tables) if self.options or self.tables else None
+        return struct_of(self.options, self.settings) if self.options else None
 
     def metric(self) -> Metric | None:
         score = self.functions.get("metric")
@@ -239,7 +238,6 @@ def task(
     actions: Actions | None = ...,
     labels: Sequence[str | EllipsisType] | int | None = ...,
     options: Mapping[str, Any] | None = ...,
-    tables: Mapping[str, Struct] | None = ...,
     reader: Reader | None = ...,
     **keywords: Any,
 ) -> Callable[[Decoder], type[Task]]: ...
@@ -252,7 +250,6 @@ def task(
     actions: Actions | None = None,
     labels: Sequence[str | EllipsisType] | int | None = None,
     options: Mapping[str, Any] | None = None,
-    tables: Mapping[str, Struct] | None = None,
     **keywords: Any,
 ) -> Any:
     """Make a task of a decoder; docs/task-interface.md explains the keywords.
@@ -277,13 +274,13 @@ def task(
         raise TaskError("actions lists each learner's number of actions, which is 1 or more")
 
     def declare(function: Decoder) -> type[Task]:
-        takes_gold = GOLD in value_parameters(function, bool(options or tables))
+        takes_gold = GOLD in value_parameters(function, bool(options))
         takes_objects = takes_gold or any(name in functions for name in _OF_OBJECTS)
         if takes_objects and "reader" in functions:
             raise TaskError("reader gives labelled tokens; for an example and its gold answer, use read_line")
         body = {name: getattr(function, name) for name in ("__doc__", "__module__", "__qualname__")}
         body |= {"decoder": staticmethod(function), "declared": functions, "first_labels": first_labels}
-        body |= {"exact_costs": exact_costs or hamming, "counts": actions, "tables": tables or {}}
+        body |= {"exact_costs": exact_costs or hamming, "counts": actions}
         body |= {"defaults": keywords | ({"objects": True} if takes_objects else {})}
         body |= {"options": (section_of(options),) if options else ()}
         return type(function.__name__, (_Decorated,), body)
