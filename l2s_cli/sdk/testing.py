@@ -99,7 +99,7 @@ class _Replay:
     def records(self, kind: type[Struct], size: int) -> Any:
         return holding(self.memory.records(size, size_of(kind), False), kind)
 
-    real_feature = token_features = feature
+    real_feature = token_features = namespace = feature
     scratch, scratch_table, scratch_records = array, table, records
 
 

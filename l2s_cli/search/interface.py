@@ -23,6 +23,7 @@ from l2s_cli.search.sentence import Token
 from l2s_cli.search.state import Records, T
 
 _ALL = -1
+_LAST_ASCII = 127
 
 
 @inline
@@ -204,6 +205,15 @@ class Search(Struct):
             if not abs(value) <= LARGEST:
                 raise ValueError("a feature's value is not a finite number up to 1e18")
             self.run.question.features.add(key_of_parts(name) & MASK, value)
+
+    @kernel
+    def namespace(self, name: str) -> None:
+        """Put the features that follow, up to the next decision, in a namespace. -q knows it by its first letter."""
+        if not len(name) or code_point(name, 0) > _LAST_ASCII:
+            raise ValueError("a namespace's name must start with an ASCII character")
+        if self.needs_features:
+            added = self.run.question.namespaces.add()
+            added.letter, added.key, added.first = code_point(name, 0), key(name), len(self.run.question.features)
 
     @kernel
     def token_features(self, token: Token, role: Any, namespace: str = "") -> None:

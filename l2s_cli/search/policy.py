@@ -8,6 +8,7 @@ from l2s_cli.features.vectors import NO_LINE, FeaturePipeline, Features, gather
 from l2s_cli.native import Float32, Struct, Vector, inline, kernel
 from l2s_cli.reductions.cost_sensitive import CostSensitive
 from l2s_cli.reductions.problems import Problem, Problems
+from l2s_cli.search.own_namespaces import gather_with_own
 from l2s_cli.search.pools import Pools
 from l2s_cli.search.question import NO_TOKEN, Question
 from l2s_cli.search.sentence import Sentence
@@ -148,7 +149,11 @@ def _add_history(policy: Policy, question: Question, problem: Problem, first: in
 def _list_actions(policy: Policy, question: Question, problem: Problem, actions: int) -> None:
     problems, own = policy.problems, question.features
     problem.first_common = len(problems.features)
-    problems.features.extend(own.index, own.value, 0, len(own))
+    if len(question.namespaces):
+        block, line = policy.sentence.strings.block, policy.line_of(question.token)
+        gather_with_own(policy.pipeline, question, block, line, NO_LINE, 0, len(own), problems.features)
+    else:
+        problems.features.extend(own.index, own.value, 0, len(own))
     _add_history(policy, question, problem, problem.first_common, 0)
     problem.stop_common = len(problems.features)
     for action in question.allowed:
@@ -163,17 +168,22 @@ def _list_actions(policy: Policy, question: Question, problem: Problem, actions:
 def _list_candidates(policy: Policy, question: Question, problem: Problem) -> None:
     problems, own, candidates = policy.problems, question.features, question.candidates
     problem.has_candidates, problem.first_common = True, len(problems.features)
-    problems.features.extend(own.index, own.value, 0, candidates[0].first)
+    if not len(question.namespaces):
+        problems.features.extend(own.index, own.value, 0, candidates[0].first)
     problem.stop_common = len(problems.features)
     for place in range(len(candidates)):
         candidate = candidates[place]
         choice = problems.add_choice(candidate.action, 0, UNKNOWN_COST)
         choice.first = len(problems.features)
-        if candidate.token != NO_TOKEN or question.token != NO_TOKEN:
-            line, shared = policy.line_of(candidate.token), policy.line_of(question.token)
-            gather(policy.pipeline, policy.sentence.strings.block, line, shared, problems.features)
+        block, out = policy.sentence.strings.block, problems.features
+        line, shared = policy.line_of(candidate.token), policy.line_of(question.token)
         stop = candidates[place + 1].first if place + 1 < len(candidates) else len(own)
-        problems.features.extend(own.index, own.value, candidate.first, stop)
+        if len(question.namespaces):
+            gather_with_own(policy.pipeline, question, block, line, shared, candidate.first, stop, out)
+        else:
+            if line != NO_LINE or shared != NO_LINE:
+                gather(policy.pipeline, block, line, shared, out)
+            out.extend(own.index, own.value, candidate.first, stop)
         _add_history(policy, question, problem, choice.first, candidate.action)
         choice.stop = len(problems.features)
 
@@ -215,7 +225,7 @@ def pose(policy: Policy, question: Question, member: int, problem: Problem) -> N
     if len(question.candidates):
         _list_candidates(policy, question, problem)
     else:
-        if question.token != NO_TOKEN:
+        if question.token != NO_TOKEN and not len(question.namespaces):
             _start_from_token(policy, question.token, slot, problem)
         _list_actions(policy, question, problem, actions)
     if question.token != NO_TOKEN:

@@ -1,5 +1,6 @@
 """One call of `predict`, with all that the task has said about it."""
 
+from l2s_cli.features.block import Block
 from l2s_cli.features.hashing import mix
 from l2s_cli.features.vectors import Features
 from l2s_cli.native import Float32, Struct, Vector, inline
@@ -12,6 +13,12 @@ class Candidate(Struct):
     action: int
     token: int
     first: int  # Its features run from here to the next candidate's.
+
+
+class OwnNamespace(Struct):
+    letter: int
+    key: int  # Of its whole name.
+    first: int  # Its features run from here to the next namespace's.
 
 
 @inline
@@ -32,6 +39,8 @@ class Question(Struct):
     token: int
     learner: int
     features: Features  # Those that the task gave. The ones before the first candidate are common to all.
+    namespaces: Vector[OwnNamespace]  # Of those features, if the task has named any.
+    laid_out: Block  # Then, room to put them on lines with the tokens' features.
     candidates: Vector[Candidate]
     allowed: Vector[int]  # Empty for all of the learner's actions.
     references: Vector[int]
@@ -42,12 +51,12 @@ class Question(Struct):
     unlabelled: bool  # The task has a reference for such decisions, but the label is missing here.
 
     def __init__(self) -> None:
-        super().__init__(features=Features())
+        super().__init__(features=Features(), laid_out=Block())
 
     @inline
     def clear(self) -> None:
         self.features.index.size = self.candidates.size = self.history.size = self.groups.size = 0
-        self.allowed.size = self.references.size = self.costs.size = self.offsets.size = 0
+        self.allowed.size = self.references.size = self.costs.size = self.offsets.size = self.namespaces.size = 0
         self.unlabelled = False
 
     @inline
@@ -76,10 +85,12 @@ class Question(Struct):
         for action in self.history:
             state = mix(state, action)
         extras = len(self.features) + len(self.candidates) + len(self.allowed) + len(self.offsets) + len(self.groups)
-        if extras > 0 or by_reference:
+        if extras > 0 or by_reference or len(self.namespaces) > 0:
             state = mix(mix(state, len(self.history)), len(self.features))
             for i in range(len(self.features)):
                 state = mix(mix(state, self.features.index[i]), float_bits(self.features.value[i]))
+            for namespace in self.namespaces:
+                state = mix(mix(state, namespace.key), namespace.first)
             for candidate in self.candidates:
                 state = mix(mix(mix(state, candidate.action), candidate.token), candidate.first)
             state = _mix_values(_mix_actions(_mix_actions(state, self.allowed), self.groups), self.offsets)

@@ -54,6 +54,10 @@ class _Recorder:
         self._next.features.append(f"{_spelled(name)}:{value:g}")
         self._search.real_feature(value, *name)
 
+    def namespace(self, name: str) -> None:
+        self._next.features.append(f"|{name}")
+        self._search.namespace(name)
+
     def token_features(self, token: Token, role: Any, namespace: str = "") -> None:
         self._next.features.append(f"(those of token {token.index}, as {role!r})")
         self._search.token_features(token, role, namespace)
