@@ -51,4 +51,4 @@ def affects_trace(option: Option[Any]) -> bool:
     if option.section is ChainOptions:
         return option is ChainOptions.structured
     saves = option.file is File.WRITTEN or option.name in ("predict_only_model", "kill_cache")
-    return affects_train(option) and not (saves or option.section in (*_WHOLE_RUN, CrossValidationOptions))
+    return affects_train(option) and not (saves or option.section in _WHOLE_RUN)
