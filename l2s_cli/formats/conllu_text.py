@@ -8,7 +8,7 @@ from l2s_cli.errors import TaskError
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import Block
 from l2s_cli.formats.accents import put_input
-from l2s_cli.formats.conllu import Conllu, Layout, put_others
+from l2s_cli.formats.conllu import FORM, UPOS, Conllu, Layout, put_others
 from l2s_cli.formats.cursor import NEWLINE, Cursor
 from l2s_cli.formats.labels import Labels
 from l2s_cli.formats.printing import put_text
@@ -59,6 +59,9 @@ class ConlluText(Conllu):
     def texts(outputs: Sequence[int]) -> list[str]:
         """Each word's text, from an example's outputs."""
         return "".join(map(chr, outputs)).split("\n")[:-1]
+
+    def used_columns(self) -> dict[str, int]:
+        return {"the words": FORM, "UPOS": UPOS}
 
     def parse(self, cursor: Cursor, block: Block) -> None:
         super().parse(cursor, block)

@@ -16,7 +16,6 @@ from l2s_cli.formats.source import Source
 from l2s_cli.runtime.callbacks import Job
 from l2s_cli.runtime.dataset import AnySource, Dataset
 from l2s_cli.runtime.model import Contents
-from l2s_cli.runtime.options import PassOptions
 from l2s_cli.runtime.pipeline import Answering
 from l2s_cli.runtime.stage import Stage
 from l2s_cli.system import cores
@@ -55,7 +54,7 @@ def _annotated(train: Train, stages: Sequence[Options], files: list[list[Source]
 def jackknifed(job: Job, sources: Sequence[AnySource], stages: Sequence[Options], train: Train) -> list[AnySource]:
     """The sources, with the columns that the stages fill as those would predict them."""
     files = [_folds(job, source) for source in sources]
-    pool = ThreadPoolExecutor(min(PassOptions(job.settings).threads or cores(), _FOLDS))
+    pool = ThreadPoolExecutor(min(cores(), _FOLDS))
     try:
         folds = list(pool.map(functools.partial(_annotated, train, stages, files), range(_FOLDS)))
     finally:

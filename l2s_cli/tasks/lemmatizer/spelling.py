@@ -118,6 +118,16 @@ def _enter_capitals(dictionary: Dictionary, written: Vector[int], small: Vector[
             dictionary.add(mix(_CAPITAL, small[at]), written[at], fold)
 
 
+@entry
+def enter_capitals(spelling: Spelling, sentence: Sentence, fold: int) -> None:
+    """Note the capitals of a training sentence. Casings depend on them, so all must come before any lemma."""
+    for token in sentence:
+        spelling.read_word(token)
+        spelling.read_gold(token)
+        _enter_capitals(spelling.dictionary, spelling.written, spelling.word, fold)
+        _enter_capitals(spelling.dictionary, spelling.written_gold, spelling.gold, fold)
+
+
 @kernel
 def _enter_lemma(spelling: Spelling, token: Token, fold: int) -> None:
     dictionary, upos, casing = spelling.dictionary, upos_of(token), 0
@@ -143,6 +153,4 @@ def enter_lemmas(spelling: Spelling, sentence: Sentence, fold: int) -> None:
         if token.labelled:
             spelling.read_word(token)
             spelling.read_gold(token)
-            _enter_capitals(spelling.dictionary, spelling.written, spelling.word, fold)
-            _enter_capitals(spelling.dictionary, spelling.written_gold, spelling.gold, fold)
             _enter_lemma(spelling, token, fold)

@@ -9,7 +9,7 @@ from l2s_cli.sdk.formats import LEMMA, ConlluText
 from l2s_cli.tasks._dictionary import DictionaryTask
 from l2s_cli.tasks.lemmatizer.decoder import Lemmatizer, lemmatize
 from l2s_cli.tasks.lemmatizer.edits import Edits
-from l2s_cli.tasks.lemmatizer.spelling import CASINGS, Spelling, enter_lemmas
+from l2s_cli.tasks.lemmatizer.spelling import CASINGS, Spelling, enter_capitals, enter_lemmas
 
 _SHOWN = 6
 
@@ -48,8 +48,9 @@ class lemmatizer(DictionaryTask):
 
     def survey(self, blocks: Iterable[Block]) -> None:
         spelling = Spelling(dictionary=self.dictionary, edits=self.edits)
-        for sentence, fold in self.dictionary.in_folds(blocks, self.labels):
-            enter_lemmas(spelling, sentence, fold)
+        for enter in (enter_capitals, enter_lemmas):
+            for sentence, fold in self.dictionary.in_folds(blocks, self.labels):
+                enter(spelling, sentence, fold)
 
     def state(self) -> dict[str, Any]:
         return super().state() | self.edits.state()
