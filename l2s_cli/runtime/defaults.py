@@ -32,6 +32,8 @@ _OF_TEMPLATES = {option.name for option in TemplateOptions.declared()}
 _OF_ONE_TASK = {"search_task", "label_column", "structured", "search", "named_labels", *_FLAT_LEARNERS, *_OF_TEMPLATES}
 _MOST_CHAIN_LABELS = 150  # A chain's time grows with the square of their number, and that of search only with it.
 _PASSES = 10
+_PASSES_BY_TASK = {"morph_tagger": 6, "lemmatizer": 4}
+_SMALL_PARSER = {"l1": 0.4, "search_feature_inclusion": 0.25}  # Half the size, and as accurate on development splits.
 _LARGE = 100_000  # Words.
 # A CRF's options, chosen on development data with the built-in templates: by task, for small data and for large.
 _CRF: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
@@ -87,8 +89,20 @@ def _is_for_a_tagger(settings: Settings, data: Data) -> bool:
     return chosen_format(settings) != "vw" or (task is None and has_tags)
 
 
+def _pass_options(settings: Settings, passes: int) -> dict[str, Any]:
+    """So many passes over all of the data, unless the options say otherwise."""
+    given, chosen = settings.given.keys(), dict[str, Any]()
+    if not given & {"passes", *_OF_ONE_PASS}:
+        chosen["passes"] = passes
+    if not given & {"holdout_off", *_OF_HOLDOUT}:
+        chosen["holdout_off"] = True
+    return chosen
+
+
 def choose_defaults(settings: Settings, data: Data) -> dict[str, Any]:
     """The options that a new model takes because none was given in their place. `data` is what it will train on."""
+    if (task := settings.given.get("search_task")) in _PASSES_BY_TASK:
+        return _pass_options(settings, _PASSES_BY_TASK[task])
     if not _is_for_a_tagger(settings, data):
         return {}
     given, chosen = settings.given, dict[str, Any]()
@@ -99,10 +113,7 @@ def choose_defaults(settings: Settings, data: Data) -> dict[str, Any]:
         chosen["search_task"] = "sequencespan" if are_span_tags(survey().labels) else "sequence"
     if not ("structured" in given or _steers_search(settings)) and survey().labels.count <= _MOST_CHAIN_LABELS:
         chosen["structured"] = "crf"
-    if not given.keys() & {"passes", *_OF_ONE_PASS}:
-        chosen["passes"] = _PASSES
-    if not given.keys() & {"holdout_off", *_OF_HOLDOUT}:
-        chosen["holdout_off"] = True
+    chosen |= _pass_options(settings, _PASSES)
     options = {**chosen, **given}
     has_templates = chosen_format(settings) != "vw" and given.get("base_templates") != "none"
     if options.get("structured") == "crf" and has_templates and "ftrl" not in given:
@@ -140,11 +151,12 @@ def choose_stages(settings: Settings, data: Data) -> dict[str, dict[str, Any]]:
     if "text" in filled:
         stages["tokenizer"] = {"search_task": "tokenizer"}
     if filled & {"upos", "xpos", "feats"}:
-        stages["tagger"] = {"search_task": "morph_tagger"}
+        stages["tagger"] = {"search_task": "morph_tagger", "passes": _PASSES_BY_TASK["morph_tagger"]}
     if "lemma" in filled:
-        stages["lemmatizer"] = {"search_task": "lemmatizer", "passes": 4}
+        stages["lemmatizer"] = {"search_task": "lemmatizer", "passes": _PASSES_BY_TASK["lemmatizer"]}
     if {"head", "deprel"} <= filled:
-        stages["parser"] = {"search_task": "dep_parser"}
+        has_own_learner = "search_reduction" in given or asks_for_regression(settings)
+        stages["parser"] = {"search_task": "dep_parser"} | ({} if has_own_learner else _SMALL_PARSER)
     common = {"format": "conllu", "predict_only_model": True, "passes": _PASSES, "holdout_off": True}
     stages = {name: common | options for name, options in stages.items()}
     if stages and given & _OF_HOLDOUT:
