@@ -20,7 +20,7 @@ UNSEEN = "unseen"  # No value has shown what it is, as with the items of empty l
 OBJECT = "object"  # Only the interpreter can read it.
 BOOL, INT, FLOAT, STR = "bool", "int", "float", "str"
 ARRAY = "array"  # The name of its dtype, and its number of dimensions.
-LIST = "list"  # The shape of its items. A long tuple, or one whose length varies, is one too.
+LIST = "list"  # The shape of its items. A set is one too, as is a long tuple or one whose length varies.
 OPTIONAL = "optional"  # The shape of those values that are not None.
 HIDDEN = "hidden"  # The same, but `unpack` may be told to give None for all of them.
 TUPLE, NAMED_TUPLE, DATACLASS, DICT = "tuple", "namedtuple", "dataclass", "dict"  # The fields' names, and their shapes.
@@ -42,7 +42,7 @@ def _sort_of(kind: type) -> str:
     if hasattr(kind, "__dataclass_fields__"):
         return DATACLASS
     plain = {float: FLOAT, np.float64: FLOAT, str: STR, np.str_: STR, np.ndarray: ARRAY, list: LIST, tuple: TUPLE}
-    return DICT if kind is dict else plain.get(kind, OBJECT)
+    return (plain | {dict: DICT, set: LIST, frozenset: LIST}).get(kind, OBJECT)
 
 
 def _names(sort: str, value: Any) -> tuple[Any, ...]:

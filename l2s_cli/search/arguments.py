@@ -127,7 +127,7 @@ class Arguments:
             known = values.shape(name, known)
         if all(values.shape(name, known) == known for values in self._current.values()):
             return known
-        return (packing.HIDDEN, (packing.OBJECT,)) if name == GOLD else (packing.OBJECT,)
+        return packing.HIDDEN if name == GOLD else packing.OPTIONAL, (packing.OBJECT,)
 
     def for_the_compiler(self, shapes: tuple[Shape, ...]) -> Callable[[Search, Sentence, Tables], None]:
         """A function for the engine to call, which calls the decoder with values of these shapes."""

@@ -70,7 +70,8 @@ class TaskLearner(Learner):
             "format": self.task.format.state(),
             "task": self.task.state(),
             "calibration": list(self.answers.calibration),
-        } | ({"shapes": dict(self.task.shapes)} if self.task.shapes else {})
+            "shapes": dict(self.task.shapes),
+        }
 
     def summary(self) -> dict[str, str]:
         return self.task.summary()

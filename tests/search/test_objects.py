@@ -80,6 +80,29 @@ def test_compiled_code_reads_the_values_that_python_does(capsys):
     assert "interpreter" not in capsys.readouterr().err
 
 
+def test_compiled_code_reads_a_gold_answer_of_any_shape(capsys):
+    def sums(search, number, gold):
+        search.predict(reference=1)
+        if gold is not None:
+            tags, notes = gold
+            search.loss(sum(tags) + (3 in gold[0]) + len(notes["name"]) + gold[1]["rows"][1:][0][-1])
+
+    def listed(search, number, gold):
+        search.predict(reference=1)
+        if not gold:
+            return
+        for first, second in gold[1:]:
+            search.loss(first * second + (len(gold) if gold else 0) + ((2, 3) in gold))
+
+    for decoder, gold, loss in [
+        (sums, ({1, 3}, {"name": "abc", "rows": [[9], [5, 20]]}), 4 + 1 + 3 + 20),
+        (listed, [(0, 0), (2, 3)], 6 + 2 + 1),
+    ]:
+        model = Estimator(search_task=task(labels=2, exact_costs=True)(decoder)).fit([1], [gold])
+        assert model.evaluate([1, 2], [gold, None])["loss"] == loss
+    assert "interpreter" not in capsys.readouterr().err
+
+
 def test_any_other_object_is_interpreted(capsys):
     @task(labels=["small", "large"], exact_costs=True)
     def size(search, fraction):
@@ -132,6 +155,13 @@ def test_strings_learn_with_their_gold_answers_apart(options, tmp_path):
     results = model.evaluate(["abe", "bi", "cab"], ["AE", "", None])
     assert results == {"right": 1, "longest": 2, "loss": 0.5, "examples": 2, "unlabelled": 1}
     assert loaded.set_params(search_kbest=2).predict_best(["ab"])[0][0][0] == "A"
+
+
+def test_objects_are_learned_from_a_few_at_a_time():
+    model = Estimator(search_task=speller()).partial_fit(["ab", "ba"], ["A", "A"])
+    for word, gold in zip(WORDS, GOLD):
+        model.learn_single(word, gold)
+    assert model.predict(np.array(WORDS)) == GOLD
 
 
 def test_objects_outlast_blocks_that_are_kept_on_disk(monkeypatch):

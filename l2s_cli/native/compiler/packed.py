@@ -34,6 +34,8 @@ _PLAIN = {
 class Items(types.IterableType):  # type: ignore[misc]
     """The type of a packed list, or of a slice of one."""
 
+    mutable = True  # So numba refuses `is`, which it would otherwise take to be false.
+
     def __init__(self, item: Shape) -> None:
         self.item, self.dtype = item, type_of_shape(item)
         super().__init__(f"the example's list of {self.dtype}")
@@ -55,6 +57,8 @@ class ItemIterator(types.SimpleIteratorType):  # type: ignore[misc]
 
 class Record(types.Type):  # type: ignore[misc]
     """The type of a packed dataclass or dictionary. One that only the interpreter can read has no fields."""
+
+    mutable = True
 
     def __init__(self, shape: Shape) -> None:
         self.shape, self.fields = shape, dict(zip(*shape[1:]))
@@ -211,40 +215,38 @@ def _get_by_key(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return _load_field(context, builder, signature.args[0], *values)
 
 
-def _operation(function: Any, result: Any, *others: Any) -> Any:
+@imputils.lower_builtin("static_getitem", types.Optional, types.Any)  # type: ignore[untyped-decorator]
+def _get_from_optional(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    """Numba accepts `gold[0]` of a tuple that may be None, but has no code for it."""
+    optional, index = signature.args
+    get = context.get_function("static_getitem", typing.signature(signature.return_type, optional.type, index))
+    return get(builder, (context.cast(builder, values[0], optional, optional.type), values[1]))
+
+
+def _operation(function: Any, result: Any, *wanted: Any) -> Any:
     """Register a built-in operation on a packed list. `result` gives its type from those of the arguments."""
 
     @templates.infer_global(function)
     class _Typing(templates.AbstractTemplate):  # type: ignore[misc]
         def generic(self, args: Any, kws: Any) -> Any:
             plain = [types.unliteral(argument) for argument in args]
-            wanted = (Items, *others)
             fits = len(plain) == len(wanted) and all(map(isinstance, plain, wanted))
-            return typing.signature(result(*plain), *plain) if fits else None
+            is_packed = fits and isinstance(getattr(plain[0], "type", plain[0]), Items)  # It may be optional.
+            return typing.signature(result(*plain), *plain) if is_packed else None
 
-    return imputils.lower_builtin(function, Items, *others)
+    return imputils.lower_builtin(function, *wanted)
 
 
-@_operation(len, lambda _: types.int64)  # type: ignore[untyped-decorator]
+@_operation(len, lambda _: types.int64, Items)  # type: ignore[untyped-decorator]
 def _length(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return context.make_helper(builder, signature.args[0], values[0]).size
-
-
-@_operation(bool, lambda _: types.boolean)  # type: ignore[untyped-decorator]
-def _has_items(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return builder.icmp_signed(">", _length(context, builder, signature, values), WORD(0))
-
-
-@_operation(operator.not_, lambda _: types.boolean)  # type: ignore[untyped-decorator]
-def _is_empty(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return builder.not_(_has_items(context, builder, signature, values))
 
 
 def _load_item(context: Any, builder: Any, kind: Items, items: Any, place: Any) -> Any:
     return _load(context, builder, kind.item, items.column, builder.add(items.first, builder.mul(place, items.step)))
 
 
-@_operation(operator.getitem, lambda kind, _: kind.dtype, types.Integer)  # type: ignore[untyped-decorator]
+@_operation(operator.getitem, lambda kind, _: kind.dtype, Items, types.Integer)  # type: ignore[untyped-decorator]
 def _get_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     items = context.make_helper(builder, signature.args[0], values[0])
     place = slicing.fix_index(builder, context.cast(builder, values[1], signature.args[1], types.int64), items.size)
@@ -253,7 +255,7 @@ def _get_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return _load_item(context, builder, signature.args[0], items, place)
 
 
-@_operation(operator.getitem, lambda kind, _: kind, types.SliceType)  # type: ignore[untyped-decorator]
+@_operation(operator.getitem, lambda kind, _: kind, Items, types.SliceType)  # type: ignore[untyped-decorator]
 def _get_slice(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     items, part = (context.make_helper(builder, *typed) for typed in zip(signature.args, values))
     slicing.guard_invalid_slice(context, builder, signature.args[1], part)
@@ -263,6 +265,23 @@ def _get_slice(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return _struct(context, builder, signature.args[0], column=items.column, first=first, size=size, step=step)
 
 
+def _in_python(operation: Any, function: Any, *wanted: Any) -> None:
+    """Have a built-in operation on a packed list call a function that is written in Python."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return call(context, builder, function, signature.args, values)
+
+    _operation(operation, lambda *given: resolve(function, *given).result, *wanted)(emit)
+
+
+def _has_items(items: Any) -> bool:
+    return items is not None and len(items) > 0
+
+
+def _lacks_items(items: Any) -> bool:
+    return items is None or len(items) == 0
+
+
 def _holds(items: Any, wanted: Any) -> bool:
     for item in items:
         if item == wanted:
@@ -270,9 +289,18 @@ def _holds(items: Any, wanted: Any) -> bool:
     return False
 
 
-@_operation(operator.contains, lambda *given: resolve(_holds, *given).result, types.Type)  # type: ignore[untyped-decorator]
-def _contains(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    return call(context, builder, _holds, signature.args, values)
+def _total(items: Any) -> Any:
+    total = 0
+    for item in items:
+        total += item
+    return total
+
+
+for _kind in (types.Optional, Items):  # The first that fits is used, and numba would take None for an error.
+    _in_python(bool, _has_items, _kind)
+    _in_python(operator.not_, _lacks_items, _kind)
+_in_python(operator.contains, _holds, Items, types.Type)
+_in_python(sum, _total, Items)
 
 
 @imputils.lower_builtin("getiter", Items)  # type: ignore[untyped-decorator]

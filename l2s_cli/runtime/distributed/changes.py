@@ -69,6 +69,8 @@ def _mixed(path: Path, changes: Sequence[Any]) -> Any:
         return Increase(Scorer.merge(amounts) if isinstance(amounts[0], dict) else sum(amounts))
     if all(_same(changes[0], change) for change in changes[1:]):
         return changes[0]
+    if path[0] == "shapes":  # They only spare some compiling, so any worker's will do.
+        return changes[0]
     if path == ("labels", "base"):
         raise DataError("the data numbers its classes both from 0 and from 1; mend it, or raise the count of classes")
     if path[-1] not in _CHOICES:
