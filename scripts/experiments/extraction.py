@@ -93,7 +93,7 @@ def _crfsuite(words: Sentences, tags: Sentences) -> Tagger:
 _LEARNERS: dict[str, Callable[[Sentences, Sentences], Tagger]] = {
     "crfsuite": _crfsuite,
     "default": lambda words, tags: Estimator().fit(words, tags).predict,
-    "tune": lambda words, tags: Estimator(tune=12).fit(words, tags).predict,
+    "tune": lambda words, tags: Estimator(tune=8).fit(words, tags).predict,
 }
 
 
