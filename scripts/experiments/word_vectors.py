@@ -17,7 +17,7 @@ def main(vectors: tuple[str, ...], split: str) -> None:
     for some in (sentences[::10], sentences):
         train, model = workshop.file("train.conllu", some), workshop.path("model")
         for path in (None, *vectors):
-            options = ["--search_task", "sequence", "--passes", "5", "--holdout_off", "-f", model]
+            options = ["--search_task", "sequence", "--search_beam", "1", "--passes", "5", "--holdout_off", "-f", model]
             workshop.run("train", train, *options, *(["--word_vectors", path] if path else []))
             print(f"{len(some)} sentences, {path}: {workshop.scores(model, held_out)['accuracy']:.2f}", flush=True)
 

@@ -46,9 +46,9 @@ def probabilities(weights, words):
     return shares / shares.sum()
 
 
-def one_more_step(structured, example):
+def one_more_step(structured, example, **options):
     """The weights before it, and the gradient that AdaGrad's two planes show."""
-    model = train(text(DATA), structured=structured, **OPTIONS)
+    model = train(text(DATA), structured=structured, **OPTIONS, **options)
     resumed = Model({}, model.contents())
     run(resumed, text([example]), training=True)
     (before, squares, _), (after, more_squares, _) = table(model), table(resumed)
@@ -64,6 +64,21 @@ def test_the_perceptron_and_the_crf_follow_their_gradients(words, gold):
     weights, gradient = one_more_step("crf", (words, gold))
     expected = sum(share * phi(words, path) for share, path in zip(probabilities(weights, words), paths(words)))
     assert gradient == pytest.approx(expected - phi(words, gold), abs=NEGLIGIBLE)
+
+
+def test_the_crf_follows_the_gradient_of_softmax_margin():
+    words, gold, margin, sharpness = [0, 1, 2, 3], [2, 2, 0, 1], 2, 1.25
+    weights, gradient = one_more_step("crf", (words, gold), crf_margin=margin)
+    costs = np.array([margin * np.not_equal(path, gold).sum() for path in paths(words)])
+    shares = probabilities(sharpness * weights, words) * np.exp(costs)
+    expected = sum(share * phi(words, path) for share, path in zip(shares / shares.sum(), paths(words)))
+    assert gradient == pytest.approx(expected - phi(words, gold), abs=2 * NEGLIGIBLE)
+
+
+def test_dropout_hides_its_share_of_the_features_from_training():
+    line = "1 | " + " ".join(map(str, range(1, 2001))) + "\n"
+    model = train(line, structured="crf", crf_dropout=0.3, **OPTIONS)
+    assert np.isin(range(1, 2001), model.learner.scorer.weights().keys).mean() == pytest.approx(0.7, abs=0.04)
 
 
 def test_the_crf_reports_the_marginals_of_its_mean_weights():

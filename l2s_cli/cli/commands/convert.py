@@ -35,7 +35,8 @@ def convert(given: Given) -> None:
     if unused := sorted(given.keys() - _USED):
         raise OptionError(f"--{unused[0]} has no effect on convert; leave it out")
     is_new = "initial_regressor" not in given
-    model = model_of({"search_task": "sequence"} | given if is_new else given)
+    as_search = {"search_task": "sequence", "search_beam": 1}  # A CRF's templates would depend on the file's size.
+    model = model_of(as_search | given if is_new else given)
     task = model.answers.task if isinstance(model.answers, Structures) else None
     if not (isinstance(task, Tagger) and task.format.has_templates):
         raise OptionError("convert takes CoNLL or CoNLL-U for a tagger, such as sequence; mend --format or the task")
