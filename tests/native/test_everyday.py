@@ -8,6 +8,7 @@ import sys
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+import numpy as np
 import pytest
 
 from l2s_cli import Struct, Vector, key
@@ -25,6 +26,7 @@ ROWS = [(1, "one", True), (2, "two", False)]
 SQUARES = [0, 1, 4, 9, 4]
 COUNTS = Counter("abracadabra")
 CLASSES = {1: {"the", "a"}, 2: {"12"}}
+GRID = np.arange(600_000, dtype=np.int32).reshape(200, -1)  # Too large for numba to cache.
 DIGIT = re.compile(r"\d")
 
 
@@ -51,6 +53,7 @@ def lookups(case):
     say(key(LENGTHS.get(s, -1), LENGTHS.get(s) is None, LENGTHS["a"], len(LENGTHS), COUNTS[s[:1]], TEXTS.index(s)))
     say(key(int(PAIRS.get((s, n), 7) * 2), ROWS[n % 2], TEXTS[-1], n in SQUARES, SQUARES.index(4), sum(SQUARES)))
     say(key(len(SQUARES[n:]), max(SQUARES), n in CLASSES and s in CLASSES[n]))
+    say(key(int(GRID[n % 7, -1]), GRID.shape[1], len(GRID[2])))
     if s in TAGS:
         for tag in TAGS[s]:
             say(key(tag))
@@ -224,6 +227,18 @@ def written_to(case):
     LENGTHS["new"] = 1
 
 
+def inner_list_written_to(case):
+    TAGS["the"].append("X")
+
+
+def inner_item_written_to(case):
+    TAGS.get("the", ["X"])[0] = "X"
+
+
+def array_written_to(case):
+    GRID[0, 0] = 1
+
+
 def groups(case):
     case.number = len(DIGIT.findall("a1"))
 
@@ -261,6 +276,9 @@ def fraction_in_a_record(case):
     [
         (mixed, "MIXED is empty, or holds objects or values of several types"),
         (written_to, "can only be read"),
+        (inner_list_written_to, "can only be read"),
+        (inner_item_written_to, "can only be read"),
+        (array_written_to, "can only be read"),
         (groups, "only the truth of DIGIT's match"),
         (library, "re.sub does not compile"),
         (float_as_text, "float into text; give it a format"),

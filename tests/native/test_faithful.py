@@ -99,6 +99,7 @@ def test_the_same_or_else_it_raises(expression):
         ("list({n, 8, 17})[1]", "another order"),
         ("[one for one in {n, 8, 17}][1]", "another order"),
         ("{n, 8, 17}.pop()", "another order"),
+        ('"".join({s, "a"})', "another order"),
         ("~(n > 0)", "~"),
         ('s is s + ""', "`is`"),
         ("np.argsort(np.zeros(40))[n]", "ties"),

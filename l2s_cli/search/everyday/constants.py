@@ -1,4 +1,4 @@
-"""The lists, sets, dictionaries and patterns at the top of a task's file, as structs that compiled code reads.
+"""The lists, sets, dictionaries, arrays and patterns at the top of a task's file, as structs that compiled code reads.
 
 A struct's class depends only on the types of the contents. So the contents cost no compiling, and are never cached.
 Values are held in columns, each of which has `at(index)`.
@@ -17,6 +17,7 @@ from l2s_cli.features.hashing import key
 from l2s_cli.native import Byte, Entry, Struct, UInt32, Vector, inline, kernel
 from l2s_cli.native.primitives import attempt, code_point, string_at
 
+_LARGEST_BUILT_IN = 4096  # In bytes. A smaller array is left for numba to make a part of the code.
 _REMEMBERED = 1 << 16  # The answers that a pattern keeps.
 _Matcher = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * 3, ctypes.c_int64, ctypes.c_int64)
 
@@ -241,6 +242,22 @@ def table_of(container: Collection[Any]) -> Members | None:
 @functools.cache
 def _hasher(kind: type[Members]) -> Entry[[Members], None]:
     return Entry(_hash_members, [kind])
+
+
+class Array(Struct):
+    """A numpy array, whose memory the vector `numbers` shares."""
+
+    shape: Vector[int]
+
+
+def array_of(value: Any) -> Array | None:
+    """A large array of numbers as a struct; None for anything else."""
+    is_plain = type(value) is np.ndarray and value.dtype.char in "?bBhHiIlLfd" and value.dtype.isnative
+    if not is_plain or value.nbytes <= _LARGEST_BUILT_IN:
+        return None
+    array = _class_with(Array, numbers=Vector[np.ctypeslib.as_ctypes_type(value.dtype)])(shape=value.shape)  # type: ignore[misc]
+    array.numbers.borrow(value)
+    return array  # type: ignore[no-any-return]
 
 
 class Pattern(Struct):

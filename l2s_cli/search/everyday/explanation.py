@@ -17,8 +17,8 @@ _CAUSES = {
     r"Untyped global name '(\w+)'.*": rf"\1 is not available to compiled code; {_ELSEWHERE}",
     r"Unknown attribute '(\w+)' of type Module\(<module '([\w.]+)'.*": rf"\2.\1 does not compile; {_ELSEWHERE}",
     r"Unknown attribute '(\w+)' of type .*Record.*": r"a dataclass's methods do not compile; make \1 a function",
-    r"(?:.*setitem\(|Unknown attribute '(?:add|append|pop|update)' of type )(?:List|Members|Dictionary)\b.*": (
-        "a container at the top of the file can only be read; make one inside the decoder"
+    r"(?:.*setitem\(|Unknown attribute '(?:add|append|pop|update)' of type )(?:List|Members|Dictionary|readonly)\b.*": (
+        "a container at the top of the file can only be read; make a copy inside the decoder"
     ),
     r"Unknown attribute '(\w+)' of type (.*)": r"compiled code has no .\1 for a \2",
     r"Cannot unify (.*) and (.*) for '.*": r"a value is sometimes \1 and sometimes \2; keep to one type",

@@ -62,21 +62,35 @@ def _itself(value: Any) -> Any:
     return value
 
 
+def _converter(kind: Any) -> Any:
+    """A function that gives its argument another of numba's types."""
+    from numba import extending
+
+    @extending.intrinsic  # type: ignore[untyped-decorator]
+    def convert(_: Any, given: Any) -> Any:
+        def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+            value = context.cast(builder, values[0], given, kind)
+            if context.enable_nrt:
+                context.nrt.incref(builder, kind, value)
+            return value
+
+        return kind(given), emit
+
+    return lambda value: convert(value)
+
+
 @by_type
 def present(value: Any) -> Any:
     """A value that might have been None, and is known not to be."""
-    from numba import extending, types
+    from numba import types
 
-    if not isinstance(value, types.Optional):
-        return _itself
+    return _converter(value.type) if isinstance(value, types.Optional) else _itself
 
-    @extending.intrinsic  # type: ignore[untyped-decorator]
-    def unwrapped(_: Any, given: Any) -> Any:
-        return given.type(given), lambda context, builder, _, values: context.cast(
-            builder, values[0], given, given.type
-        )
 
-    return lambda value: unwrapped(value)
+@by_type
+def read_only(value: Any) -> Any:
+    """An array that compiled code may not write to, since threads share it."""
+    return _converter(value.copy(readonly=True))
 
 
 @inline

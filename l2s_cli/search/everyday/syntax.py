@@ -10,7 +10,7 @@ from typing import Any
 
 from l2s_cli.features.hashing import START, key
 from l2s_cli.search.everyday import operations, spelling
-from l2s_cli.search.everyday.constants import Pattern
+from l2s_cli.search.everyday.constants import Pattern, array_of
 
 DEEPEST = 900  # A deeper recursion is left to the interpreter, whose own limit is near.
 _HELPERS = {
@@ -19,7 +19,17 @@ _HELPERS = {
     **{f"l2s_{name}": getattr(spelling, name) for name in ("add", "stand_in", "text_of", "fixed", "rounded")},
     **{
         f"l2s_{name}": getattr(operations, name)
-        for name in ("int_of", "float_of", "is_ascii", "text_or", "no_items", "list_under", "item_or", "listed")
+        for name in (
+            "int_of",
+            "float_of",
+            "is_ascii",
+            "text_or",
+            "no_items",
+            "list_under",
+            "item_or",
+            "listed",
+            "read_only",
+        )
     },
 }
 # By a built-in function and its number of arguments, what is called instead.
@@ -233,6 +243,14 @@ class Syntax(ast.NodeTransformer):
         return self.generic_visit(node)
 
     visit_If = visit_IfExp = visit_While = _visit_test
+
+    def visit_Name(self, node: ast.Name) -> Any:
+        if (array := array_of(self._value(node))) is None:
+            return node
+        name = f"l2s_array_{node.id}"
+        self.scope[name] = array
+        shape = "".join(f"{name}.shape[{axis}], " for axis in range(len(array.shape)))
+        return _expression(f"l2s_read_only({name}.numbers.array().reshape(({shape})))", node)
 
     def visit_comprehension(self, node: ast.comprehension) -> Any:
         node.ifs = list(map(self._truth, node.ifs))
