@@ -2,6 +2,7 @@
 
 import abc
 import codecs
+import functools
 import itertools
 import json
 import re
@@ -124,6 +125,11 @@ def decoded_pieces(source: Source) -> Iterator[str]:
         raise DataError.at(source.name, line, "the text is not UTF-8; give its --encoding") from None
 
 
+@functools.lru_cache(maxsize=1024)
+def _annotation_key(name: str) -> int:
+    return key(name) & MASK
+
+
 def make_block(source: str, examples: list[tuple[Record, Tokens, list[int]]], composes: bool) -> Block:
     """Each example's text is its record. Its tokens' words and columns follow that."""
     strings: list[str] = []
@@ -139,7 +145,7 @@ def make_block(source: str, examples: list[tuple[Record, Tokens, list[int]]], co
         parts["action"] += actions or [MISSING] * size
         parts["columns"] += map(len, tokens.columns) if tokens.columns else [0] * size
         parts["notes"] += [len(tokens.annotations)] * size
-        names = [key(name) & MASK for name in tokens.annotations]
+        names = list(map(_annotation_key, tokens.annotations))
         parts["annotations"] += zip(itertools.cycle(names), itertools.chain(*zip(*tokens.annotations.values())))
     encoded = [string.encode(errors="backslashreplace") for string in strings]
     ends = np.cumsum([0, *map(len, encoded)])
