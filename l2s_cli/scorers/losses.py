@@ -40,7 +40,9 @@ def sigmoid(score: float) -> float:
 def _logistic_gain(margin: float, reach: float) -> float:
     """The δ with δ + exp(margin)·(exp(δ) − 1) = reach, by Newton's method from above."""
     odds = math.exp(margin)
-    gain = min(reach / (1 + odds), math.log1p(reach / odds))
+    gain = reach / (1 + odds)
+    if reach > 1:  # Only then can this other bound be the lower.
+        gain = min(gain, math.log1p(reach / odds))
     for _ in range(32):
         grown = odds * math.expm1(gain)
         change = (gain + grown - reach) / (1 + odds + grown)
