@@ -245,7 +245,7 @@ def test_a_generator_streams_in_flat_memory(item, options, monkeypatch):
         return most
 
     peak(10)
-    assert peak(40_000) < 1.5 * peak(10_000)
+    assert peak(160_000) < 1.5 * peak(40_000)  # Both are long enough to fill the readers' queues.
 
 
 def test_the_features_of_a_generator_that_waits_on_disk_are_named(tmp_path, monkeypatch):

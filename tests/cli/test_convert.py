@@ -5,7 +5,7 @@ TRAIN, TEST = DATA / "names.train.conll", DATA / "names.test.conll"
 
 def test_the_converted_text_has_the_features_that_l2s_uses(l2s, tmp_path):
     options = "--search_task sequence --base_templates none --template lower,shape@-1,suffix2+case@1"
-    l2s(f"train {options} --search_history_length 1 -f direct", TRAIN)
+    l2s(f"train {options} --search_history_length 1 --passes 1 -f direct", TRAIN)
     done = l2s(f"convert {options}", TRAIN)
     assert done.stderr.startswith("for --search 7: 1=B-PER 2=I-PER 3=O ")
     l2s("train --search 7 --search_task sequence -f converted", stdin=done.stdout)

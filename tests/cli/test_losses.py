@@ -55,9 +55,9 @@ def test_a_signal_ends_a_task_that_loops_for_ever(tmp_path):
     (tmp_path / "mine.py").write_text(TASK)
     (tmp_path / "data").write_text("1 | a\n")
     line = [*COMMAND, "data", "--search", "2", "--search_task", "mine.py"]
-    with subprocess.Popen(line, cwd=tmp_path, env=ENVIRONMENT, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(line, cwd=tmp_path, env=ENVIRONMENT, stderr=subprocess.PIPE) as process:
         try:
-            assert process.stdout.readline() == b"looping\n"
+            assert b"looping\n" in process.stderr
             process.terminate()
             assert process.wait(300) == 128 + signal.SIGTERM
         finally:

@@ -39,8 +39,8 @@ def test_an_example_that_cannot_be_drawn_is_shown_beside_its_prediction(l2s, tmp
     l2s("train a.vw --oaa -f model")
     l2s("eval -i model b.vw --report page.html")
     assert [text for text in Page(tmp_path / "page.html").texts if text][-2:] == [f"cat | bark {MARKUP}", "dog"]
-    for taken in ("b.vw", "model"):
-        assert "also an input" in l2s(f"eval -i model b.vw --report {taken}", fails=True).stderr
+    for taken, cause in (("b.vw", "also an input"), ("model", "is a model")):
+        assert cause in l2s(f"eval -i model b.vw --report {taken}", fails=True).stderr
 
 
 def test_nested_arcs_stand_apart_and_only_differences_are_wrong():

@@ -97,6 +97,6 @@ def test_classes_from_zero_come_back_from_zero(case):
 
 
 def test_a_long_run_of_comments_stays_with_the_sentence_after_it():
-    blocks = Conllu(Labels(), [3]).read(source("# note\n\n" * 200_000 + ROWS["conllu"]))
+    blocks = Conllu(Labels(), ["upos"]).read(source("# note\n\n" * 200_000 + ROWS["conllu"]))
     ((_, _, start, stop),) = [example for block in blocks for example in block.examples.array().tolist()]
     assert stop - start > 1_600_000

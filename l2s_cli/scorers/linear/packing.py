@@ -119,7 +119,8 @@ def pack(table: Table, since: Table | None = None) -> Packed:
         cells.columns.renew(len(table.values) // table.planes)
     packer = _Packer(table=table, cells=cells, subtracts=since is not None)
     packer.earlier.borrow(table.values.array()[: table.stride()] if since is None else since.values.array())
-    if table.can_densify:  # In the order of the keys, so that the file does not show whether it is dense.
+    # In the order of the keys, so that the file does not show whether the table is dense, or when each row was made.
+    if not table.is_dense and (table.can_densify or (since is None and not table.is_selective)):
         packer.order.assign(np.argsort(table.keys.keys.array()))
     _pack(packer)
     packed = {name: getattr(table, name) for name in ("classes", *AS_STORED)}
