@@ -315,6 +315,8 @@ class Estimator:
     def classes_(self) -> Any:
         """The labels. A classifier's are a sorted array, as scikit-learn expects."""
         with (state := self._state).lock:
+            if state.is_treebanks():
+                raise UnavailableError("a treebank's model has no one set of classes")
             model = state.trainer or state.predictor()
             classes = model.classes()
         return (

@@ -79,6 +79,8 @@ class RunningModel:
         needs_scores: bool = False,
     ) -> list[Any]:
         """Predict, and list what `read` makes of each example. `after_markers` is as in `Values.aligned`."""
+        if self.model.is_treebanks:
+            raise OptionError("a treebank's model gives no scores or ranked answers; call annotate or predict_text")
         found: list[Any] = []
         self.predict(given, EachBatch(lambda batch: found.extend(read(batch, self.label)), needs_scores))
         return given.values.aligned(found, after_markers)

@@ -98,7 +98,7 @@ class State:
     def is_treebanks(self) -> bool:
         """Whether the model has several stages, or is a tokenizer."""
         if self.trainer:
-            return len(self.trainer.model.stages) > 1 or self.trainer.model.has_tokenizer
+            return self.trainer.model.is_treebanks
         return self.saved is not None and (len(self.saved["stages"]) > 1 or saved_task(self.saved) == "tokenizer")
 
     def trained_format(self) -> Any:

@@ -127,6 +127,8 @@ class Job:
         """Start the model, unless it has started, and then the callbacks. Returns the data for its last stage."""
         stage, self.callbacks = self.stage, callbacks
         has_end = bool(self.sources) and not any(map(is_stream, self.sources))
+        if self.training:
+            self.model.check_can_train()
         if stage.needs_data_to_start and not self.training:
             raise OptionError("predicting needs a model; give one with -i")
         if stage.needs_data_to_start and not has_end:

@@ -8,7 +8,7 @@ from l2s_cli.features.block import Block
 from l2s_cli.formats.registry import chosen_format
 from l2s_cli.options import Settings
 from l2s_cli.runtime import model_file
-from l2s_cli.runtime.defaults import Data, choose_stages
+from l2s_cli.runtime.defaults import TAGGERS, Data, choose_stages
 from l2s_cli.runtime.stage import Contents as Contents
 from l2s_cli.runtime.stage import Stage, restoring
 
@@ -87,6 +87,19 @@ class Model:
         """Whether it holds anything worth saving, which one stage of a plan alone is not."""
         return self.last.has_learned and len(self.plan) < 2
 
+    @property
+    def is_treebanks(self) -> bool:
+        """Whether it has several stages, or is a tokenizer."""
+        return bool(self._earlier) or self.has_tokenizer
+
+    def check_can_train(self) -> None:
+        """Only the last stage would learn, so a treebank's stages refuse to go on from where they were saved."""
+        if self._earlier and self.last.saved_options.get("search_task") not in TAGGERS:
+            raise OptionError(
+                "a treebank's model cannot train on; train a new one on all of the data, or to add a stage for spans"
+                f" give --search_task {_FURTHER_TASK}"
+            )
+
     def complete(self, earlier: list[Contents]) -> None:
         """Take the planned stages, once they are trained. They are part of its `contents` from now on."""
         self._earlier, self.plan = earlier, {}
@@ -107,7 +120,7 @@ class Model:
     def for_prediction(self) -> "Model":
         """A started copy, as it would be after saving and loading, which further training leaves alone."""
         options = {"search_task": self.settings.given.get("search_task")}
-        if self._earlier or self.has_tokenizer:
+        if self.is_treebanks:
             options["format"] = self.input_format
         copy = Model(options, self.contents())
         copy.start(training=False)

@@ -182,3 +182,12 @@ def test_a_bad_line_saves_nothing_unless_it_is_skipped(l2s, tmp_path):
     assert "a.conllu:4:" in l2s("train a.conllu -f model", fails=True).stderr
     assert not list(tmp_path.glob("model*"))
     assert l2s("train a.conllu -f model --skip_bad_lines").stderr.count("skipped a.conllu:4:") == 1
+
+
+def test_what_only_its_last_stage_could_do_is_refused(folder):
+    model = Estimator.load(folder / "model")
+    with pytest.raises(OptionError, match="cannot train on"):
+        model.partial_fit(folder / "train.conllu")
+    with pytest.raises(OptionError, match="gives no scores"):
+        model.predict_marginals([TEXT])
+    assert not hasattr(model, "classes_")
