@@ -159,10 +159,13 @@ def test_a_span_model_as_a_further_stage(folder, tmp_path, name):
     assert both.evaluate(tmp_path / name)["f1"] == 100
 
 
-@pytest.mark.parametrize(("task", "data"), [("grammar", "grammar"), ("summarize", "summaries")])
+@pytest.mark.parametrize(
+    ("task", "data"),
+    [("grammar", "grammar.train.conllu"), ("summarize", "summaries.train.conllu"), ("coref", "coref.train.conll")],
+)
 def test_other_tasks_read_its_output(model, tmp_path, task, data):
     (tmp_path / "a.conllu").write_text(model.predict_text([TEXT]))
-    other = Estimator(search_task=task).fit(ROOT / f"data/{data}.train.conllu")
+    other = Estimator(search_task=task).fit(ROOT / f"data/{data}")
     assert "the" in other.predict_text(tmp_path / "a.conllu")
 
 
