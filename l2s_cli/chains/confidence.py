@@ -26,7 +26,7 @@ def _note_chances(chain: Chain, chances: Vector[Chance], first: int) -> None:
     for token in range(len(path)):
         chance = chances[first + token]
         chance.alone = chain.marginals.of_state(token, path[token])
-        chance.following = _given_the_last(chain, token, path[token]) if token else chance.alone
+        chance.given_last = _given_the_last(chain, token, path[token]) if token else chance.alone
         chance.ending = 1.0
         if actions[path[token] + 1].ending == UNSAID and token + 1 < len(path):
             for state in range(chain.lattice.states):

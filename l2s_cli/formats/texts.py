@@ -20,6 +20,7 @@ from l2s_cli.features.batch import Visit
 from l2s_cli.features.block import MISSING, Block
 from l2s_cli.features.hashing import MASK, key
 from l2s_cli.formats import overlaps
+from l2s_cli.formats.abbreviations import are_labelled_alike
 from l2s_cli.formats.accents import composed_with_places
 from l2s_cli.formats.conll import Conll
 from l2s_cli.formats.cursor import Cursor
@@ -116,6 +117,10 @@ class Texts(Templated):
         self.actions, self.cutter = LabelActions(labels), Cutter(Rules())
         self._entries: deque[_Entry | DataError] = deque()
         self._next_line = 0
+        self.labels_abbreviations = False  # Training's texts gave them the labels of their long forms.
+
+    def state(self) -> dict[str, Any]:
+        return super().state() | {"abbreviations": self.labels_abbreviations}
 
     def restore(self, state: dict[str, Any]) -> None:
         super().restore(state)
@@ -124,7 +129,7 @@ class Texts(Templated):
                 f"the model reads {' and '.join(columns)} beside each word, which text does not have;"
                 " train it with --feature_columns none"
             )
-        self.cutter = Cutter(Rules.restored(self.cutting))
+        self.cutter, self.labels_abbreviations = Cutter(Rules.restored(self.cutting)), bool(state.get("abbreviations"))
 
     def used_columns(self) -> dict[str, int]:
         return {"the words": 0}
@@ -160,16 +165,17 @@ class Texts(Templated):
         chunks: Iterable[bytearray] = self.chunks(source, cursor)
         if not self.labels.lenient and source.size() is not None:
             chunks = list(chunks)
-            self._learn_cutting(chunks)
+            self._survey(chunks)
         yield from self.blocks(source, chunks, cursor, on_error)
 
-    def _learn_cutting(self, chunks: list[bytearray]) -> None:
+    def _survey(self, chunks: list[bytearray]) -> None:
         from l2s_cli.formats.cutting_rules import fit_to_spans, rules_of_words
 
-        marked, sentences, words = [], [], 0
+        labelled, marked, sentences, words = [], [], [], 0
         for chunk in chunks:
             for _, _, given in self._lines(bytes(chunk), 1):
                 if isinstance(given, LabelledText) and given.spans is not None:
+                    labelled.append((given.text, given.spans))
                     text, places = _readable(given.text)
                     edges = [span[:2] for span in given.spans]
                     marked.append((text, edges if places is None else np.searchsorted(places, edges).tolist()))
@@ -179,6 +185,7 @@ class Texts(Templated):
         is_new = self.cutting is None
         rules = rules_of_words(sentences) if sentences and is_new else Rules.restored(self.cutting)
         fit_to_spans(rules, marked, is_new and not self.labels.restored)
+        self.labels_abbreviations |= is_new and are_labelled_alike(labelled)
         self.cutting, self.cutter = rules.state(), Cutter(rules)
 
     # Reading lines
@@ -247,7 +254,7 @@ class Texts(Templated):
         _add_sentences(self.cutter, block, line.number, line.start, line.stop)
 
     def _take_words(self, given: LabelledText, at: int) -> None:
-        rows = []
+        rows: list[tuple[int, ...]] = []
         for (start, end), word, tag in itertools.zip_longest(given.words or (), _words_of(given), given.tags):
             stop = at + len(word.encode())
             rows.append((start, end, at, stop, self._action(tag), len(rows) + 1 == len(given.words or ()), 0))

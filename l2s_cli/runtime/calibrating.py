@@ -100,7 +100,8 @@ def calibrating(job: Job, data: Dataset) -> Iterator[Callable[[], None]]:
 
     def calibrate() -> None:
         assert isinstance(answers, Structures)
-        answers.calibration = next(ahead) or ()
+        if fitted := next(ahead):
+            answers.calibration = fitted
 
     with contextlib.closing(prefetched(itertools.chain([None], made))) as ahead:
         next(ahead)  # This starts the thread.

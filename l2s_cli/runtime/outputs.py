@@ -1,5 +1,6 @@
 """The callbacks that write what a job's options ask for: predictions, models and lists of weights."""
 
+import bisect
 import functools
 import itertools
 import sys
@@ -27,8 +28,6 @@ def outputs_of(job: Job) -> list[Callback]:
 
         outputs.append(Auditing(job))
     if options.least_certain:
-        from l2s_cli.runtime.least_certain import LeastCertain
-
         outputs.append(LeastCertain(files.predictions, answers, options.least_certain))
     elif files.predictions:
         outputs.append(Output(files.predictions, answers.write))
@@ -103,6 +102,30 @@ class Confidences(Output):
     def _write(self, batch: Batch, out: Vector[Byte]) -> None:
         for confidences in self.answers.confidences(batch):
             append_text(out, " ".join(f"{confidence:.4f}" for confidence in confidences) + "\n")
+
+
+class LeastCertain(Output):
+    """`--least_certain`: the answers for the texts that the model is least sure of, in that order, at the end."""
+
+    def __init__(self, path: str | None, answers: Answers, count: int) -> None:
+        from l2s_cli.search.answers import Structures
+
+        if not (path and isinstance(answers, Structures) and answers.task.format.holds_texts):
+            raise OptionError("--least_certain needs l2s predict, on JSON Lines or with --format text")
+        super().__init__(path, answers.write)
+        self.extraction, self.count = answers.extraction, count
+        self.kept: list[tuple[float, bytes]] = []
+
+    def after_batch(self, batch: Batch) -> None:
+        for text in self.extraction.texts(batch):
+            if len(self.kept) < self.count or text.certainty < self.kept[-1][0]:
+                answer = (text.certainty, text.as_json(certainty=text.certainty))
+                bisect.insort(self.kept, answer, key=lambda one: one[0])
+                del self.kept[self.count :]
+
+    def finish(self, job: Job) -> None:
+        self._put(b"".join(line for _, line in self.kept))
+        super().finish(job)
 
 
 class Saving(Callback):

@@ -31,7 +31,7 @@ class Chance(Struct):
     """How likely a token's predicted label is. The probability of a span is made of these."""
 
     alone: Float32
-    following: Float32  # Given the label before it.
+    given_last: Float32  # Given the label before it.
     ending: Float32  # That, given this label, the next token does not continue its span.
 
 
@@ -212,7 +212,9 @@ class Decisions(Structures):
     def chances(self, batch: Batch) -> NDArray[Any] | None:
         if not len(batch.scores) or len(taken := self._taken(batch)[0]) != len(batch.outputs):
             return None
-        return np.rec.fromarrays([taken, taken, np.ones(len(taken))], names=["alone", "following", "ending"])
+        chances = np.ones(len(taken), Vector[Chance](Chance).array().dtype)
+        chances["alone"] = chances["given_last"] = taken
+        return chances
 
     def confidences(self, batch: Batch) -> list[list[float]]:
         taken, starts = self._taken(batch)

@@ -5,7 +5,7 @@ import json
 import math
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.block import MISSING
 from l2s_cli.formats import overlaps
+from l2s_cli.formats.abbreviations import with_abbreviations
 from l2s_cli.formats.annotated import AnnotatedSentence, AnnotatedText, Span, Word
 from l2s_cli.formats.json_layouts import GoldSpan, LabelledText
 from l2s_cli.formats.labels import Labels
@@ -27,7 +28,7 @@ from l2s_cli.metrics.sketch import Mark, Sketch, Structure, words_of
 from l2s_cli.metrics.span_errors import SpanErrors
 from l2s_cli.metrics.spans import TagTable
 from l2s_cli.native import Byte, Int32, Struct, Vector, entry
-from l2s_cli.search.answers import Structures
+from l2s_cli.search.task import Task
 
 _DIGITS = 4
 _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
@@ -86,7 +87,7 @@ class Segments:
         self.of_words, self.probabilities = np.full(len(rows), np.nan), np.full(len(self.first), np.nan)
         if chances is not None:
             chances = chances[rows["output"]]
-            onwards = np.cumsum(np.log(chances["following"].clip(1e-30), dtype=float))
+            onwards = np.cumsum(np.log(chances["given_last"].clip(1e-30), dtype=float))
             inner = np.exp(onwards[self.last] - onwards[self.first])
             self.of_words = chances["alone"]
             self.probabilities = self.of_words[self.first] * inner * chances["ending"][self.last]
@@ -124,8 +125,20 @@ class Answered(NamedTuple):
         return AnnotatedText(text, sentences, spans, self.certainty)
 
 
+class _Answers(Protocol):
+    """What is needed of `Structures`."""
+
+    task: Task
+    labels: Labels
+    calibration: tuple[float, ...]
+
+    def chances(self, batch: Batch) -> NDArray[Any] | None: ...
+
+
 class Extraction:
-    def __init__(self, answers: Structures) -> None:
+    """Reads the spans of the batches that a tagger has answered."""
+
+    def __init__(self, answers: _Answers) -> None:
         self.answers, self.labels = answers, answers.labels
         self._tables: dict[int, TagTable] = {}
 
@@ -156,7 +169,7 @@ class Extraction:
         found, calibration = self.segments(batch), Calibration(*self.answers.calibration)
         rows, confidences = found.rows, calibration.apply(found.probabilities).round(_DIGITS).tolist()
         spans = self._spans(rows, (found.first, found.last, found.kinds), confidences)
-        firsts, stops = ([span[edge] for span in spans] for edge in (0, 1))
+        firsts, stops = [span[0] for span in spans], [span[1] for span in spans]
         starts, ends = rows["start"][firsts].tolist(), rows["end"][np.array(stops, int) - 1].tolist()
         placed = [(start, end, span[2], span[3]) for start, end, span in zip(starts, ends, spans)]
         openings = np.flatnonzero(rows["opens_text"])
@@ -164,7 +177,10 @@ class Extraction:
         bounds, visits = [*openings.tolist(), len(rows)], rows["visit"][openings].tolist()
         for first, stop, visit, certainty in zip(bounds, bounds[1:], visits, certainties):
             own = placed[bisect.bisect_left(firsts, first) : bisect.bisect_left(firsts, stop)]
-            yield Answered(*format.text_of(batch.visits[visit]), own, rows[first:stop], certainty)
+            record, given = format.text_of(batch.visits[visit])
+            if format.labels_abbreviations:
+                own = with_abbreviations(given.text, own)
+            yield Answered(record, given, own, rows[first:stop], certainty)
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         start, lines = len(out), b"".join([text.as_json() for text in self.texts(batch)])
