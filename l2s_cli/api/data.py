@@ -75,11 +75,22 @@ def refuse_misread_words(format: Format, block: Block) -> None:
             raise with_hint(format, DataError(f"{row!r} does not end in one of the model's labels"))
 
 
-def are_tags(y: Any) -> bool:
-    """Whether labels come as a list of names for each example, as a tagger's do."""
+def _has_a_number_a_word(example: Any, labels: Any) -> bool:
+    if not (isinstance(example, list | tuple) and isinstance(labels, list | tuple) and len(example) == len(labels)):
+        return False
+    has_words = all(isinstance(word, str) and (word == "|" or "|" not in word) for word in example)  # Not VW text.
+    return has_words and all(isinstance(label, int | np.integer) for label in labels)
+
+
+def are_tags(y: Any, X: Any) -> bool:
+    """Whether labels come as a tagger's do: a list of names for each example, or a whole number for each word."""
     rows = (one for one in y if not isinstance(one, Sized) or len(one)) if isinstance(y, list | tuple) else iter(())
     first = next(rows, None)
-    return isinstance(first, list | tuple) and any(isinstance(label, str) for label in first)
+    if not isinstance(first, list | tuple):
+        return False
+    if any(isinstance(label, str) for label in first):
+        return True
+    return isinstance(X, list | tuple) and all(map(_has_a_number_a_word, X, y)) and any(len(one) > 1 for one in X)
 
 
 def _sliceable(values: Any) -> Any:
@@ -111,7 +122,7 @@ class Values(BlockSource):
 
     def __init__(self, X: Any, y: Any = None, weights: Any = None) -> None:
         self.items, self.labels, self.weights = X, y, weights
-        self.has_tags = are_tags(y)
+        self.has_tags = are_tags(y, X)
         self.stage: HasNotes = SimpleNamespace(notes={})  # It keeps the labels as they were given.
         self.is_matrix = is_numeric(X) and X.ndim == 2
         if self.is_matrix:  # It is read in slices.

@@ -82,7 +82,7 @@ class Estimator:
     def _input(self, X: Data, y: Labelling = None, weights: Weights = None, is_new: bool = False) -> Input:
         """A call's data. Unless it is for a new model, a table must have the columns that training's had."""
         is_flat = (learner := self._learner()) in ("oaa", "regression")
-        if is_flat and not (learner == "regression" and (are_tags(y) or are_spans(y))):
+        if is_flat and not (learner == "regression" and (are_tags(y, X) or are_spans(y))):
             y = tables.one_label_each(y, learner == "oaa")
         given, columns = Input(X, y, weights, is_flat), self._state.columns
         if columns and given.is_matrix and given.columns and not is_new:

@@ -24,8 +24,17 @@ def are_spans(y: Any) -> bool:
     return isinstance(spans, list | tuple) and _is_span(spans[0])
 
 
+def _unpaired(example: Any) -> Any:
+    """A pair of a text and its annotations, as spaCy has them, becomes one dictionary. Anything else stays."""
+    match example:
+        case (str() as text, Mapping() as annotations):
+            return {"text": text, **annotations}
+    return example
+
+
 def is_labelled_record(example: Any) -> bool:
-    """Whether it is a dictionary with a text and its labels, as a line of JSON would give."""
+    """Whether it is a dictionary with a text and its labels, as a line of JSON would give, or a pair of them."""
+    example = _unpaired(example)
     has_text = isinstance(example, Mapping) and bool(example.keys() & _TEXT_KEYS)
     return has_text and any(isinstance(example.get(key), list) for key in _LABEL_KEYS)
 
@@ -51,7 +60,7 @@ def _record(text: Any, spans: Any) -> Any:
 def as_json_lines(texts: Iterable[Any], y: Iterable[Any] | None) -> list[str]:
     import json
 
-    texts = list(texts)
+    texts = list(map(_unpaired, texts))
     spans = [None] * len(texts) if y is None else list(y)
     if len(spans) != len(texts):
         raise DataError(f"y has {len(spans)} entries for {len(texts)} examples")

@@ -23,7 +23,6 @@ from l2s_cli.search.answers import Chance, Marginals, Structures
 from l2s_cli.search.options import SearchOptions
 from l2s_cli.search.task import Task
 from l2s_cli.search.task_learner import TaskLearner
-from l2s_cli.tasks.sequencespan import SpanOptions
 
 _TRAINERS: dict[str, type[Trainer]] = {"perceptron": Perceptron, "crf": Crf, "svm": Svm}
 _NO_PATH = "no sequence of labels as long as this sentence is allowed; allow more transitions"
@@ -54,7 +53,7 @@ class ChainLearner(TaskLearner):
             options.append(ChainOptions.crf_miss_cost)
         if self.model == "svm":
             options += [ChainOptions.svm_c, ChainOptions.svm_threads]
-        if self.model == "svm" and self.settings.value(SpanOptions.search_span_loss) == "f1":
+        if self.model == "svm" and self.tagger.loss_is_by_spans:
             options.append(ChainOptions.svm_kbest)
         return options
 
@@ -64,7 +63,7 @@ class ChainLearner(TaskLearner):
                 raise OptionError(f"--{name} has no effect on the training of a chain model; leave it out")
         self.start_task(state, training)
         self.blank = blank_lattice(self.tagger)
-        if training and self.tagger.tag_set.by_spans and self.model != "svm":
+        if training and self.tagger.loss_is_by_spans and self.model != "svm":
             raise OptionError(f"--structured {self.model} cannot train for --search_span_loss f1; use svm")
         self.scorer = self.choice.make(self.blank.states, training, state["weights"] if state else None)
         self.first_states = self._first_states(state)

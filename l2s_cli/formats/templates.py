@@ -219,6 +219,12 @@ class Templated(RowFormat):
         finally:  # The examples before a bad one are used too.
             self.add_features(block, first)
 
+    def parse_until_error(self, cursor: Cursor, block: Block) -> DataError | None:
+        error = super().parse_until_error(cursor, block)
+        if error and self.name == "conll" and self.labels.lenient and block.source.endswith(".txt"):
+            return DataError(f"{error}; or, if the file is raw text, give --format text")
+        return error
+
     def add_features(self, block: Block, first: int, with_own: bool = False) -> None:
         """Give features to the words of a block's examples, from one of them on. Their fields must be filled.
 

@@ -247,8 +247,10 @@ class VwText(LineFormat):
     def parse_until_error(self, cursor: Cursor, block: Block) -> DataError | None:
         error = super().parse_until_error(cursor, block)
         has_tokens = self.multiline and self.grammar.label.kind != CANDIDATE
-        if error and has_tokens and not re.search(r"(^|\s)\|", block.text_of(0, _SAMPLE_BYTES)):
-            return DataError(f"{error}; or, if the data is in columns, give --format conll or conllu")
+        if error and not re.search(r"(^|\s)\|", sample := block.text_of(0, _SAMPLE_BYTES)):
+            has_sentences = "\n\n" in sample.strip()
+            if has_tokens or has_sentences:
+                return DataError(f"{error}; or, if the data is in columns, give --format conll or conllu")
         return error
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:

@@ -13,6 +13,7 @@ _MODEL_OPTIONS = ("-f", "--save_per_pass")
 # How our models start, and VW's: with the length of its version, and the version.
 _MODEL = re.compile(rb'.{8}\{"__metadata__":\{"l2s"|.\0{3}\d+\.\d+\.\d+', re.DOTALL)
 _VW_TEXT = re.compile(rb"\s*[^\t\n|#]*\|[^\t\n]*[^\s|][^\t\n]*(?:\n|\Z)")  # No answer has a bar but between tabs.
+_LABELLED_JSON = re.compile(rb'"spans":\s*\[\s*\[')  # An answer's spans are objects, not lists.
 
 
 def open_source(source: AnySource | str, encoding: str | None) -> AnySource:
@@ -55,7 +56,8 @@ def _check_other_output(option: str, path: str, inputs: list[str]) -> None:
     start, series = _start_of(path), {re.sub(r"\d+", "0", name) for name in inputs}
     if _MODEL.match(start):
         raise OptionError(f"{option} {path}: that file is a model, and would be erased; choose another name")
-    if start and (start.startswith(COMPRESSED) or _VW_TEXT.match(start) or re.sub(r"\d+", "0", path) in series):
+    is_data = start.startswith(COMPRESSED) or _VW_TEXT.match(start) or _LABELLED_JSON.search(start)
+    if start and (is_data or re.sub(r"\d+", "0", path) in series):
         raise OptionError(f"{option} {path}: that file looks like data; choose another name, or remove it first")
 
 

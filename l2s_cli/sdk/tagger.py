@@ -49,6 +49,7 @@ class Tagger(Task):
     # More defaults, for input in columns, which gets the built-in templates.
     column_defaults: ClassVar[dict[str, Any]] = {"search_history_length": 2, "search_max_bias_ngram_length": 2}
     finds_spans = False  # Its labels are span tags, and it makes one decision a token.
+    loss_is_by_spans = False  # Its loss is 1 − F1 of a sentence's spans, not the number of wrong labels.
     lists_actions = False  # Its decoder calls `TagSet.allowed` even when any action may follow any other.
 
     @classmethod

@@ -177,3 +177,15 @@ def test_bad_input_is_named_by_file_and_line(tmp_path, content, message):
     (tmp_path / "bad.jsonl").write_bytes(content)
     with pytest.raises(DataError, match=message):
         Estimator().fit(tmp_path / "bad.jsonl")
+
+
+def test_pairs_of_a_text_and_its_entities_train_as_its_spans_do():
+    pairs = [(text, {"entities": spans}) for text, spans in zip(TEXTS[:20], SPANS)]
+    assert Estimator().fit(pairs).predict(TEXTS[20:30]) == Estimator().fit(TEXTS[:20], SPANS[:20]).predict(TEXTS[20:30])
+
+
+@pytest.mark.parametrize("more", [[], [[]], [["owls"]]])
+def test_words_with_a_number_each_train_a_tagger(more):
+    words = [["owls", "hunt"], ["hunt", "owls"], *more] * 4
+    numbers = [[int(word == "hunt") for word in sentence] for sentence in words]
+    assert Estimator().fit(words, numbers).predict(words) == numbers

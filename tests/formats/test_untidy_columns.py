@@ -100,3 +100,13 @@ def test_a_long_run_of_comments_stays_with_the_sentence_after_it():
     blocks = Conllu(Labels(), ["upos"]).read(source("# note\n\n" * 200_000 + ROWS["conllu"]))
     ((_, _, start, stop),) = [example for block in blocks for example in block.examples.array().tolist()]
     assert stop - start > 1_600_000
+
+
+def test_a_txt_file_in_the_wrong_format_is_told_the_right_one(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write("Ada B-PER\r\nwrote O\r\n\r\n" * 3, "columns.txt")
+    assert "give --format conll" in refusal("train columns.txt")
+    ours("train columns.txt --format conll -f model")
+    write("Ada wrote a program.\n", "prose.txt")
+    assert "give --format text" in refusal("predict -i model prose.txt")
+    assert '"label": "PER"' in ours("predict -i model prose.txt --format text").stdout

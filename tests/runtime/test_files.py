@@ -54,3 +54,14 @@ def test_a_run_replaces_its_own_earlier_outputs():
         ours("train in.conllu --search_task sequence -p out.conllu")
         ours("train in.conll --search_task sequence -p out.conll")
     assert Path("out.conllu").read_text().startswith("1\ta")
+
+
+def test_answers_replace_earlier_answers_but_not_labelled_texts():
+    labelled = '{"text": "in Oslo", "spans": [[3, 7, "LOC"]]}\n' * 4
+    for name in ("first.jsonl", "second.jsonl"):
+        write(labelled, name)
+    ours("train first.jsonl -f model")
+    assert "looks like data" in refusal("predict -i model first.jsonl -p second.jsonl")
+    assert Path("second.jsonl").read_text() == labelled
+    for _ in range(2):
+        ours("predict -i model first.jsonl -p answers.jsonl")

@@ -53,7 +53,7 @@ def _transitions(transitions: list[dict[str, Any]], count: int) -> list[str]:
 
 def _as_text(facts: dict[str, Any], top: int) -> str:
     labels = facts["labels"]
-    listed = ", ".join(labels[:_MOST_LABELS]) + ", …" * (len(labels) > _MOST_LABELS)
+    listed = ", ".join(labels if len(labels) <= _MOST_LABELS else [*labels[:_MOST_LABELS], "…"])
     curve = [{name if " " in name else f"{name} loss": value for name, value in row.items()} for row in facts["curve"]]
     parts = [
         _section("options", [line for name, value in facts["options"].items() for line in _option(name, value)]),

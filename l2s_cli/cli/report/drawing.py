@@ -54,8 +54,9 @@ def _widths(sketch: Sketch) -> list[float]:
     widths = [_WORD_LETTER * _letters(word) for word in sketch.words]
     for mark in (*sketch.gold.spans, *sketch.predicted.spans, *sketch.gold.arcs, *sketch.predicted.arcs):
         left, right = _extent(mark)
-        for word in range(left, right + 1) if right - left < 2 and right < len(widths) else ():
-            widths[word] = max(widths[word], label_width(mark.label) + 6 * (right - left))
+        if right - left < 2 and right < len(widths):
+            for word in range(left, right + 1):
+                widths[word] = max(widths[word], label_width(mark.label) + 6 * (right - left))
     return [width + _GAP for width in widths]
 
 

@@ -64,6 +64,7 @@ class SequenceSpan(Tagger):
             if labels.base == 0:
                 raise OptionError("--indexing 0 does not suit sequencespan, where 1 is outside any span")
             labels.base = 1
+        self.loss_is_by_spans = options.search_span_loss == "f1"
         self.notation: Notation | None = None
         self.scheme: str | None = None
         self.learned: list[str] | None = None  # The actions' names.
@@ -110,7 +111,7 @@ class SequenceSpan(Tagger):
             raise OptionError(f"--search_span_bio cannot answer in {self.scheme}; leave it out")
         actions = SpanActions(notation, SCHEMES[self.scheme], not options.search_span_bio, self.learned)
         self.learned, self.label_tags = actions.names(), actions.label_tags
-        return actions.tag_set().set(by_spans=options.search_span_loss == "f1"), actions.follows(self.allowed_labels())
+        return actions.tag_set().set(by_spans=self.loss_is_by_spans), actions.follows(self.allowed_labels())
 
     def state(self) -> dict[str, Any]:
         return super().state() | {"scheme": self.scheme, "actions": self.learned}

@@ -48,6 +48,7 @@ def references(document: Document) -> list[str]:
 
 
 class Collections(Documents):
+    composes = True
     unlabelled_hint = "no document has a human '# meta::summary = …' of two or more words in Latin letters"
 
     def __init__(self, labels: Labels, needs_trees: bool) -> None:

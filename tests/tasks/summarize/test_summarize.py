@@ -165,3 +165,10 @@ def test_other_searches_work(options):
 def test_errors_name_the_cause(text, message):
     with pytest.raises(DataError, match=re.escape(message)):
         train(text, search_task="summarize")
+
+
+def test_decomposed_accents_read_as_composed_ones_and_are_written_as_given(model):
+    text = document(["Zoë", "visits", "Orléans"], [2, 0, 2], "query = Orléans")
+    decomposed = unicodedata.normalize("NFD", text)
+    assert block_of(decomposed).text.tobytes() == block_of(text).text.tobytes()
+    assert predict(model, decomposed) == unicodedata.normalize("NFD", predict(model, text)) != predict(model, text)
