@@ -4,10 +4,11 @@ from l2s_cli.sdk import MISSING, Records, Search, Sentence, Struct, Token, Vecto
 from l2s_cli.sdk.paths import PathTemplates
 from l2s_cli.tasks._dictionary import count_folds
 from l2s_cli.tasks.morph_tagger.features import Choice
-from l2s_cli.tasks.morph_tagger.tags import ABSENT, ROOT, Branch, TagTree
+from l2s_cli.tasks.morph_tagger.tags import ABSENT, FEATURE, ROOT, Branch, TagTree
 from l2s_cli.tasks.morph_tagger.words import MARGIN, RARE, Word, WordReader, read_words
 
-_CERTAIN = 8  # A word that had one answer in so many folds, and never another, gets it without a decision.
+# A word that had one answer in so many folds, and never another, gets it without a decision.
+_CERTAIN, _CERTAIN_OF_ABSENCE = 8, 1
 _FARTHEST_AGREEMENT = 8  # In words.
 
 
@@ -29,7 +30,7 @@ def _describe(search: Search, templates: PathTemplates, at: int, chosen: Records
 
 @kernel
 def _certain_answer(tagger: Tagger, branch: Branch, word: Word) -> int:
-    """The only answer that the dictionary has for a common word, or 0."""
+    """The only answer that the dictionary has for a word, if that is enough to go by; or 0."""
     answer, folds, at = 0, 0, word.entries
     while at:
         entry = tagger.reader.dictionary.entries[at]
@@ -39,7 +40,8 @@ def _certain_answer(tagger: Tagger, branch: Branch, word: Word) -> int:
                 return 0
             answer, folds = value, folds | entry.folds & tagger.reader.visible
         at = entry.next
-    return answer if count_folds(folds) >= _CERTAIN else 0
+    is_absence = branch.learner == FEATURE and answer == ABSENT
+    return answer if count_folds(folds) >= (_CERTAIN_OF_ABSENCE if is_absence else _CERTAIN) else 0
 
 
 @kernel

@@ -12,7 +12,7 @@ from l2s_cli.sdk import Int32, Struct, Vector, inline, key
 ROOT = 0
 ABSENT = 1  # The value of an attribute that a tag lacks.
 LEARNERS = ("upos", "xpos", "feature")
-_UPOS, _XPOS, _FEATURE = range(len(LEARNERS))  # The first two are also attributes. Each feature is a further one.
+_UPOS, _XPOS, FEATURE = range(len(LEARNERS))  # The first two are also attributes. Each feature is a further one.
 
 
 class Branch(Struct):
@@ -51,7 +51,7 @@ class TagTree(Struct):
         self._rows = [[0] * len(numbers)]
         self._rows += [[values[tag.get(name)] for name, values in numbers.items()] for tag in described]
         counts = list(map(len, numbers.values()))
-        self.actions = dict(zip(LEARNERS, (counts[_UPOS], counts[_XPOS], max(counts[_FEATURE:], default=1))))
+        self.actions = dict(zip(LEARNERS, (counts[_UPOS], counts[_XPOS], max(counts[FEATURE:], default=1))))
         super().__init__(names=list(map(key, numbers)), values=[value for row in self._rows for value in row])
         self._grow(list(range(1, len(self._rows))))
 
@@ -59,7 +59,7 @@ class TagTree(Struct):
         """Of the features on which the tags differ, the one that most of them have; or else XPOS, if they differ."""
         columns = dict(enumerate(zip(*(self._rows[tag] for tag in tags))))
         differing = [attribute for attribute, values in columns.items() if len(set(values)) > 1]
-        having = Counter({one: len(tags) - columns[one].count(ABSENT) for one in differing if one >= _FEATURE})
+        having = Counter({one: len(tags) - columns[one].count(ABSENT) for one in differing if one >= FEATURE})
         return having.most_common(1)[0][0] if having else next(iter(differing), None)
 
     def _grow(self, tags: list[int]) -> None:
@@ -74,7 +74,7 @@ class TagTree(Struct):
             for answer, group in groups.items():
                 waiting.append((answer, group, rank))
                 rank += len(group)
-            question = (0, 0) if attribute is None else (attribute, min(attribute, _FEATURE))
+            question = (0, 0) if attribute is None else (attribute, min(attribute, FEATURE))
             span = (first_rank, first_rank + len(members))
             branches.append((value, members[0], *span, *question, first_child, len(waiting)))
         self.set(branches=branches, ranks=ranks)
