@@ -34,7 +34,8 @@ def noting(name, scope=None, local=None, members=(), level=0, plain=builtins.__i
     if is_new and by.startswith("l2s_cli") and not by.startswith(ON_DEMAND) and by != "l2s_cli.system":
         others.add(name.partition(".")[0])
     return plain(name, scope, local, members, level)
-ON_DEMAND = tuple(f"l2s_cli.native.{name}" for name in ("on_demand", "cache", "fingerprint", "compiler", "packing"))
+LOADERS = ("on_demand", "cache", "fingerprint", "compiler", "helpers", "packing")
+ON_DEMAND = tuple(f"l2s_cli.native.{name}" for name in LOADERS)
 others, builtins.__import__ = set(), noting
 from l2s_cli.cli.dispatch import run
 assert run(sys.argv[1:]) == 0

@@ -184,7 +184,7 @@ def unpack(table: Table, packed: Packed) -> None:
     """Fill a new table. Planes that it lacks are dropped, and those that only it has start afresh."""
     keys, planes = packed["keys"], packed["values"].shape[1]
     table.set(**{name: packed[name] for name in ("shrinkage", "threshold", "clock")})
-    unrecorded = max(table.mask.bit_length(), packed.get("least_key_bits", 0))  # See `migration`.
+    unrecorded: int = max(table.mask.bit_length(), packed.get("least_key_bits", 0))  # See `migration`.
     table.mask = (1 << packed.get("key_bits", unrecorded)) - 1  # More classes do not change the keys.
     table.rows()[0, :planes] = packed["initial"][: table.planes, None]
     if table.pays_to_densify(len(keys)):

@@ -1,6 +1,7 @@
 """Flat learners on real data: 107 MB of newsgroup messages, a tenth and ten times that, and handwritten letters."""
 
 import itertools
+import random
 from collections.abc import Callable, Iterable
 
 from scripts.bench.inputs import Inputs
@@ -10,9 +11,17 @@ LOGISTIC = "--loss_function logistic -b 22"
 OAA = "--oaa 20 -b 24"
 MESSAGES = 11_314
 
+
+def _letters(inputs: Inputs) -> list[str]:
+    """The corpus is grouped by word, which l2s would mend by shuffling and VW would not."""
+    lines = list(filter(str.strip, inputs.repeated("ocr.train.vw", 1)))
+    random.Random(0).shuffle(lines)
+    return lines
+
+
 RECIPES: dict[str, Callable[[Inputs], Iterable[str]]] = {
     "news.tenth.vw": lambda inputs: itertools.islice(inputs.repeated("news.binary.vw", 1), MESSAGES),
-    "letters.vw": lambda inputs: filter(str.strip, inputs.repeated("ocr.train.vw", 1)),
+    "letters.vw": _letters,
 }
 
 JOBS = [
