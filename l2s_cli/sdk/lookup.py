@@ -17,6 +17,7 @@ class Lookup(Struct):
     It is data, so its size costs no compiling. It keeps a 63-bit hash of each name, not the name.
     """
 
+    suits_threads = True  # It is only read.
     names: HashMap
     values: Vector[int]
 

@@ -40,6 +40,15 @@ class Compiler:
         """Whether the code reads a copy of a container that has since changed."""
         return self.rewriter is not None and self.rewriter.is_stale()
 
+    def shares_state(self) -> bool:
+        """Whether the code reaches a struct at the top of a file that it could write to, and so needs one thread."""
+        if self.rewriter is None:
+            return False
+        from l2s_cli.native.fingerprint import fingerprint
+
+        structs = [struct for entry in self._entries for struct in fingerprint(entry).constants]
+        return not all(hasattr(struct, "suits_threads") for struct in structs)
+
     def address(self, function: Callable[..., object], kinds: list[type]) -> int | None:
         """Where the function's code starts; None if it is to be interpreted."""
         if self.interprets:

@@ -51,7 +51,9 @@ class Decoder:
             engine.search.set(learner_names=[key(name) for name in learners])
         self._said_disagreement = False
         self.interpret(self.function)
-        self._compiler, self._codes = Compiler(task), {}
+        self.compiler = Compiler(task)
+        # The code for each shape of its arguments; None when it is to stay interpreted.
+        self._codes: dict[tuple[Any, ...], int] | None = {}
         self._final_loss = Callback(self._add_final_loss)
         engine.final_loss = self._final_loss.code if self.final_loss else 0
         if self.values is None:
@@ -70,11 +72,11 @@ class Decoder:
         """Use the fastest code that there is for its arguments, of which any Python values have these shapes."""
         if self._codes is None:
             return
-        if self._compiler.is_stale():
-            self._compiler, self._codes = Compiler(self._compiler.task), {}
+        if self.compiler.is_stale():
+            self.compiler, self._codes = Compiler(self.compiler.task), {}
         if shapes not in self._codes:
             function = self.values.for_the_compiler(shapes) if self.values else self.function
-            address = self._compiler.address(function, [type(argument) for argument in self.arguments])
+            address = self.compiler.address(function, [type(argument) for argument in self.arguments])
             self._codes[shapes] = address or self._interpreter.code
         self.engine.decoder = self.engine.usual_decoder = self._codes[shapes]
 
@@ -87,8 +89,7 @@ class Decoder:
         """From now on, run this in the interpreter in place of the decoder."""
         if self.values:
             function = self.values.for_the_interpreter(function)
-        # The code for each shape of its arguments; None when it is to stay interpreted.
-        self._codes: dict[tuple[Any, ...], int] | None = None
+        self._codes = None
         self._interpreter = Callback(interpreter(function, self.engine.search, self.sentence, *self.arguments[2:]))
         self.engine.decoder = self.engine.usual_decoder = self._interpreter.code
 

@@ -104,6 +104,8 @@ class SearchLearner(TaskLearner):
     def for_another_thread(self) -> "SearchLearner | None":
         if self.kbest > 1 or not self.decoder.is_compiled or self.task.data is not None:
             return None
+        if self.decoder.compiler.shares_state():
+            return None
         other = copy.copy(self)
         other.engine = self._new_engine(self.engine.seed)
         other.beam = Beam(self.width, ranks=False, sums_scores=self.beam.sums_scores)

@@ -30,5 +30,5 @@ def _struct(fields: tuple[tuple[str, Any], ...]) -> type[Struct]:
 def struct_of(sections: Iterable[type[Section]], settings: Settings) -> Struct:
     """A struct with a field for each option."""
     declared = [(section(settings), option) for section in sections for option in section.declared()]
-    kind = _struct(tuple((option.name, type(option.default)) for _, option in declared))
-    return kind(**{option.name: getattr(section, option.name) for section, option in declared})
+    kinds: dict[str, Any] = {option.name: type(option.default) for _, option in declared}
+    return _struct(tuple(kinds.items()))(**{option.name: getattr(section, option.name) for section, option in declared})

@@ -107,6 +107,7 @@ def tables(case):
         counts[place % 3] += n
         plain[place % 2] = plain.get(place % 2, 10) + place
     say(key(len(places[97]), len(places[n]), len(places), counts[1], counts[7], len(counts), plain.get(1, -1)))
+    say(s[:1] in {"t", "中", s[1:2]})
     for letter in places:
         for place in places[letter]:
             say(place)
@@ -171,7 +172,7 @@ def left_to_the_interpreter(case):
     case.results.push(endless(0) if n == 0 else LENGTHS["no"] if n == 1 else SQUARES[-6] if n == 2 else int("1_0"))
 
 
-@pytest.mark.parametrize(("number", "error"), enumerate([RecursionError, KeyError, IndexError, ValueError]))
+@pytest.mark.parametrize(("number", "error"), [(0, RecursionError), (1, KeyError), (2, IndexError), (3, ValueError)])
 def test_what_is_left_to_the_interpreter_raises(number, error):
     with pytest.raises(error):
         results(compiled(left_to_the_interpreter), number)
@@ -205,15 +206,15 @@ def test_an_edited_source_is_not_taken_for_the_running_code(tmp_path):
 
 
 def test_code_that_allocates_loads_without_numba():
-    results(compiled(strings))
+    results(compiled(tables))
     script = (
-        f"import sys; from {__name__} import *; print(results(compiled(strings), 5, 4), 'numba' in sys.modules); "
+        f"import sys; from {__name__} import *; print(results(compiled(tables), 5, 4), 'numba' in sys.modules); "
         "import numba; print(numba.njit(lambda: len([1, 2]))())"
     )
     done = subprocess.run(
         [sys.executable, "-c", f"import sys; sys.path[:] = {sys.path}; {script}"], capture_output=True, text=True
     )
-    assert done.stdout == f"{results(strings, 5, 4)} False\n2\n", done.stderr
+    assert done.stdout == f"{results(tables, 5, 4)} False\n2\n", done.stderr
 
 
 MIXED = [1, "one"]

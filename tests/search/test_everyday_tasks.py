@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from l2s_cli import TaskError, task
+from l2s_cli import Struct, TaskError, task
 from l2s_cli.runtime.model import Model
 from tests.search.toys import weights
 from tests.support import predict, run, train
@@ -45,6 +45,23 @@ def test_a_model_follows_a_container_that_changes():
         assert int(run(model, "| an\n", training=False)) > 10
     finally:
         ARTICLES.remove("an")
+
+
+class Count(Struct):
+    tokens: int
+
+
+def test_threads_share_containers_but_no_struct():
+    seen = Count()
+
+    @task(labels=2)
+    def counter(search, sentence):
+        seen.tokens = len(sentence)
+        search.loss(search.predict(reference=sentence[0].label) != sentence[0].label)
+
+    assert train(TEXT, search_task=counter, search_must_compile=True).learner.for_another_thread() is None
+    assert seen.tokens == 2
+    assert train(TEXT, search_task=everyday).learner.for_another_thread() is not None
 
 
 def test_falling_back_can_be_an_error():

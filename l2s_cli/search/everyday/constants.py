@@ -23,13 +23,14 @@ _Matcher = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * 3, ctypes.c_int
 
 
 @functools.cache
-def _class_with(base: type[Struct], **fields: Any) -> Any:
+def _class_with(base: Any, **fields: Any) -> Any:
     return type(base.__name__, (base,), {"__annotations__": fields, "__module__": __name__})
 
 
-def _holding(base: type[Struct], **parts: Struct) -> Any:
+def _holding(base: Any, **parts: Any) -> Any:
     """A struct of a subclass that has these parts as more fields."""
-    return _class_with(base, **{name: type(part) for name, part in parts.items()})(**parts)
+    kinds: dict[str, Any] = {name: type(part) for name, part in parts.items()}
+    return _class_with(base, **kinds)(**parts)
 
 
 class Numbers(Struct):
@@ -115,6 +116,7 @@ def _column(values: list[Any]) -> Any:
 class Members(Struct):
     """A set, whose members are the column `names`, in the order that Python gives them."""
 
+    suits_threads = True
     size: int
     hashes: HashMap  # Of the distinct members, if they are strings, whole numbers or tuples of them.
     places: Vector[int]  # Where each of those first stands.
@@ -233,10 +235,10 @@ def table_of(container: Collection[Any]) -> Members | None:
             parts["meanings"] = _column(list(container.values()))
     except (TypeError, OverflowError):
         return None
-    table: Members = _holding(_CONTAINERS[type(container)], **parts).set(size=len(names), hashes=HashMap())
+    table = _holding(_CONTAINERS[type(container)], **parts).set(size=len(names), hashes=HashMap())
     if _is_name(names[0]):
-        _hasher(type(table))(table)
-    return table
+        _hasher(table.__class__)(table)
+    return table  # type: ignore[no-any-return]
 
 
 @functools.cache
@@ -247,6 +249,7 @@ def _hasher(kind: type[Members]) -> Entry[[Members], None]:
 class Array(Struct):
     """A numpy array, whose memory the vector `numbers` shares."""
 
+    suits_threads = True
     shape: Vector[int]
 
 
@@ -263,6 +266,7 @@ def array_of(value: Any) -> Array | None:
 class Pattern(Struct):
     """A method of a regular expression, of which only the truth is wanted. Python runs it, once for most texts."""
 
+    suits_threads = True
     code: int  # The address of the function that does.
     answers: Vector[int]  # A text's hash with its answer as the lowest bit: one word, so that threads may share it.
 

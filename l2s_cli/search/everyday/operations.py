@@ -98,7 +98,7 @@ def text_or(text: str | None, other: str) -> str:
     """`text or other`."""
     if text is None:
         return other
-    return present(text) if len(present(text)) else other  # type: ignore[no-any-return]
+    return present(text) if len(present(text)) else other
 
 
 @by_type

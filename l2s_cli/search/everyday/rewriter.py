@@ -19,7 +19,9 @@ def _definition(code: CodeType) -> ast.FunctionDef | None:
     except SyntaxError:
         return None
     for node in ast.walk(tree):
-        if isinstance(node, ast.FunctionDef) and (node.decorator_list or [node])[0].lineno == code.co_firstlineno:
+        if not isinstance(node, ast.FunctionDef):
+            continue
+        if min([node.lineno, *(one.lineno for one in node.decorator_list)]) == code.co_firstlineno:
             # A notebook compiles each statement alone.
             modules = (compile(module, code.co_filename, "exec") for module in (tree, ast.Module([node], [])))
             if any(code in codes_in(module) for module in modules):

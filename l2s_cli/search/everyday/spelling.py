@@ -84,7 +84,7 @@ def _text_of_none(value: None) -> str:
 
 @kernel
 def _text_of_optional(value: Any) -> str:
-    return "None" if value is None else text_of(present(value))  # type: ignore[no-any-return]
+    return "None" if value is None else text_of(present(value))
 
 
 @kernel
