@@ -195,6 +195,8 @@ class Scorer(Struct):
         packing.unpack(self.table, state)
         if same_rule:
             self.rule.restore(state["rule"])
+        if self.table.averaged and state.get("classes", self.classes) < self.classes:
+            self.table.restart_mean()  # Or the new classes' weights would be averaged with a long past of zeros.
 
     def changes_since(self, shared: "Scorer") -> ScorerState:
         """What training did to this copy of a shared scorer. The copy cannot be used afterwards."""

@@ -50,6 +50,13 @@ def test_the_old_labels_keep_their_scores(options):
     assert {one.strip() for one in before} < {one.strip() for one in after}
 
 
+@pytest.mark.parametrize("options", [{}, {"search_beam": 1}, {"structured": "perceptron"}], ids=str)
+def test_a_long_first_training_does_not_drown_them(options):
+    first = train(OLD * 100, format="conll", passes=5, **SPANS, **options)
+    later = resumed(first, (NEW + OLD[: len(OLD) // 4]) * 2, passes=1)
+    assert predict(later, re.sub(r" \S+$", "", OLD + NEW, flags=re.MULTILINE)) == OLD + NEW
+
+
 def test_a_classifier_learns_them():
     later = resumed(train("cat | fur\nhen | feathers\n" * 3, oaa=0), "eel | slime\ncat | fur\n" * 3)
     assert predict(later, "| fur\n| feathers\n| slime\n").split() == ["cat", "hen", "eel"]

@@ -127,6 +127,12 @@ class Table(Struct):
         if self.pays_to_densify(len(self.keys.keys)):
             self.densify()
 
+    def restart_mean(self) -> None:
+        """Make the weights their mean over time, and start a new mean from there. Predictions do not change."""
+        rows = self.rows()
+        rows[:, WEIGHTS] -= rows[:, OWN] / self.clock
+        rows[:, OWN], self.clock = 0.0, 1.0
+
     def copy(self, other: "Table") -> None:
         """Take on the contents of a table of the same shape, with room to grow."""
         for ours, theirs in ((self, other), (self.keys, other.keys)):
