@@ -20,7 +20,6 @@ from l2s_cli.features.batch import Visit
 from l2s_cli.features.block import MISSING, Block
 from l2s_cli.features.hashing import MASK, key
 from l2s_cli.formats import overlaps
-from l2s_cli.formats.abbreviations import are_labelled_alike
 from l2s_cli.formats.accents import composed_with_places
 from l2s_cli.formats.conll import Conll
 from l2s_cli.formats.cursor import Cursor
@@ -117,10 +116,11 @@ class Texts(Templated):
         self.actions, self.cutter = LabelActions(labels), Cutter(Rules())
         self._entries: deque[_Entry | DataError] = deque()
         self._next_line = 0
-        self.labels_abbreviations = False  # Training's texts gave them the labels of their long forms.
+        self._has_whole_lines = True  # No input so far has been an array, or had an object on several lines.
 
-    def state(self) -> dict[str, Any]:
-        return super().state() | {"abbreviations": self.labels_abbreviations}
+    @property
+    def divisible(self) -> bool:  # type: ignore[override]
+        return self._has_whole_lines
 
     def restore(self, state: dict[str, Any]) -> None:
         super().restore(state)
@@ -129,7 +129,7 @@ class Texts(Templated):
                 f"the model reads {' and '.join(columns)} beside each word, which text does not have;"
                 " train it with --feature_columns none"
             )
-        self.cutter, self.labels_abbreviations = Cutter(Rules.restored(self.cutting)), bool(state.get("abbreviations"))
+        self.cutter = Cutter(Rules.restored(self.cutting))
 
     def used_columns(self) -> dict[str, int]:
         return {"the words": 0}
@@ -150,7 +150,7 @@ class Texts(Templated):
         if not (self.may_be_json and _SPREAD_OUT.match(head) and (self.name == "jsonl" or b'"' in head[:200])):
             yield from LineFormat.chunks(self, resumed, cursor, limit)
             return
-        lines = bytearray()
+        lines, self._has_whole_lines = bytearray(), False
         for found in json_records(decoded_pieces(resumed), source.name):
             if isinstance(found, DataError):
                 raise found
@@ -165,17 +165,16 @@ class Texts(Templated):
         chunks: Iterable[bytearray] = self.chunks(source, cursor)
         if not self.labels.lenient and source.size() is not None:
             chunks = list(chunks)
-            self._survey(chunks)
+            self._learn_cutting(chunks)
         yield from self.blocks(source, chunks, cursor, on_error)
 
-    def _survey(self, chunks: list[bytearray]) -> None:
+    def _learn_cutting(self, chunks: list[bytearray]) -> None:
         from l2s_cli.formats.cutting_rules import fit_to_spans, rules_of_words
 
-        labelled, marked, sentences, words = [], [], [], 0
+        marked, sentences, words = [], [], 0
         for chunk in chunks:
             for _, _, given in self._lines(bytes(chunk), 1):
                 if isinstance(given, LabelledText) and given.spans is not None:
-                    labelled.append((given.text, given.spans))
                     text, places = _readable(given.text)
                     edges = [span[:2] for span in given.spans]
                     marked.append((text, edges if places is None else np.searchsorted(places, edges).tolist()))
@@ -185,7 +184,6 @@ class Texts(Templated):
         is_new = self.cutting is None
         rules = rules_of_words(sentences) if sentences and is_new else Rules.restored(self.cutting)
         fit_to_spans(rules, marked, is_new and not self.labels.restored)
-        self.labels_abbreviations |= is_new and are_labelled_alike(labelled)
         self.cutting, self.cutter = rules.state(), Cutter(rules)
 
     # Reading lines

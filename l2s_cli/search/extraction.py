@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from l2s_cli.features.batch import Batch, Visit
 from l2s_cli.features.block import MISSING
 from l2s_cli.formats import overlaps
-from l2s_cli.formats.abbreviations import with_abbreviations
 from l2s_cli.formats.annotated import AnnotatedSentence, AnnotatedText, Span, Word
 from l2s_cli.formats.json_layouts import GoldSpan, LabelledText
 from l2s_cli.formats.labels import Labels
@@ -177,10 +176,7 @@ class Extraction:
         bounds, visits = [*openings.tolist(), len(rows)], rows["visit"][openings].tolist()
         for first, stop, visit, certainty in zip(bounds, bounds[1:], visits, certainties):
             own = placed[bisect.bisect_left(firsts, first) : bisect.bisect_left(firsts, stop)]
-            record, given = format.text_of(batch.visits[visit])
-            if format.labels_abbreviations:
-                own = with_abbreviations(given.text, own)
-            yield Answered(record, given, own, rows[first:stop], certainty)
+            yield Answered(*format.text_of(batch.visits[visit]), own, rows[first:stop], certainty)
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         start, lines = len(out), b"".join([text.as_json() for text in self.texts(batch)])

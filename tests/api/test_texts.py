@@ -140,14 +140,6 @@ def test_a_model_that_reads_other_columns_refuses_text(tmp_path):
         model.annotate("Ann left")
 
 
-@pytest.mark.parametrize("labels_them", [True, False])
-def test_an_abbreviation_follows_its_long_form_if_training_s_did(labels_them):
-    texts = [f"She has {name} syndrome ({name[0]}S) now. It rained." for name in ("Abe", "Bel", "Cox", "Dun", "Eck")]
-    spans = [[(8, 20, "ILL"), *[(22, 24, "ILL")][:labels_them]] for _ in texts]
-    found = Estimator().fit(texts * 4, spans * 4).annotate("She has Fox syndrome (FS) now. FS rained. It FSX.")
-    assert [span.text for span in found.spans] == ["Fox syndrome", *(["FS", "FS"] if labels_them else [])]
-
-
 def test_numbered_tags_need_their_names():
     records = [{"tokens": ["Ann", "Lee", "left", "."], "pos_tags": [9, 9, 3, 1], "ner_tags": [1, 2, 0, -100]}] * 5
     with pytest.raises(DataError, match="named_labels"):
