@@ -169,6 +169,6 @@ def cross_validate(job: Job) -> None:
         "measure": best.outcomes[0].measure,
         "score": best.mean(),
         "folds": [outcome.score for outcome in best.outcomes],
-        "options": best.setting,
+        "options": job.model.last.chosen,
         "tried": [{"options": one.setting, "score": one.mean()} for one in scored],
     }

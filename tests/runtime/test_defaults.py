@@ -6,9 +6,10 @@ from l2s_cli import Estimator
 from l2s_cli.errors import DataError, OptionError
 from l2s_cli.runtime import jobs
 from l2s_cli.runtime.model import Model
+from scripts.experiments import extraction
 from tests.support import DATA, source
 
-NAMES, NAMES_TEST = DATA / "names.train.conll", DATA / "names.test.conll"
+NAMES = DATA / "names.train.conll"
 WORDS = [["Ann", "Lee", "sings"], ["Bob", "runs"], ["see", "Ann"]]
 TAGS = [["B-PER", "I-PER", "O"], ["B-PER", "O"], ["O", "B-PER"]]
 
@@ -77,6 +78,31 @@ def test_the_default_model_ranks_its_answers_and_says_how_sure_it_is(tmp_path):
     jobs.predict(Model.load(str(tmp_path / "m"), {"search_confidence": str(tmp_path / "c")}), [source("Bob\nruns\n")])
     confidences = list(map(float, (tmp_path / "c").read_text().split()))
     assert confidences == pytest.approx([marginals[0]["B-PER"], marginals[1]["O"]], abs=1e-3)
+
+
+def test_a_word_that_began_a_span_is_known_at_the_end_of_one():
+    options = {"format": "conll", "base_templates": "none", "template": "word", "noconstant": True}
+    model = Estimator(**options).fit([["a", "x"], ["b", "x"]] * 5, [["B-A", "I-A"], ["B-B", "I-B"]] * 5)
+    assert model.predict([["x", "a"], ["x", "b"]]) == [["B-A", "I-A"], ["B-B", "I-B"]]
+    sure = model.predict_marginals([["new", "a"]])[0][1]
+    assert sure["I-A"] > 2 * sure["I-B"]
+
+
+def test_the_cost_of_a_miss_raises_recall():
+    found = [Estimator(crf_miss_cost=cost).fit(NAMES).predict([["a", "new", "Word", "here"]] * 2) for cost in (0, 50)]
+    assert found[0][0].count("O") > found[1][0].count("O")
+
+
+def test_the_defaults_keep_their_accuracy_on_small_data(shared):
+    """The manual's rows for 200 sentences, each against CRFsuite's."""
+    scores = {}
+    for name in extraction.SMALL:
+        model = Estimator().fit(*extraction.read(shared / "corpora", name, "train", 200))
+        words, gold = extraction.read(shared / "corpora", name, "test")
+        scores[name] = extraction.f1(gold, model.predict(words))
+    crfsuite = dict(zip(extraction.SMALL, (82.8, 76.1, 54.9, 55.8, 3.5, 23.3)))
+    assert all(scores[name] > crfsuite[name] for name in scores), scores
+    assert sum(scores.values()) / len(scores) > 55.7
 
 
 def test_k_best_is_refused_in_training():
