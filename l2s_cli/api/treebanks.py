@@ -19,7 +19,7 @@ from l2s_cli.native import Byte, Vector
 from l2s_cli.runtime.options import FileOptions
 from l2s_cli.search.answers import Structures
 
-_BYTE_ORDER_MARK = "\ufeff"  # Reading drops one that opens a line.
+_BYTE_ORDER_MARK = "\ufeff"  # It is no part of any word.
 _VISIBLE = re.compile(rf"[^\s{_BYTE_ORDER_MARK}]")
 _ROW = re.compile(r"^\d+(?:\t[^\t\n]+){9}$", re.MULTILINE)
 _FIRST_LINES = 100
@@ -40,7 +40,7 @@ def choose_reading(given: Input) -> None:
     if all(isinstance(item, str) for item in items):
         is_conllu = any(map(_ROW.search, items[:_FIRST_LINES]))
         given.texts, format = (None, "conllu") if is_conllu else (items, "text")
-        given.values = Values(items if is_conllu else [f"{text}\n\n " for text in items])
+        given.values = Values(items if is_conllu else ["\n\n".join(items).replace(_BYTE_ORDER_MARK, " ")])
     elif any(isinstance(item, str) or not isinstance(item, Iterable) for item in items):
         raise DataError("give texts as strings, or sentences as lists of words, but not both at once")
     else:

@@ -116,7 +116,7 @@ def test_a_treebank_without_its_text_gives_no_tokenizer(tmp_path):
 
 def test_annotate_gives_typed_words_at_their_places(model):
     text = unicodedata.normalize("NFD", "\ufeffZoë couldn't see the cafés.\r\nBob did like the owl.")
-    blank, found, last = model.annotate([" ", text, "Ann"])
+    blank, found, last = model.annotate([" \ufeff", text, "Ann"])
     assert (blank.sentences, found.text, len(last.words)) == ([], text, 1)
     first, second = found.sentences
     assert text[second.start : second.end] == "Bob did like the owl."
