@@ -116,11 +116,11 @@ class Texts(Templated):
         self.actions, self.cutter = LabelActions(labels), Cutter(Rules())
         self._entries: deque[_Entry | DataError] = deque()
         self._next_line = 0
-        self._has_whole_lines = True  # No input so far has been an array, or had an object on several lines.
 
     @property
     def divisible(self) -> bool:  # type: ignore[override]
-        return self._has_whole_lines
+        """Training's workers must not cut a file at a line end, since it may be one JSON array."""
+        return self.labels.lenient
 
     def restore(self, state: dict[str, Any]) -> None:
         super().restore(state)
@@ -150,7 +150,7 @@ class Texts(Templated):
         if not (self.may_be_json and _SPREAD_OUT.match(head) and (self.name == "jsonl" or b'"' in head[:200])):
             yield from LineFormat.chunks(self, resumed, cursor, limit)
             return
-        lines, self._has_whole_lines = bytearray(), False
+        lines = bytearray()
         for found in json_records(decoded_pieces(resumed), source.name):
             if isinstance(found, DataError):
                 raise found

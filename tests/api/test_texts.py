@@ -45,6 +45,11 @@ def test_every_way_to_give_the_data_trains_the_same_model(notes, tmp_path):
         assert Estimator().fit(*data).annotate(TEST) == notes.annotate(TEST)
 
 
+def test_workers_share_a_json_array(tmp_path):
+    (array := tmp_path / "array.json").write_text(json.dumps(RECORDS, indent=1))
+    assert Estimator(workers=2).fit(array).score(TEST) > 0.8
+
+
 def test_evaluate_scores_offsets(notes):
     gold = [json.loads(line) for line in TEST.read_text(encoding="utf-8").splitlines()]
     gold[0]["spans"][0][1] -= 1  # Inside a word, so no prediction can match it.
