@@ -156,7 +156,8 @@ def choose_stages(settings: Settings, data: Data) -> dict[str, dict[str, Any]]:
         stages["lemmatizer"] = {"search_task": "lemmatizer", "passes": _PASSES_BY_TASK["lemmatizer"]}
     if {"head", "deprel"} <= filled:
         has_own_learner = "search_reduction" in given or asks_for_regression(settings)
-        stages["parser"] = {"search_task": "dep_parser"} | ({} if has_own_learner else _SMALL_PARSER)
+        stages["parser"] = {"search_task": "dep_parser", "feature_dropout": 0.2}
+        stages["parser"] |= {} if has_own_learner else _SMALL_PARSER
     common = {"format": "conllu", "predict_only_model": True, "passes": _PASSES, "holdout_off": True}
     stages = {name: common | options for name, options in stages.items()}
     if stages and given & _OF_HOLDOUT:

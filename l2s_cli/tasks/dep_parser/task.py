@@ -32,7 +32,6 @@ _SYSTEMS = {"hybrid": "hybrid", "eager": "eager", "1": "hybrid", "2": "eager"}
 _VW_RELATIONS = 12
 _SHOWN = 12
 _LEARNING_RATE = 0.12
-_DROPOUT = 0.2
 _UNTAGGED = "l2s: warning: the model expects UPOS, and parses poorly without; tag it first, with morph_tagger"
 
 
@@ -53,6 +52,13 @@ class ParserOptions(Section):
         "The relation that the root's arc has, and no other; 0 to learn it. By default one named root, if any.",
         metavar="RELATION",
         saved=Saved.FIXED,
+    )
+    feature_dropout = Option(
+        0.0,
+        "The chance that training leaves a feature out. It helps with predicted tags.",
+        low=0,
+        high=0.9,
+        saved=Saved.DEFAULT,
     )
     feature_price = Option[float | None](
         None,
@@ -130,7 +136,7 @@ class dep_parser(Task):
         return learners
 
     def make_data(self) -> Parser:
-        eager = self.chosen.transition_system == "eager"
+        eager, dropout = self.chosen.transition_system == "eager", self.chosen.feature_dropout
         inner = [action for action in range(1, self.labels.count + 1) if action != self.root]
         return Parser(
             eager=eager,
@@ -138,8 +144,8 @@ class dep_parser(Task):
             inner_relations=inner or [self.root],
             reader=WordReader(self.seen),
             budget=Budget(self.price),
-            move_features=templates(features.MOVE + (features.EAGER if eager else features.HYBRID), _DROPOUT),
-            relation_features=templates(features.RELATION, _DROPOUT),
+            move_features=templates(features.MOVE + (features.EAGER if eager else features.HYBRID), dropout),
+            relation_features=templates(features.RELATION, dropout),
             lifted_features=templates(features.LIFTED),
             lower_features=templates(features.LOWER),
         )
