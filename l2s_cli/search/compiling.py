@@ -23,7 +23,7 @@ def _rewriter(task: Task) -> "Rewriter | None":
     from l2s_cli.search.everyday.rewriter import Rewriter
 
     if task not in _rewriters or _rewriters[task].is_stale():
-        _rewriters[task] = Rewriter()
+        _rewriters[task] = Rewriter(type(task).decoder)
     return _rewriters[task]
 
 

@@ -153,7 +153,7 @@ def results(function, number=0, text=0):
 
 
 def compiled(function):
-    return Entry(function, [Case], Rewriter())
+    return Entry(function, [Case], Rewriter(function))
 
 
 @pytest.mark.parametrize("function", [lookups, strings, generators, tables, records_and_recursion])
@@ -248,6 +248,10 @@ def library(case):
     case.number = len(re.sub("a", "b", "c"))
 
 
+def bad_pattern(case):
+    case.number = bool(re.match("(", "a"))
+
+
 def float_as_text(case):
     case.number = key(f"{case.number / 2}")
 
@@ -282,6 +286,7 @@ def fraction_in_a_record(case):
         (array_written_to, "can only be read"),
         (groups, "only the truth of DIGIT's match"),
         (library, "re.sub does not compile"),
+        (bad_pattern, "re.match does not compile"),
         (float_as_text, "float into text; give it a format"),
         (padded, "the only format"),
         (sometimes_true, "sometimes a number"),

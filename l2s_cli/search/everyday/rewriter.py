@@ -1,8 +1,10 @@
 """From a user's function to the one that is compiled in its place."""
 
 import ast
+import copy
+import functools
 import linecache
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
@@ -12,36 +14,49 @@ from l2s_cli.search.everyday.syntax import Syntax, codes_in, globals_read
 _MOST_COMPARED = 1000  # Of a larger container, only a change of size is noticed.
 
 
+@functools.lru_cache(maxsize=16)
+def _parsed(source: str) -> tuple[dict[int, ast.FunctionDef], list[CodeType]]:
+    """A file's functions by their first lines, and all the code that it compiles to."""
+    try:
+        tree = ast.parse(source)
+        codes = list(codes_in(compile(tree, "", "exec")))
+    except SyntaxError:
+        return {}, []
+    functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
+    return {min([node.lineno, *(one.lineno for one in node.decorator_list)]): node for node in functions}, codes
+
+
 def _definition(code: CodeType) -> ast.FunctionDef | None:
     """A function's syntax tree, without its decorators; None if its source is lacking, or has since been edited."""
-    try:
-        tree = ast.parse("".join(linecache.getlines(code.co_filename)))
-    except SyntaxError:
+    functions, codes = _parsed("".join(linecache.getlines(code.co_filename)))
+    node = copy.deepcopy(functions.get(code.co_firstlineno))
+    if node is None or any(isinstance(inner, ast.Nonlocal | ast.Global) for inner in ast.walk(node)):
         return None
-    for node in ast.walk(tree):
-        if not isinstance(node, ast.FunctionDef):
-            continue
-        if min([node.lineno, *(one.lineno for one in node.decorator_list)]) == code.co_firstlineno:
-            # A notebook compiles each statement alone.
-            modules = (compile(module, code.co_filename, "exec") for module in (tree, ast.Module([node], [])))
-            if any(code in codes_in(module) for module in modules):
-                node.decorator_list = []
-                return node
-    return None
+    # A notebook compiles each statement alone, which can give other code.
+    if code not in codes and code not in codes_in(compile(ast.Module([node], []), "", "exec")):
+        return None
+    node.decorator_list = []
+    return node
+
+
+def _package(function: Callable[..., Any]) -> str:
+    return str(function.__module__).partition(".")[0]
 
 
 class Rewriter:
     """The `rewrite` of an entry. It reads each container at the top of a file once, when a function first names it."""
 
-    def __init__(self) -> None:
+    def __init__(self, decoder: Callable[..., Any]) -> None:
+        self._home = _package(decoder)
         self._functions: dict[FunctionType, FunctionType] = {}
         self._stand_ins: dict[int, Any] = {}
         self._read: list[tuple[Collection[Any], Any]] = []  # Each container, and a copy of it or its size.
 
     def __call__(self, function: FunctionType) -> FunctionType:
         if function not in self._functions:
-            is_ours = str(function.__module__).startswith("l2s_cli.")
-            self._functions[function] = function if is_ours else self._rewritten(function)
+            is_installed = "site-packages" in function.__code__.co_filename or _package(function) == "l2s_cli"
+            is_a_librarys = is_installed and _package(function) != self._home
+            self._functions[function] = function if is_a_librarys else self._rewritten(function)
         return self._functions[function]
 
     def is_stale(self) -> bool:
@@ -53,10 +68,10 @@ class Rewriter:
         if id(value) not in self._stand_ins:
             made = None
             if constants.is_container(value):
-                copy = value.copy()  # A reader in another thread may be adding to it.
-                made = constants.table_of(copy)
+                snapshot = value.copy()  # A reader in another thread may be adding to it.
+                made = constants.table_of(snapshot)
                 if made is not None:
-                    self._read.append((value, copy if len(copy) <= _MOST_COMPARED else len(copy)))
+                    self._read.append((value, snapshot if len(snapshot) <= _MOST_COMPARED else len(snapshot)))
             elif isinstance(value, type) and hasattr(value, "__dataclass_fields__"):
                 from l2s_cli.search.everyday.records import constructor_of
 
@@ -70,7 +85,7 @@ class Rewriter:
         scope["__name__"] = function.__module__
         closed_over = [self._stand_in(cell.cell_contents) for cell in function.__closure__ or ()]
         definition = _definition(code)
-        if definition is None or any(isinstance(node, ast.Nonlocal | ast.Global) for node in ast.walk(definition)):
+        if definition is None:
             made = FunctionType(code, scope, None, function.__defaults__, tuple(map(CellType, closed_over)))
             made.__kwdefaults__ = function.__kwdefaults__
             return made

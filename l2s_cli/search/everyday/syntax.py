@@ -1,6 +1,7 @@
 """Rewrites of a function's syntax tree, by templates in which a word in capitals stands for a piece of the tree."""
 
 import ast
+import builtins
 import copy
 import dis
 import re
@@ -158,7 +159,7 @@ class Syntax(ast.NodeTransformer):
             return getattr(owner, node.attr, None) if isinstance(owner, type(ast)) else None
         if not isinstance(node, ast.Name) or node.id in self.locals:
             return None
-        return self.scope.get(node.id, self.function.__builtins__.get(node.id))
+        return self.scope.get(node.id, getattr(builtins, node.id, None))
 
     def _call_of_new_function(self, place: Any, body: list[Any], **arguments: Any) -> Any:
         """A call of a new function with this body, which is also handed the variables that it reads of this one."""
@@ -230,7 +231,10 @@ class Syntax(ast.NodeTransformer):
                     case re.Pattern() as pattern, [text]:
                         pass
                     case module, [ast.Constant(str(source)), text] if module is re:
-                        pattern = re.compile(source)
+                        try:
+                            pattern = re.compile(source)
+                        except re.error:  # The interpreter will say where.
+                            return test
                     case _:
                         return test
                 name = f"l2s_pattern{len(self.scope)}"
