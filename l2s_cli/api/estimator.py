@@ -210,7 +210,7 @@ class Estimator:
             return self.predict([x])[0] if is_whole_job else model.answer_one(x)
 
     @overload
-    def annotate(self, texts: str) -> "AnnotatedText": ...  # type: ignore[overload-overlap]
+    def annotate(self, texts: str) -> "AnnotatedText": ...
     @overload
     def annotate(self, texts: os.PathLike[str] | Iterable[Any]) -> list["AnnotatedText"]: ...
     def annotate(self, texts: Data) -> Any:

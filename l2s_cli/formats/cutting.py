@@ -31,8 +31,20 @@ _LONG_SENTENCE, _LONGEST_SENTENCE = 300, 2000  # In words. The first ends at any
 _FULL_STOP, _FIRST_WIDE_SIGN = ord("."), 0x3000  # No space follows a wide stop, such as 。
 _EMOJI_JOINER = 0x200D
 _STOPS = ".!?…։؟۔।॥።။។。！？｡"
-_UNSPACED_SCRIPTS = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "HALFWIDTH KATAKANA", "BOPOMOFO", "YI ")
-_UNSPACED_SCRIPTS += ("THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
+_UNSPACED_SCRIPTS = (
+    "CJK",
+    "IDEOGRAPHIC",
+    "HIRAGANA",
+    "KATAKANA",
+    "HALFWIDTH KATAKANA",
+    "BOPOMOFO",
+    "YI ",
+    "THAI",
+    "LAO",
+    "KHMER",
+    "MYANMAR",
+    "TIBETAN",
+)
 
 
 @functools.cache

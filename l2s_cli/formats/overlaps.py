@@ -16,7 +16,7 @@ Found = tuple[int, int, str, float]  # The same with a confidence.
 
 def segments(spans: Iterable[WordSpan]) -> Iterator[WordSpan]:
     starting: dict[int, list[WordSpan]] = defaultdict(list)
-    edges, covering = set(), list[WordSpan]()
+    edges, covering = set[int](), list[WordSpan]()
     for span in sorted(set(spans), key=lambda span: (-span[1], span[2])):
         starting[span[0]].append(span)
         edges.update(span[:2])

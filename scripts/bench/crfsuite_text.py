@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import pycrfsuite  # type: ignore[import-untyped]
 
@@ -43,7 +44,7 @@ def tag(data: str, model: str) -> None:
     tagger = pycrfsuite.Tagger()
     tagger.open(model)
     for text in Path(data).read_text(encoding="utf-8").splitlines():
-        words, spans = list(WORD.finditer(text)), []
+        words, spans = list(WORD.finditer(text)), list[dict[str, Any]]()
         tags = tagger.tag(features([word[0] for word in words]))
         for at, (word, name) in enumerate(zip(words, tags)):
             if name != "O":
