@@ -11,6 +11,7 @@ from l2s_cli.formats.span_tags import LETTERS
 DOCSTART = b"-DOCSTART-"
 SAMPLE = 1000  # The lines of training data that decide the layout.
 _NEARLY_ALL = 0.9  # A few odd rows must not change how the others are read.
+_FEWEST_NAMES = 5  # A column names sentences only if it tells this many apart.
 _SPACED_SHARE = 0.05  # Words with spaces are usual in a file if this many of its words have one.
 
 _SPAN_TAG = re.compile(f"O|[{LETTERS}]-.+".encode())
@@ -75,13 +76,19 @@ def _counts_words(sentences: list[list[list[bytes]]], column: int) -> bool:
 
 
 def _after_numbering(sentences: list[list[list[bytes]]], stop: int) -> int:
-    """The column after the words' numbers, or 0. Only columns that name the sentence may come before those."""
+    """The column after the words' numbers or, failing those, after the sentence's name; or 0.
+
+    Only columns that are the same throughout a sentence may come before either.
+    """
+    after_name = 0
     for column in range(stop - 1):
         if _counts_words(sentences, column):
             return column + 1
         if not _nearly_all(row[column] == sentence[0][column] for sentence in sentences for row in sentence[1:]):
             break
-    return 0
+        if len({sentence[0][column] for sentence in sentences if len(sentence) > 1}) >= _FEWEST_NAMES:
+            after_name = column + 1
+    return after_name
 
 
 def _holds_span_tags(rows: list[list[bytes]], column: int) -> bool:
@@ -120,7 +127,7 @@ def find_layout(sample: list[list[bytes]], word: int | None, labels: Sequence[in
     layout = arrange(width, word, labels)
     spaced = sum(b" " in row[layout.word] for row in rows)
     usual = spaced > 1 and spaced >= _SPACED_SHARE * len(rows)
-    return layout._replace(numbered=first == 1, tabbed=tabbed, spaced=usual)
+    return layout._replace(numbered=first == 1 and _counts_words(sentences, 0), tabbed=tabbed, spaced=usual)
 
 
 def is_csv(rows: list[bytes]) -> bool:
