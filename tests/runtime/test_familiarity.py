@@ -10,6 +10,7 @@ from tests.peer import ours, write
 from tests.support import DATA
 
 WARNING = "l2s: far fewer features are known than in training: "
+OLD_PARSER = Path(__file__).parents[1] / "saved_models/format-1/dep_parser/saved.model"
 TASK = """
 from l2s_cli import task
 
@@ -66,6 +67,13 @@ def test_other_tags_than_the_parser_knows(tag, message):
     write("\n".join("\t".join([*row[:3], *map(tag, row[3:4]), *row[4:]]) for row in rows), "data.conllu")
     assert message in said("data.conllu")
     assert said("data.conllu").count("\n") == 1
+
+
+def test_a_parser_of_format_1_says_so_itself():
+    write("1\tBirds\t_\t_\t_\t_\t_\t_\t_\t_\n", "data.conllu")
+    message = ours("predict data.conllu -i", str(OLD_PARSER)).stderr
+    assert "expects UPOS" in message
+    assert message.count("\n") == 1
 
 
 def test_a_task_edited_since_training():

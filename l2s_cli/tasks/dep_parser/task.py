@@ -91,7 +91,9 @@ class dep_parser(Task):
     def __init__(self, settings: Settings, labels: Labels) -> None:
         self.chosen = ParserOptions(settings)
         super().__init__(settings, labels)
-        self.price, self.seen, self.warned = self._price(), SeenColumns(), False
+        self.price, self.seen = self._price(), SeenColumns()
+        # Prediction notices a missing column by the model's profile of its training data, which format 1 lacks.
+        self.has_profile, self.warned = True, False
 
     def _price(self) -> float | None:
         price, search = self.chosen.feature_price, SearchOptions(self.settings)
@@ -151,10 +153,10 @@ class dep_parser(Task):
         )
 
     def state(self) -> dict[str, Any]:
-        return {"columns": self.seen.in_training}
+        return {"columns": self.seen.in_training, "has_profile": self.has_profile}
 
     def restore(self, state: dict[str, Any]) -> None:
-        self.seen.in_training = state["columns"]
+        self.seen.in_training, self.has_profile = state["columns"], state.get("has_profile", False)
 
     def metric(self) -> Metric:
         from l2s_cli.sdk.metrics import Attachment
@@ -162,7 +164,7 @@ class dep_parser(Task):
         return Attachment(self.labels)
 
     def _warn_if_untagged(self) -> None:
-        if self.seen.lacked_upos and not self.warned:
+        if self.seen.lacked_upos and not (self.has_profile or self.warned):
             print(_UNTAGGED, file=sys.stderr)
             self.warned = True
 
