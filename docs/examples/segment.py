@@ -12,10 +12,6 @@ KINDS = re.compile(r"(?P<N>[\d○〇一二三四五六七八九十百千万亿.�
 JOIN, SPLIT = 1, 2
 
 
-def padded(text):
-    return f"^^{text}$$", "".join(found.lastgroup for found in KINDS.finditer(f"^^{text}$$"))
-
-
 def word_counts(text, found, gold):
     spans = [set(itertools.pairwise(itertools.accumulate(map(len, words), initial=0))) for words in (found, gold)]
     return len(spans[0] & spans[1]), len(found) + len(gold)
@@ -23,13 +19,16 @@ def word_counts(text, found, gold):
 
 def longest(text, start, at):
     """How far beyond `at` the longest word that begins at `start` goes."""
-    return max((n for n in range(1, min(6, len(text) - at + 1)) if text[start : at + n] in LEXICON), default=0)
+    best, stop = 0, at + 1
+    while stop <= min(at + 5, len(text)) and text[start:stop] in PREFIXES:
+        best, stop = stop - at if text[start:stop] in LEXICON else best, stop + 1
+    return best
 
 
 @task(
     labels=["join", "split"],
     read_line=lambda line: ("".join(line.split()), line.split()),
-    prepare=padded,
+    prepare=lambda text: (f"^^{text}$$", "".join(kind.lastgroup for kind in KINDS.finditer(f"^^{text}$$"))),
     prepare_gold=lambda text, words: [JOIN if at else SPLIT for word in words for at in range(len(word))] + [SPLIT],
     answer=lambda text, ends: [text[start:stop] for start, stop in itertools.pairwise([0, *ends])],
     writer=lambda text, words: " ".join(words),

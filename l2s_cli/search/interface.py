@@ -32,12 +32,6 @@ def _index(token: Token | None) -> int:
 
 
 @inline
-def _list(vector: Vector[Any], given: Any) -> None:
-    for member in members(given):
-        vector.push(member)
-
-
-@inline
 def _number_itself(_: int, number: int) -> int:
     return number
 
@@ -144,15 +138,15 @@ class Search(Struct):
             return run.replay(index, number)
         self._add_row(row)
         if allowed is not None:
-            _list(run.question.allowed, allowed)
+            self._list(run.question.allowed, allowed)
             if not len(run.question.allowed):
                 raise ValueError("no action is allowed")
         if offsets is not None:
-            _list(run.question.offsets, offsets)
+            self._list(run.question.offsets, offsets)
         if groups is not None:
-            _list(run.question.groups, groups)
+            self._list(run.question.groups, groups)
         if costs is not None and run.plan.wants_references:
-            _list(run.question.costs, costs)
+            self._list(run.question.costs, costs)
         if condition is not None:
             for time in members(condition):
                 run.question.history.push(self.action_at(time))
@@ -164,17 +158,19 @@ class Search(Struct):
         return decide(run, index, number, last, run.setup.history_length if condition is None else 0)
 
     @inline
-    def _add_row(self, row: NDArray[Any] | None) -> None:
-        if row is not None:
-            for column in range(len(row)):
-                if row[column] != 0:
-                    self._add_cell(1.0 * row[column], column)
+    def _list(self, vector: Vector[Any], given: Any) -> None:
+        """Fill an empty vector."""
+        for member in members(given):
+            vector.push(member)
 
     @inline
-    def _add_cell(self, value: float, column: int) -> None:
-        if len(self.run.question.candidates):
-            raise ValueError("a row cannot describe a decision that has candidates; use search.real_feature")
-        self.real_feature(value, "column", column)
+    def _add_row(self, row: NDArray[Any] | None) -> None:
+        if row is not None:
+            if len(self.run.question.candidates):
+                raise ValueError("a row cannot describe a decision that has candidates; use search.real_feature")
+            for column in range(len(row)):
+                if row[column] != 0:
+                    self.real_feature(1.0 * row[column], "column", column)
 
     @inline
     def loss(self, amount: float) -> None:

@@ -8,12 +8,18 @@ import functools
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from l2s_cli.native import Struct
+from l2s_cli.native import Struct, Vector, entry
 from l2s_cli.search.interface import Search, whole
 from l2s_cli.search.run import Run
 from l2s_cli.search.sentence import Sentence, Token
 
 _PARTS = ("episode", "trajectory", "plan", "question")
+_FEW = 4  # More numbers than this are quicker to copy at once.
+
+
+@entry
+def _add_row(search: Search, row: Vector[float]) -> None:
+    search._add_row(row.array())
 
 
 class _Run(Run):
@@ -25,11 +31,20 @@ class _Search(Search):
     def __init__(self, search: Search) -> None:
         vars(self).update(vars(search), run=_Run(search.run))
         self.pending: list[int] = []
+        self.row = Vector[float](float)
 
     def _add_row(self, row: Any) -> None:
         if row is not None:
-            for column in row.nonzero()[0].tolist():
-                self._add_cell(float(row[column]), column)
+            if row.ndim != 1:
+                raise ValueError("a row has one dimension")
+            self.row.assign(row)
+            _add_row(self, self.row)
+
+    def _list(self, vector: Vector[Any], given: Any) -> None:
+        if isinstance(given, list) and len(given) > _FEW:
+            vector.assign(given)
+        else:
+            super()._list(vector, given)
 
     def output(self, value: int) -> None:
         self.pending.append(whole(value))

@@ -114,6 +114,21 @@ def test_any_other_object_is_interpreted(capsys):
     assert "interpreter" in capsys.readouterr().err
 
 
+def test_a_row_gives_the_same_features_compiled_and_interpreted():
+    @task(labels=6, exact_costs=True)
+    def largest(search, row, gold):
+        search.output(search.predict(row, reference=1 if gold is None else gold, allowed=[1, 2, 3, 4, 5]))
+
+    X = np.random.default_rng(0).normal(size=(300, 5)).round()
+    y = np.arange(300) * 7 % 5
+    X[range(300), y] = 9
+    quick, slow = (
+        Estimator(search_task=largest, **options).fit(X, y + 1) for options in ({}, {"search_interpret": True})
+    )
+    assert quick.predict_scores(X) == slow.predict_scores(X)
+    assert quick.predict(X) == [[column + 1] for column in y]
+
+
 def spell(search, word, gold):
     """The answer is the word's vowels, each named by a label that the data gives."""
     for at in range(len(word)):
