@@ -73,7 +73,7 @@ class Dictionary(Struct):
         return self.firsts[self.keys.find(name)]
 
     @kernel
-    def _place(self, name: int, value: int) -> int:
+    def _entry_of(self, name: int, value: int) -> int:
         at = self.first(name)
         while at and self.entries[at].value != value:
             at = self.entries[at].next
@@ -82,11 +82,11 @@ class Dictionary(Struct):
     @inline
     def folds(self, name: int, value: int) -> int:
         """The folds in which a key has a value."""
-        return self.entries[self._place(name, value)].folds
+        return self.entries[self._entry_of(name, value)].folds
 
     @kernel
     def add(self, name: int, value: int, folds: int) -> None:
-        at = self._place(name, value)
+        at = self._entry_of(name, value)
         if not at:
             if not self.keys.find(name):
                 self.keys.add(name)
