@@ -8,6 +8,7 @@ from l2s_cli.chains.chain import Chain, edge_hash, inner_states, lay_out, predic
 from l2s_cli.chains.crf import Crf
 from l2s_cli.chains.options import ChainOptions
 from l2s_cli.chains.perceptron import Perceptron
+from l2s_cli.chains.ranking import Ranker
 from l2s_cli.chains.svm import Svm
 from l2s_cli.chains.tagging import blank_lattice, chain_task
 from l2s_cli.chains.trainer import Trainer
@@ -35,10 +36,13 @@ class ChainLearner(TaskLearner):
         self.title = f"--structured {model} with these options"
         self.trainer: Trainer | None = None
         self.kbest = SearchOptions(settings).search_kbest
-        best = (lambda batch: self.ranker.best(batch)) if self.kbest > 1 else None
+        best = self._ranking if self.kbest > 1 else None
         self.answers = Marginals(task, best) if model == "crf" else Structures(task, best)
         self.choice = ScorerChoice(self.settings, _TRAINERS[model].use(self.settings))
         self.settings = self.choice.settings
+
+    def _ranking(self, batch: Batch) -> list[list[tuple[list[int], float]]]:
+        return self.ranker.best(batch)
 
     def options(self) -> Options:
         options = [*super().options(), ChainOptions.structured, *declared_in(self.choice.options())]
@@ -71,9 +75,7 @@ class ChainLearner(TaskLearner):
         self.shares_weights = bool(state.get("shares_weights")) if state else should_share
         self.chain = self._new_chain()
         if self.kbest > 1:
-            from l2s_cli.chains.ranking import Ranker
-
-            self.ranker = Ranker(self._new_chain(), self.kbest)
+            self.ranker: Ranker = Ranker(self._new_chain(), self.kbest)
         self.trainer = _TRAINERS[self.model](self.settings, self._new_chain) if training else None
 
     def _first_states(self, state: State | None) -> int:

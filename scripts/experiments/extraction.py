@@ -38,7 +38,7 @@ def read(corpora: Path, name: str, split: str, count: int | None = None) -> tupl
 
 
 def _spans(sentences: Sentences) -> set[tuple[int, int, int, str]]:
-    found = []
+    found: list[tuple[int, int, int, str]] = []
     for number, tags in enumerate(sentences):
         for at, tag in enumerate(tags):
             if tag.startswith("I-") and at and tags[at - 1][2:] == tag[2:]:

@@ -77,8 +77,10 @@ def test_the_label_and_malformed_templates_are_refused(template):
 
 @pytest.mark.parametrize("piece", [16, 1 << 20])
 @pytest.mark.parametrize(("rest", "chosen"), [("a B-NP\nb I-NP\n\n", "chunks"), ("a B-PER\nb O\nc O\n\n", "names")])
-def test_spans_get_templates_by_how_much_they_cover(monkeypatch, piece, rest, chosen):
+@pytest.mark.parametrize("columns", [["col2"], []])
+def test_spans_get_templates_by_how_much_they_cover(monkeypatch, piece, rest, chosen, columns):
     monkeypatch.setattr("l2s_cli.formats.source.PIECE", piece)
     format = token_format(Settings({"format": "conll", "base_templates": "spans"}), Labels())
-    list(format.read(source("x O\n\n" * 9 + "y B-NP\n\n" * 9 + rest * 30)))
-    assert format.state()["templates"] == template_sets.built_in(chosen, [])
+    text = "x O\n\n" * 9 + "y B-NP\n\n" * 9 + rest * 30
+    list(format.read(source(text.replace(" ", " noun ") if columns else text)))
+    assert format.state()["templates"] == template_sets.built_in(chosen if columns else "names", columns)
