@@ -160,7 +160,7 @@ class RunningModel:
                 refuse_misread_words(self.model.format, responder.block)
         else:
             if y is None and (markers := reader.markers(x)):
-                x = x[markers:]  # type: ignore[index]
+                x = x[markers:]
             if not (text := reader.list_one(x, y)):
                 return [OUTSIDE] * markers
             try:
