@@ -16,7 +16,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from l2s_cli.errors import DataError, OptionError
-from l2s_cli.features.batch import Visit
 from l2s_cli.features.block import MISSING, Block
 from l2s_cli.features.hashing import MASK, key
 from l2s_cli.formats import overlaps
@@ -292,10 +291,9 @@ class Texts(Templated):
 
     # Reading a block back
 
-    def text_of(self, visit: Visit) -> tuple[dict[str, Any], LabelledText]:
-        """The JSON object of the text that a visit's sentence is from, and what it holds."""
-        example = visit.example()
-        record, _, text = visit.block.text_of(example.text_start, example.text_stop).partition("\n")
+    def text_of(self, held: str) -> tuple[dict[str, Any], LabelledText]:
+        """From the text of an example, the JSON object that its sentence is from, and what that holds."""
+        record, _, text = held.partition("\n")
         if not record:
             return {"text": text}, LabelledText(text)
         value = _loaded(record)

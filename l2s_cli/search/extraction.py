@@ -66,6 +66,15 @@ def _list_words(batch: Batch, rows: Vector[_Row]) -> None:
         last_start, last_number = example.text_start, visit.first_line().number
 
 
+def _example_texts(batch: Batch, places: NDArray[Any]) -> Iterator[str]:
+    """Those of some visits. They are read from arrays, since a struct for each would take much longer."""
+    visits = batch.visits.array()[places]
+    for run in np.split(np.arange(len(places)), np.flatnonzero(np.diff(visits["block"])) + 1):
+        block = batch.visits[int(places[run[0]])].block
+        text, examples = block.text.array().data, block.examples.array()[visits["example_index"][run]]
+        yield from (str(text[start:stop], "utf-8") for start, stop in examples[["text_start", "text_stop"]].tolist())
+
+
 def tag_table(labels: Labels) -> TagTable:
     """Where labels are no span tags, each word is a span."""
     notation, are_spans = Notation(labels), are_span_tags(labels) or labels.names() == ["O"]
@@ -173,10 +182,10 @@ class Extraction:
         placed = [(start, end, span[2], span[3]) for start, end, span in zip(starts, ends, spans)]
         openings = np.flatnonzero(rows["opens_text"])
         certainties = calibration.apply(np.minimum.reduceat(found.of_words, openings)).round(_DIGITS).tolist()
-        bounds, visits = [*openings.tolist(), len(rows)], rows["visit"][openings].tolist()
-        for first, stop, visit, certainty in zip(bounds, bounds[1:], visits, certainties):
+        bounds, held = [*openings.tolist(), len(rows)], _example_texts(batch, rows["visit"][openings])
+        for first, stop, text, certainty in zip(bounds, bounds[1:], held, certainties):
             own = placed[bisect.bisect_left(firsts, first) : bisect.bisect_left(firsts, stop)]
-            yield Answered(*format.text_of(batch.visits[visit]), own, rows[first:stop], certainty)
+            yield Answered(*format.text_of(text), own, rows[first:stop], certainty)
 
     def write(self, batch: Batch, out: Vector[Byte]) -> None:
         start, lines = len(out), b"".join([text.as_json() for text in self.texts(batch)])
