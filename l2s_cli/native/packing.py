@@ -52,7 +52,7 @@ def _names(sort: str, value: Any) -> tuple[Any, ...]:
         return tuple(field.name for field in dataclasses.fields(value))
     if sort == DICT:
         return tuple(sorted(value)) if all(type(name) is str for name in value) else ()
-    return value._fields if sort == NAMED_TUPLE else tuple(range(len(value)))  # type: ignore[no-any-return]
+    return value._fields if sort == NAMED_TUPLE else tuple(range(len(value)))
 
 
 def _field(sort: str, values: Sequence[Any], name: Any) -> list[Any]:
@@ -124,7 +124,7 @@ class Packer:
 
     def store(self, numbers: ArrayLike, dtype: Any = np.int64) -> int:
         """The address of some numbers. An array is not copied if it can serve as it is."""
-        self._kept.append(np.require(numbers, dtype, "CA"))
+        self._kept.append(np.require(numbers, dtype, ["C", "A"]))
         return int(self._kept[-1].ctypes.data)
 
     def pack(self, values: Sequence[Any], shape: Shape) -> int:
