@@ -99,7 +99,7 @@ def _multiword_stretch(gold: list[_Word], found: list[_Word], g: int, f: int) ->
 
 def _aligned(gold: list[_Word], found: list[_Word]) -> dict[int, int]:
     """For the place of each found word that has one, the place of its gold word."""
-    pairs, g, f = {}, 0, 0
+    pairs, g, f = dict[int, int](), 0, 0
     while g < len(gold) and f < len(found):
         if gold[g].is_part or found[f].is_part:
             of_gold, of_found = _multiword_stretch(gold, found, g, f)

@@ -149,7 +149,7 @@ def choose_stages(settings: Settings, data: Data) -> dict[str, dict[str, Any]]:
         return {}
     filled, stages = _filled_columns(settings, data), dict[str, dict[str, Any]]()
     if "text" in filled:
-        stages["tokenizer"] = {"search_task": "tokenizer"}
+        stages["tokenizer"] = {"search_task": "tokenizer", "search_feature_inclusion": 0.5}  # To be smaller.
     if filled & {"upos", "xpos", "feats"}:
         stages["tagger"] = {"search_task": "morph_tagger", "passes": _PASSES_BY_TASK["morph_tagger"]}
     if "lemma" in filled:

@@ -117,7 +117,7 @@ def _gold_rule(data: Tokenizer, block: Block, line: Line, start: int, piece: Pie
     for rule in data.rules:
         data.expansions.expand(rule, block.text, start, piece.stop, data.words)
         if key_of_bytes(data.words, 0, len(data.words)) == gold:
-            return rule + 1
+            return int(rule) + 1
     return MISSING
 
 

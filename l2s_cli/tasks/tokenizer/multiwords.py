@@ -68,7 +68,7 @@ class Expansion(Struct):
     stop: int
     has_stem: bool
     name: int  # A hash that all spellings of the rule share.
-    following: int  # The next rule with the same affixes, or 0.
+    sibling: int  # The next rule with the same affixes, or 0.
 
 
 class Expansions(Struct):
@@ -113,7 +113,7 @@ class Expansions(Struct):
                 while rule:
                     if self.rules[rule].has_stem == (stem_start < stem_stop):
                         found.push(rule)
-                    rule = self.rules[rule].following
+                    rule = self.rules[rule].sibling
                 node = mix(node, text[stem_start])
             if stem_stop == start or not self.nodes.find(mix(of_suffix, text[stem_stop - 1])):
                 break
@@ -144,4 +144,4 @@ def _index(expansions: Expansions) -> None:
         for at in range(rule.prefix, rule.suffix):
             node = expansions.enter(node, expansions.text[at])
         place = expansions.nodes.find(node)
-        rule.following, expansions.firsts[place] = expansions.firsts[place], number
+        rule.sibling, expansions.firsts[place] = expansions.firsts[place], number

@@ -61,7 +61,7 @@ def _cuts(text: str, first: int, is_whole: bool) -> Iterator[_Cut]:
 
 def _passage(text: str, cut: _Cut, opens: bool, gold: Sequence[str] = ()) -> Tokens:
     first, stop = len(text[cut.start : cut.first].encode()), len(text[cut.start : cut.stop].encode())
-    notes = dict(zip(_ANNOTATIONS, ([first], [stop], [opens], [cut.stop == len(text)])))
+    notes = dict(zip(_ANNOTATIONS, ([first], [stop], [int(opens)], [int(cut.stop == len(text))])))
     return Tokens([text[cut.start : cut.end]], (), [gold], notes, labelled=bool(gold))
 
 
@@ -108,7 +108,7 @@ class TextPassages(_Passages):
             start = len(text)
         yield text[start:]
 
-    def read(self, source: Source, *arguments: Any) -> Iterator[Block]:  # type: ignore[override]
+    def read(self, source: Source, *arguments: Any) -> Iterator[Block]:
         self._is_pipe = source.size() is None
         return super().read(source, *arguments)
 

@@ -55,7 +55,7 @@ class tokenizer(Task):
     exact_costs = True
     wants_survey = True
     refuses = ("quadratic", "cubic", "named_labels", "search")
-    defaults: ClassVar[dict[str, Any]] = {"search_history_length": 0, "search_feature_inclusion": 0.5, "search": 1}
+    defaults: ClassVar[dict[str, Any]] = {"search_history_length": 0, "search": 1}
 
     def reader(self) -> Format:
         name = chosen_format(Settings(self.settings.given, None, self.settings.files))  # VW's if nothing names one.
