@@ -41,10 +41,11 @@ class Model:
             if len(stages) > 1 and options.get("search_task") == _FURTHER_TASK != _task_of(stages[-1]):
                 stages, options = [*stages, None], {"label_column": "misc", **given.given}
             *self._earlier, last = stages
+            first_task = _task_of(stages[0])
             self.has_further_stage = bool(self._earlier) and _task_of(last) in (None, _FURTHER_TASK)
         if self.plan:
             options = [*self.plan.values()][-1] | dict(given.given)
-        self.has_tokenizer = (_task_of(stages[0]) or options.get("search_task")) == _TOKENIZER  # As its first stage.
+        self.has_tokenizer = (first_task or options.get("search_task")) == _TOKENIZER  # As its first stage.
         self.input_format = self._input_format(given) if self._earlier else "conllu"  # It matters only to a treebank's.
         if self._earlier:
             options = {**options, "format": "conllu"}
