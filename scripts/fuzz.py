@@ -20,7 +20,7 @@ import numpy as np
 from l2s_cli.errors import L2sError, TaskError
 from l2s_cli.runtime.model import Contents, Model
 from scripts.files import CHECKOUT
-from scripts.kinds import KINDS, TEXT_KINDS, Kind
+from scripts.kinds import KINDS, Kind
 
 _PIECES = [
     *(bytes([byte]) for byte in b"\n\r\t |:,.-_#()[]{}\"'=/\0\x80\xc3\xf0\xff"),
@@ -93,10 +93,9 @@ def _finding(trial: Callable[[], object], model_is_whole: bool) -> str | None:
 def main(only: str, seconds: float, seed: int) -> None:
     os.environ["L2S_BOUNDS_CHECK"] = "1"
     found = set()
-    kinds = KINDS | TEXT_KINDS
-    for name in (name for name in kinds if fnmatch(name, only)):
+    for name in (name for name in KINDS if fnmatch(name, only)):
         deadline = count = 0
-        for count, (text, trial) in enumerate(_trials(kinds[name], random.Random(seed)), 1):
+        for count, (text, trial) in enumerate(_trials(KINDS[name], random.Random(seed)), 1):
             if (finding := _finding(trial, text is not None)) and (gist := re.sub(r"\d+", "", finding)) not in found:
                 found.add(gist)
                 FINDINGS.mkdir(parents=True, exist_ok=True)

@@ -69,7 +69,8 @@ class Kind:
         return out.array().tobytes()
 
     def train(self, text: bytes, passes: int = 2) -> Model:
-        model = Model({"passes": passes, "holdout_off": True} | self.options, None, [self.file_name])
+        options = {"passes": passes, "holdout_off": True} | self.options
+        model = Model(options, None, [self.file_name], [Source(self.file_name, content=text)])
         self.run(model, text, training=True)
         return model
 
@@ -103,9 +104,7 @@ KINDS = {
     "svm": _task("sequencespan", "names.test.conll", structured="svm"),
     "algebra": _task("algebra", "algebra.test.json"),
     "grammar": _task("grammar", "grammar.test.conllu"),
-}
-# These came after format 1, which has no saved models of them.
-TEXT_KINDS = {
+    "no_options": Kind("names.test.conll"),
     "texts": _task("sequencespan", _LABELLED_TEXTS, structured="crf"),
     "text_array": _task("sequencespan", _TEXT_ARRAY, search_beam=2),
     "tokenizer": Kind(_TREEBANK * 3, {"search_task": "tokenizer"}, _RAW_TEXT),

@@ -7,10 +7,8 @@ import pytest
 from l2s_cli import precompile
 from l2s_cli.native import Entry
 from l2s_cli.runtime.find_task import built_in_names
-from scripts.kinds import KINDS, TEXT_KINDS
+from scripts.kinds import KINDS
 from tests.conftest import ROOT
-
-ALL_KINDS = KINDS | TEXT_KINDS
 
 
 def test_every_function_marked_as_an_entry_is_listed():
@@ -26,10 +24,10 @@ def test_every_function_marked_as_an_entry_is_listed():
 
 
 def test_each_built_in_task_is_among_the_kinds_that_are_tried():
-    assert set(built_in_names()) <= {kind.options.get("search_task") for kind in ALL_KINDS.values()}
+    assert set(built_in_names()) <= {kind.options.get("search_task") for kind in KINDS.values()}
 
 
-@pytest.mark.parametrize("name", ALL_KINDS)
+@pytest.mark.parametrize("name", KINDS)
 def test_a_job_loads_only_listed_entries(name, monkeypatch):
     listed, load = precompile.entries(), Entry.load
 
@@ -38,5 +36,5 @@ def test_a_job_loads_only_listed_entries(name, monkeypatch):
         return load(entry)
 
     monkeypatch.setattr(Entry, "load", load_if_listed)
-    kind = ALL_KINDS[name]
+    kind = KINDS[name]
     assert kind.run(kind.train(kind.text(), passes=1).for_prediction(), kind.text(), training=False)

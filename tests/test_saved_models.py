@@ -9,7 +9,7 @@ from l2s_cli.runtime import model_file
 from l2s_cli.runtime.find_task import built_in_names
 from l2s_cli.runtime.model import Model
 from scripts.kinds import KINDS, Kind
-from scripts.save_models import FOLDER
+from scripts.save_models import FOLDER, RAW_TEXT
 
 SAVED = sorted(FOLDER.parent.glob("format-*/*"))
 DECIMAL = re.compile(rb"-?\d+\.\d+(?:e-\d+)?")
@@ -33,9 +33,10 @@ def test_every_kind_and_every_task_has_one():
 
 @pytest.mark.parametrize("folder", SAVED, ids=lambda folder: f"{folder.parent.name}/{folder.name}")
 def test_it_predicts_as_it_did_and_can_train_on(folder):
-    (data,) = (path for path in folder.iterdir() if path.name not in ("saved.model", "predictions"))
+    (data,) = (path for path in folder.iterdir() if path.name not in ("saved.model", "predictions", RAW_TEXT))
     kind, path, expected = Kind(data.name), str(folder / "saved.model"), (folder / "predictions").read_bytes()
-    predicted = kind.run(Model.load(path, {}), data.read_bytes(), training=False)
+    given = folder / RAW_TEXT if (folder / RAW_TEXT).exists() else data
+    predicted = kind.run(Model.load(path, {}), given.read_bytes(), training=False)
     if folder.name == "algebra":
         assert list(with_either_naming(predicted)) == list(with_either_naming(expected))
     else:
@@ -43,6 +44,8 @@ def test_it_predicts_as_it_did_and_can_train_on(folder):
         numbers = [[float(number) for number in DECIMAL.findall(text)] for text in (predicted, expected)]
         assert numbers[0] == pytest.approx(numbers[1], abs=1e-5)  # Versions may add in another order.
 
-    resumed = Model.load(path, {})
+    if folder.name == "treebank":  # Such a model is for prediction only.
+        return
+    resumed = Model.load(path, {}, [data.name])
     kind.run(resumed, data.read_bytes(), training=True)
     assert resumed.last.passes == model_file.read(path)["stages"][-1]["passes"] + 1

@@ -165,7 +165,9 @@ class Profiling(Sampling):
 
     def after_pass(self, job: Job) -> None:
         if self.is_sampling and self.sample.examples:
-            self.stage.notes[NOTE] = merged(self.stage.notes.get(NOTE), self.profile())
+            earlier = self.stage.notes.get(NOTE)
+            with restoring(earlier):
+                self.stage.notes[NOTE] = merged(earlier, self.profile())
         self.is_sampling = False
 
 

@@ -11,7 +11,7 @@ from l2s_cli.runtime.model import Model
 from l2s_cli.runtime.passes import Passes
 from l2s_cli.runtime.runner import Runner
 from scripts.kinds import KINDS
-from tests.conftest import ROOT
+from scripts.save_models import FOLDER
 from tests.support import DATA, predict, run, source, train
 
 TAGGING, TOPICS, SENTIMENT = ((DATA / f"{name}.train.vw").read_text() for name in ("tagging", "topics", "sentiment"))
@@ -103,8 +103,10 @@ def test_every_kind_of_model_predicts_on_threads_as_on_one(name, monkeypatch):
     monkeypatch.setattr(runner, "_WORTH_SHARING", 1)
     kind, results = KINDS[name], []
     for threads in (1, 3):
-        model = Model.load(str(ROOT / "tests/saved_models/format-1" / name / "saved.model"), {"threads": threads})
-        results.append((kind.run(model, kind.text(), training=False), model.learner.summary()))
+        model = Model.load(str(FOLDER / name / "saved.model"), {"threads": threads})
+        results.append(
+            (kind.run(model, kind.raw_text.encode() or kind.text(), training=False), model.learner.summary())
+        )
     assert model.learner.for_another_thread() is not None
     assert results[0] == results[1]
 
