@@ -15,9 +15,12 @@ KERNELS := tests/chains tests/features tests/formats tests/inference tests/metri
 
 demo: .venv/installed
 	@mkdir -p $(DEMO)
-	@printf '\n== Tag parts of speech: a sequence, learned by search ==\n'
-	$(L2S) train data/tagging.train.vw --search 9 --search_task sequence --passes 5 --holdout_off -f $(DEMO)/tagging.model
-	cat data/tagging.test.vw | $(L2S) predict -i $(DEMO)/tagging.model
+	@printf '\n== Names and dates: text in, spans out ==\n'
+	$(L2S) train data/notes.train.jsonl -f $(DEMO)/notes.model
+	$(L2S) predict -i $(DEMO)/notes.model data/notes.txt
+	@printf '\n== A treebank: text in, trees out ==\n'
+	$(L2S) train data/parsing.train.conllu -f $(DEMO)/en.model
+	echo "The dog barked." | $(L2S) predict -i $(DEMO)/en.model
 	@printf '\n== Sentiment: logistic regression, giving the probability of praise ==\n'
 	$(L2S) train data/sentiment.train.vw --loss_function logistic --link logistic -f $(DEMO)/sentiment.model
 	$(L2S) predict -i $(DEMO)/sentiment.model data/sentiment.test.vw

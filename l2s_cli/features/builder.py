@@ -75,7 +75,7 @@ def number(value: Any, what: str) -> float:
     """A value as a float that the learner can use."""
     if not isinstance(value, _NUMBERS):
         raise DataError(f"{what} is {value!r}, where a number belongs")
-    if not abs(value) <= LARGEST:
+    if not -LARGEST <= value <= LARGEST:
         raise DataError(f"{what} is {value}; NaN, inf and numbers beyond ±1e18 cannot be used")
     return float(value)
 
