@@ -9,7 +9,7 @@ import re
 from array import array
 from collections.abc import Iterable, Mapping
 from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -75,7 +75,7 @@ def number(value: Any, what: str) -> float:
     """A value as a float that the learner can use."""
     if not isinstance(value, _NUMBERS):
         raise DataError(f"{what} is {value!r}, where a number belongs")
-    if not -LARGEST <= value <= LARGEST:
+    if not abs(cast(float, value)) <= LARGEST:
         raise DataError(f"{what} is {value}; NaN, inf and numbers beyond ±1e18 cannot be used")
     return float(value)
 
