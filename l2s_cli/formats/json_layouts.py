@@ -220,3 +220,16 @@ def read_record(record: Any, label_key: str | None = None) -> LabelledText:
     is_doccano = "Comments" in record or ("entities" in record and "relations" in record)
     # Prodigy's interface "ner" asks only whether the span that it shows is right.
     return LabelledText(text, _spans(text, items, is_doccano), is_partial=record.get("_view_id") == "ner")
+
+
+def is_hand_labelled(record: dict[str, Any]) -> bool:
+    """Whether it has spans or tags that no model can have written. A model gives each of its spans a confidence."""
+    if _is_list_of(record.get("spans"), dict) and all("confidence" in span for span in record["spans"]):
+        return False
+    if "tokens" in record and "relations" in record:  # The answers of entity_relation look like its data.
+        return False
+    try:
+        given = read_record(record)
+    except BadRecord:
+        return False
+    return bool(given.spans or given.tags)

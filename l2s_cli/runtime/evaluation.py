@@ -7,6 +7,7 @@ from l2s_cli.errors import DataError, OptionError
 from l2s_cli.features.batch import Batch
 from l2s_cli.features.block import Block
 from l2s_cli.formats.format import OnError, stop_at
+from l2s_cli.formats.registry import by_extension
 from l2s_cli.metrics.accuracy import Accuracy
 from l2s_cli.metrics.answers import Misaligned
 from l2s_cli.reductions.answers import Kind
@@ -105,6 +106,22 @@ def evaluate(model: Model, blocks: Iterable[Block], on_error: OnError = stop_at)
     return evaluation
 
 
+def _format_of_dev(job: Job) -> str | None:
+    """That of the training data, unless no --format is given and the file's extension names another."""
+    model, name = job.model, job.dev[0].name
+    trained = model.input_format if model.is_treebanks else model.format.name
+    named = by_extension(name)
+    is_alike = named in (None, trained, *map(by_extension, job.settings.files))
+    if is_alike or not trained or "format" in job.settings.given:
+        return trained or None
+    if {trained, named} != {"conll", "jsonl"}:
+        raise OptionError(
+            f"--dev {name} is named as {named}, but the training data is {trained}; give a file of that format,"
+            f" or if it is one, --format {trained}"
+        )
+    return named
+
+
 class DevSet:
     """Takes the holdout's place: it scores each pass's model as that would be once saved."""
 
@@ -114,11 +131,11 @@ class DevSet:
                 raise OptionError(f"--dev takes the holdout's place; leave out --{name}")
         if any(map(is_stream, job.dev)):
             raise OptionError("--dev is read after each pass, so it needs a file, not a pipe")
-        self.job = job
+        self.job, self.format = job, _format_of_dev(job)
 
     def score(self) -> tuple[dict[str, float | None], float | None]:
         """The main score by its name, and a loss that is lower for a better score."""
-        job, model = self.job, self.job.model.for_prediction()
+        job, model = self.job, self.job.model.for_prediction(self.format)
         on_error = job.on_error if job.passes.done == 1 else lambda error: None  # Each is reported once.
         data = Dataset(model.format, through_earlier_stages(model, job.dev, on_error), False, on_error)
         evaluation = evaluate(model, data, on_error)

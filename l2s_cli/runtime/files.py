@@ -1,10 +1,12 @@
 """The files that a run reads and writes, checked before any work starts."""
 
+import contextlib
+import itertools
 import os
 import re
 from pathlib import Path
 
-from l2s_cli.errors import OptionError
+from l2s_cli.errors import DataError, OptionError
 from l2s_cli.formats.source import COMPRESSED, STDIN, Source
 from l2s_cli.runtime.dataset import AnySource
 
@@ -13,7 +15,7 @@ _MODEL_OPTIONS = ("-f", "--save_per_pass")
 # How our models start, and VW's: with the length of its version, and the version.
 _MODEL = re.compile(rb'.{8}\{"__metadata__":\{"l2s"|.\0{3}\d+\.\d+\.\d+', re.DOTALL)
 _VW_TEXT = re.compile(rb"\s*[^\t\n|#]*\|[^\t\n]*[^\s|][^\t\n]*(?:\n|\Z)")  # No answer has a bar but between tabs.
-_LABELLED_JSON = re.compile(rb'"spans":\s*\[\s*\[')  # An answer's spans are objects, not lists.
+_OBJECTS_CHECKED = 1000
 
 
 def open_source(source: AnySource | str, encoding: str | None) -> AnySource:
@@ -51,12 +53,23 @@ def check_model_output(path: str) -> None:
         raise OptionError(f"{path} is not a model, and saving one there would erase it; choose another name")
 
 
+def _holds_labelled_texts(path: str) -> bool:
+    """Whether a file starts as JSON with spans or tags that are no model's answers."""
+    from l2s_cli.formats.json_layouts import is_hand_labelled
+    from l2s_cli.formats.records import Record, decoded_pieces, json_records
+
+    with contextlib.suppress(DataError):
+        found = itertools.islice(json_records(decoded_pieces(Source(path)), path), _OBJECTS_CHECKED)
+        return any(isinstance(record, Record) and is_hand_labelled(record.value) for record in found)
+    return False
+
+
 def _check_other_output(option: str, path: str, inputs: list[str]) -> None:
     """Refuse to erase what no earlier run can have written there: a model, data, or one of the inputs' series."""
     start, series = _start_of(path), {re.sub(r"\d+", "0", name) for name in inputs}
     if _MODEL.match(start):
         raise OptionError(f"{option} {path}: that file is a model, and would be erased; choose another name")
-    is_data = start.startswith(COMPRESSED) or _VW_TEXT.match(start) or _LABELLED_JSON.search(start)
+    is_data = start.startswith(COMPRESSED) or _VW_TEXT.match(start) or (b"{" in start and _holds_labelled_texts(path))
     if start and (is_data or re.sub(r"\d+", "0", path) in series):
         raise OptionError(f"{option} {path}: that file looks like data; choose another name, or remove it first")
 

@@ -118,11 +118,14 @@ class Model:
         """The contents, with these for the last stage."""
         return {"stages": [*self._earlier, last]}
 
-    def for_prediction(self) -> "Model":
-        """A started copy, as it would be after saving and loading, which further training leaves alone."""
+    def for_prediction(self, format: str | None = None) -> "Model":
+        """A started copy, as it would be after saving and loading, which further training leaves alone.
+
+        `format` is that of its input, in place of the usual one.
+        """
         options = {"search_task": self.settings.given.get("search_task")}
-        if self.is_treebanks:
-            options["format"] = self.input_format
+        if format or self.is_treebanks:
+            options["format"] = format or self.input_format
         copy = Model(options, self.contents())
         copy.start(training=False)
         return copy

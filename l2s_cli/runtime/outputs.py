@@ -1,6 +1,5 @@
 """The callbacks that write what a job's options ask for: predictions, models and lists of weights."""
 
-import bisect
 import functools
 import itertools
 import sys
@@ -117,11 +116,12 @@ class LeastCertain(Output):
         self.kept: list[tuple[float, bytes]] = []
 
     def after_batch(self, batch: Batch) -> None:
+        limit = self.kept[-1][0] if len(self.kept) == self.count else float("inf")
         for text in self.extraction.texts(batch):
-            if len(self.kept) < self.count or text.certainty < self.kept[-1][0]:
-                answer = (text.certainty, text.as_json(certainty=text.certainty))
-                bisect.insort(self.kept, answer, key=lambda one: one[0])
-                del self.kept[self.count :]
+            if text.certainty < limit:
+                self.kept.append((text.certainty, text.as_json(certainty=text.certainty)))
+        self.kept.sort(key=lambda one: one[0])
+        del self.kept[self.count :]
 
     def finish(self, job: Job) -> None:
         self._put(b"".join(line for _, line in self.kept))

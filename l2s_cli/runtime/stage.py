@@ -73,6 +73,10 @@ class Stage:
             self.learner.survey(blocks)
             if labels.collecting and not labels.count:
                 raise self.nothing_to_learn(any(True for _ in blocks))
+            if labels.collecting and self.format.holds_texts and labels.names() == ["O"]:
+                raise DataError(
+                    "nothing to learn from: no text has a span; mark some, or name their key with --label_column"
+                )
         elif training and labels.collecting and self._state:
             with restoring(self._state):
                 self.format.restore(self._state.get("format", {}))

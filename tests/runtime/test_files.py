@@ -65,3 +65,24 @@ def test_answers_replace_earlier_answers_but_not_labelled_texts():
     assert Path("second.jsonl").read_text() == labelled
     for _ in range(2):
         ours("predict -i model first.jsonl -p answers.jsonl")
+
+
+@pytest.mark.parametrize(
+    "labelled",
+    [
+        '{"text": "none", "label": []}\n{"text": "in Oslo", "label": [[3, 7, "LOC"]]}\n',
+        '{"text": "in Oslo", "spans": [{"start": 3, "end": 7, "label": "LOC"}], "answer": "accept"}\n',
+        '{"text": "in Oslo%s", "entities": [[3, 7, "LOC"]]}\n' % (" and so on" * 1000),
+        '{"tokens": ["in", "Oslo"], "ner_tags": ["O", "B-LOC"]}\n',
+        '[\n {"data": {"text": "in Oslo"},\n  "annotations": [{"result": '
+        '[{"value": {"start": 3, "end": 7, "labels": ["LOC"]}}]}]}\n]',
+    ],
+    ids=["doccano", "prodigy", "long", "tokens", "label studio"],
+)
+def test_labelled_texts_are_kept_in_every_layout(labelled):
+    write(labelled, "gold.json")
+    assert "looks like data" in refusal("train data -p gold.json")
+    assert Path("gold.json").read_text() == labelled
+    ours("train gold.json -f model")
+    for _ in range(2):  # The answers keep the input's labels, and are still answers.
+        ours("predict -i model gold.json -p answers.jsonl")
