@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-import spacy  # type: ignore
+import spacy
 
 
 def predict(text: str) -> None:

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from ufal import udpipe  # type: ignore
+from ufal import udpipe
 
 
 def _check(error: udpipe.ProcessingError) -> None:
