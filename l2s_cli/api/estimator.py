@@ -101,10 +101,10 @@ class Estimator:
         format = self._state.trained_format() if has_model else self._state.options.get("format")
         if has_model and format == "jsonl" and given.values.are_words():
             given.read_as("conll")
-        elif format in (None, "conll", "jsonl") and (
-            (has_model and format == "jsonl") or (is_labelled_record(first) if y is None else are_spans(y))
-        ):
-            given.read_as_texts()
+        elif format in (None, "conll", "jsonl"):
+            has_spans = is_labelled_record(first) if y is None else are_spans(y)
+            if (has_model and format == "jsonl") or (has_spans and not self._state.asks_for_objects()):
+                given.read_as_texts()
 
     # Training
 
@@ -121,6 +121,8 @@ class Estimator:
             given.values.hold()
         if (data := state.options.get("dev")) is not None:
             held_out = Input(*data) if isinstance(data, tuple) else Input(data)
+            if trainer.model.format.holds_texts and not held_out.files and len(held_out.values.head):
+                self._choose_reading(held_out, is_new=True)
             held_out.values.hold()
             dev = held_out.sources(trainer.stage)
         try:

@@ -13,7 +13,7 @@ from l2s_cli.runtime.stage import Stage
 
 _OF_PREDICTION = {PassOptions.threads, *RatioOptions.declared()}
 _OF_TRAINING = {FileOptions.final_regressor, FileOptions.initial_regressor, *PassOptions.without(PassOptions.threads)}
-_OF_BOTH = ("search_task", "encoding", "skip_bad_lines")
+_OF_BOTH = ("search_task", "encoding", "skip_bad_lines", "search_interpret", "search_must_compile")
 
 
 def _by_name(declared: list[Option[Any]]) -> dict[str, Option[Any]]:

@@ -113,13 +113,16 @@ class State:
         """The model that `initial_regressor` names."""
         return None if self.initial_path() is None else model_file.read(os.fspath(self.initial_path()))
 
+    def asks_for_objects(self) -> bool:
+        """Whether the task or an option says that examples reach the decoder as they are."""
+        named = self.options.get("search_task")
+        return bool(named and (self.option("objects") or find_task(named).defaults.get("objects")))
+
     def takes_objects(self, given: Input) -> bool:
-        """Whether examples reach the decoder as they are: if the task or an option says so, or they are no tokens."""
+        """Whether examples reach the decoder as they are: if that is asked for, or they are no tokens."""
         if not (named := self.options.get("search_task")):
             return False
-        if self.option("objects") or find_task(named).defaults.get("objects"):
-            return True
-        return saved_name(named) == OWN_TASK and given.values.are_objects()
+        return self.asks_for_objects() or (saved_name(named) == OWN_TASK and given.values.are_objects())
 
     def new_trainer(self, saved: Contents | None, given: Input) -> RunningModel:
         """A model to train, not yet started. A new one for a task takes lists of words as the rows of CoNLL."""

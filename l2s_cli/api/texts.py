@@ -25,10 +25,12 @@ def are_spans(y: Any) -> bool:
 
 
 def _unpaired(example: Any) -> Any:
-    """A pair of a text and its annotations, as spaCy has them, becomes one dictionary. Anything else stays."""
+    """A pair of a text and its spans, or its annotations as spaCy has them, becomes one dictionary."""
     match example:
         case (str() as text, Mapping() as annotations):
             return {"text": text, **annotations}
+        case (str() as text, list() as spans) if all(map(_is_span, spans)):
+            return {"text": text, "spans": spans}
     return example
 
 

@@ -7,7 +7,7 @@ import unicodedata
 import numpy as np
 import pytest
 
-from l2s_cli import DataError, Estimator, OptionError
+from l2s_cli import DataError, Estimator, OptionError, task
 from l2s_cli.inference.calibration import Calibration
 from tests.support import DATA
 
@@ -186,3 +186,26 @@ def test_words_with_a_number_each_train_a_tagger(more):
     words = [["owls", "hunt"], ["hunt", "owls"], *more] * 4
     numbers = [[int(word == "hunt") for word in sentence] for sentence in words]
     assert Estimator().fit(words, numbers).predict(words) == numbers
+
+
+def test_texts_and_spans_may_come_in_pairs_and_as_a_dev_set():
+    texts, spans = ["It rained.", "Ann is in Oslo."] * 4, [[], [(10, 14, "LOC")]] * 4
+    pairs = list(zip(texts, spans))
+    for dev in ((texts, spans), pairs):
+        model = Estimator(dev=dev).fit(pairs)
+        assert model.inspect()["curve"][-1]["dev f1"] == 100
+
+
+def test_a_task_of_objects_is_given_spans_as_they_are_and_stays_in_the_interpreter(capsys):
+    seen = []
+
+    @task(labels=2)
+    def own(search, example, gold):
+        seen.append((example, gold))
+        search.loss(search.predict(reference=1) != 1)
+
+    model = Estimator(search_task=own, search_interpret=True).fit(["abc"], [[(0, 1, "NP")]])
+    assert ("abc", [(0, 1, "NP")]) in seen
+    model.predict(["new"])
+    assert seen[-1] == ("new", None)
+    assert "interpreter" not in capsys.readouterr().err

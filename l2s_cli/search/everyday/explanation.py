@@ -21,6 +21,9 @@ _CAUSES = {
         "a container at the top of the file can only be read; make a copy inside the decoder"
     ),
     r"Unknown attribute '(\w+)' of type (.*)": r"compiled code has no .\1 for a \2",
+    r"Invalid use of getiter with parameters \(OptionalType.*": (
+        "a value that may be None, as gold may, stands for a number; write `1 if gold is None else int(gold)`"
+    ),
     r"Cannot unify (.*) and (.*) for '.*": r"a value is sometimes \1 and sometimes \2; keep to one type",
     r"Can't unify return type from the following types: (.*)": r"a function returns both \1; keep to one type",
     r"Cannot infer the type of variable '([^.']+).*": r"nothing shows what \1 holds; start it with an item",
