@@ -248,6 +248,8 @@ class VwText(LineFormat):
         error = super().parse_until_error(cursor, block)
         has_tokens = self.multiline and self.grammar.label.kind != CANDIDATE
         if error and not re.search(r"(^|\s)\|", sample := block.text_of(0, _SAMPLE_BYTES)):
+            if re.match(r'[\s\[]*\{\s*"', sample):
+                return DataError(f"{error}; or, if the data is JSON, name the file .jsonl or give --format jsonl")
             has_sentences = "\n\n" in sample.strip()
             if has_tokens or has_sentences:
                 return DataError(f"{error}; or, if the data is in columns, give --format conll or conllu")

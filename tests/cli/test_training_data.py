@@ -1,4 +1,4 @@
-"""What training makes of a dev set in another format, and of texts with no spans."""
+"""What training makes of data in another format than it expects, and of texts with no spans."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ import pytest
 
 from l2s_cli import Estimator
 from tests.peer import ours, refusal, write
+from tests.support import DATA
 
 
 @pytest.fixture(autouse=True)
@@ -33,3 +34,15 @@ def test_texts_with_no_span_teach_nothing(options):
     write('{"text": "in Oslo", "label": [], "places": [[3, 7, "LOC"]]}\n', "empty.jsonl")
     assert "no text has a span" in refusal(f"train empty.jsonl {options}")
     ours(f"train empty.jsonl {options} --label_column places")
+
+
+def test_json_under_another_name_is_told_from_vw_text():
+    Path("names.jsonl").rename("names.txt")
+    assert "--format jsonl" in refusal("train names.txt")
+
+
+def test_trace_asks_for_one_of_a_treebank_s_tasks():
+    write((DATA / "parsing.train.conllu").read_text(), "trees.conllu")
+    ours("train trees.conllu -f model")
+    for options in ("", "-i model"):
+        assert "trace shows one task" in refusal(f"trace trees.conllu {options}")

@@ -31,6 +31,8 @@ def _lines(given: Given) -> list[str]:
     if "search_task" in given and not given.keys() & {"initial_regressor", "structured"}:
         given = {"search_beam": 1} | given  # On columns, a tagger would otherwise be a chain model.
     model = model_of(given)
+    if len(model.plan) > 1 or (len(model.stages) > 1 and not model.has_further_stage):
+        raise OptionError("trace shows one task, and a treebank's model has several; use one alone, by --search_task")
     job = Job(model, sources_of(model.settings), True, once=True, warn=warn, other_options=[InputOptions, TraceOptions])
     if written := list(model.settings.paths(job.options, File.WRITTEN)):
         raise OptionError(f"{written[0]} has no effect on trace; leave it out")
