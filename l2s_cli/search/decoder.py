@@ -46,7 +46,8 @@ class Decoder:
             self._check_parameters()
         # The built-in decoders are tested not to read the gold answer, which spares them a replay.
         is_built_in = self.function.__module__.startswith("l2s_cli.")
-        engine.run.setup.hides_gold = not is_built_in and (self.values is None or self.values.has_gold)
+        has_gold = not task.labels_are_input and (self.values is None or self.values.has_gold)
+        engine.run.setup.hides_gold = has_gold and not is_built_in
         if isinstance(learners := task.actions(), Mapping):
             engine.search.set(learner_names=[key(name) for name in learners])
         self._said_disagreement = False

@@ -49,6 +49,8 @@ class Task:
     decoder: ClassVar[Decoder]
     # A decision with no `costs` costs 1 unless it is a reference, whatever comes later. So none needs a roll-out.
     exact_costs: bool = False
+    # The labels and heads that its format reads are no answer but input, as parsed text is. Prediction then sees them.
+    labels_are_input: ClassVar[bool] = False
     options: ClassVar[tuple[type[Section], ...]] = ()
     # The task's own defaults for options of search and learning, such as search_history_length.
     defaults: ClassVar[dict[str, Any]] = {}

@@ -107,10 +107,14 @@ def test_from_python(method):
     assert fitted.score([words.split() for words in test], truth) > 0.95
 
 
-def test_a_tagger_on_sentences_grouped_by_kind():
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [("", "so they are shuffled"), ("--named_labels O,K1,K2,K3,K4 --search_beam 1 --passes 1", "starts again")],
+)
+def test_a_tagger_on_sentences_grouped_by_kind(options, said):
     some = sorted(rows(1000, 4, seed=0))
     write("".join(f"start O\n{words.split()[-1]} K{label}\n\n" for label, words in some), "data.conll")
-    assert "starts again" in ours("train data.conll --search_task sequence --named_labels O,K1,K2,K3,K4 -f m").stderr
+    assert said in ours(f"train data.conll --search_task sequence {options} -f m").stderr
     assert ours("-t -i m -d data.conll").loss < 0.05
 
 

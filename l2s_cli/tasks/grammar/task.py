@@ -41,6 +41,7 @@ class Grammar(RankingTask):
     """Correct the articles and noun number of parsed English, having learned from a treebank alone."""
 
     decoder = staticmethod(correct)
+    labels_are_input = True
     exact_costs = True
     options = (GrammarOptions,)
     defaults: ClassVar[dict[str, Any]] = {"search_reduction": "softmax", "learning_rate": 0.02}

@@ -26,6 +26,7 @@ class summarize(DocumentTask):
     """Summarize a parsed document by vine growth or sentence extraction."""
 
     decoder = staticmethod(grow_summary)
+    labels_are_input = True
     options = (SummaryOptions,)
     defaults: ClassVar[dict[str, Any]] = DocumentTask.defaults | {"search_reduction": "csoaa", "learning_rate": 0.002}
 

@@ -115,8 +115,9 @@ def test_columns_that_training_never_saw_are_ignored(model):
 
 
 def test_untagged_input_gets_a_tree_and_a_warning(model, capsys):
-    assert all(is_tree(heads(sentence)) for sentence in sentences(predict(model, rewritten(TEST, {UPOS: "_"}))))
-    assert capsys.readouterr().err.count("tag it first") == 1
+    with pytest.warns(UserWarning, match="nothing is given for UPOS") as warned:
+        assert all(is_tree(heads(sentence)) for sentence in sentences(predict(model, rewritten(TEST, {UPOS: "_"}))))
+    assert (len(warned), capsys.readouterr().err) == (1, "")
 
 
 def test_words_without_a_head_do_not_stop_the_others_training():
