@@ -63,7 +63,7 @@ def test_blocks_of_classes_learn_what_whole_rows_do(options, monkeypatch):
     assert answers == expected
 
 
-@pytest.mark.parametrize("options", [{}, {"structured": "svm", "svm_threads": 1, "svm_c": 1}], ids=str)
+@pytest.mark.parametrize("options", [{}, {"structured": "svm", "svm_threads": 0, "svm_c": 1}], ids=str)
 def test_many_classes_take_memory_for_the_weights_that_exist(options):
     text = tagged(300)
     model = train(text, search=300, search_task="sequence", passes=12, **options)
