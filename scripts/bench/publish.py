@@ -46,7 +46,7 @@ def _chart(results: list[Result]) -> Figure:
     colours = ["#2b6cb0" if ratio >= 1 else "#a0aec0" for ratio, _ in ratios]
     bars = axes.barh([title for _, title in ratios], [ratio - 1 for ratio, _ in ratios], left=1, color=colours)
     axes.bar_label(bars, [f"{ratio:.1f}×" for ratio, _ in ratios], padding=3)
-    axes.set(xscale="log", ymargin=0.01, xmargin=0.12, title="Times faster than VW or CRFsuite")
+    axes.set(xscale="log", ymargin=0.01, xmargin=0.12, title="Times faster than the peer")
     ticks = [tick for tick in _TICKS if axes.get_xlim()[0] <= tick <= axes.get_xlim()[1]]
     axes.set_xticks(ticks, [f"{tick}×" for tick in ticks])
     axes.minorticks_off()
