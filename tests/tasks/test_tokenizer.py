@@ -74,6 +74,14 @@ def test_a_script_without_spaces():
     assert forms(predict(model, "".join(map("".join, sentences)))) == sentences
 
 
+@pytest.mark.parametrize("between", ["", " ", "\n"])
+def test_such_a_script_may_have_a_sentence_a_line(between):
+    draw = random.Random(0)
+    sentences = [[*draw.choices(["我们", "喜欢", "猫", "图书馆", "在", "学习"], k=12), "。"] for _ in range(220)]
+    model = tokenizer(of_words(sentences[:200], gap=""))
+    assert forms(predict(model, between.join(map("".join, sentences[200:])))) == sentences[200:]
+
+
 def test_words_with_spaces(spaced_words):
     found = predict(spaced_words, text := "học\nsinh đi thành phố .\n")
     assert forms(found) == [["học sinh", "đi", "thành phố", "."]]

@@ -138,11 +138,19 @@ def _paragraphs(sentences: Iterator["TreebankSentence"], run_on: bool) -> Iterat
         yield paragraph
 
 
-def _restored(paragraph: list["TreebankSentence"]) -> tuple[str, str, dict[int, str]]:
+def _is_unspaced(gaps: list[str]) -> bool:
+    """Whether a sentence is plainly in a script that has no spaces."""
+    return len(gaps) >= 10 and gaps.count("") > 0.9 * len(gaps)
+
+
+def _restored(paragraph: list["TreebankSentence"], for_training: bool) -> tuple[str, str, dict[int, str]]:
     """A paragraph's text, its gold digits, and the words of each multiword token by the place of its last character."""
     texts, digits, multiwords, size = [], [], {}, 0
-    for sentence in paragraph:
-        for token, gap in zip(sentence.tokens, _gaps(sentence)):
+    for number, sentence in enumerate(paragraph):
+        gaps = _gaps(sentence)
+        if for_training and number % 2 and _is_unspaced(gaps):
+            gaps[-1] = " "  # Users' text often has a sentence a line, which such a treebank never shows.
+        for token, gap in zip(sentence.tokens, gaps):
             form, digit = token.form.rstrip() or "_", END_SENTENCE if token is sentence.tokens[-1] else END_TOKEN
             if len(token.words) > 1:
                 multiwords[size + len(form) - 1] = "\t".join(word[FORM] for word in token.words)
@@ -171,7 +179,7 @@ class TreebankPassages(_Passages):
         for number, paragraph in enumerate(_paragraphs(sentences, self.for_training)):
             yield from errors
             errors.clear()
-            text, digits, multiwords = _restored(paragraph)
+            text, digits, multiwords = _restored(paragraph, self.for_training)
             for cut in _cuts(text, 0, is_whole=True):
                 ends = _MULTIWORD_END.finditer(digits, cut.start, cut.end)
                 gold = [digits[cut.start : cut.end], *(multiwords[end.start()] for end in ends)]
