@@ -222,7 +222,7 @@ def read_record(record: Any, label_key: str | None = None) -> LabelledText:
     return LabelledText(text, _spans(text, items, is_doccano), is_partial=record.get("_view_id") == "ner")
 
 
-def is_hand_labelled(record: dict[str, Any]) -> bool:
+def has_gold_labels(record: dict[str, Any]) -> bool:
     """Whether it has spans or tags that no model can have written. A model gives each of its spans a confidence."""
     if _is_list_of(record.get("spans"), dict) and all("confidence" in span for span in record["spans"]):
         return False

@@ -8,17 +8,11 @@ from typing import Any
 
 from l2s_cli.errors import OptionError
 from l2s_cli.features.batch import Batch
-from l2s_cli.formats.source import Source
 from l2s_cli.runtime.callbacks import Callback, Job
-from l2s_cli.runtime.dataset import AnySource
+from l2s_cli.runtime.dataset import AnySource, in_memory
 from l2s_cli.runtime.jackknife import jackknifed
 from l2s_cli.runtime.model import Contents, Model
 from l2s_cli.runtime.options import PassOptions
-
-
-def _copy(source: AnySource) -> AnySource:
-    """The same data for another thread. A file goes into memory, since threads cannot share standard input."""
-    return Source(source.name, content=b"".join(source.pieces())) if isinstance(source, Source) else source
 
 
 class _Abandoning(Callback):
@@ -51,7 +45,7 @@ class Assembly(Callback):
         stages = [options for name, options in self.earlier.items() if name != "tokenizer"]
         if self.last_name != "parser" or not stages:
             return self.gold
-        self.gold = list(map(_copy, self.gold))
+        self.gold = list(map(in_memory, self.gold))
         try:
             sources = jackknifed(job, self.gold, stages, self._trained)
         except BaseException as error:
@@ -63,7 +57,7 @@ class Assembly(Callback):
     def start(self, job: Job) -> None:
         pool = ThreadPoolExecutor(len(self.earlier))
         for name in self.earlier:
-            self.futures.append(pool.submit(self._train_stage, job, name, list(map(_copy, self.gold))))
+            self.futures.append(pool.submit(self._train_stage, job, name, list(map(in_memory, self.gold))))
         pool.shutdown(wait=False)
 
     def _trained(self, options: dict[str, Any], sources: Sequence[AnySource]) -> Contents:

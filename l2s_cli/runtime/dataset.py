@@ -53,6 +53,11 @@ def can_be_read_again(source: AnySource) -> bool:
     return source.can_be_read_again if isinstance(source, BlockSource) else not is_stream(source)
 
 
+def in_memory(source: AnySource) -> AnySource:
+    """The same data for another thread or machine. A file is read whole, since threads cannot share standard input."""
+    return Source(source.name, content=b"".join(source.pieces())) if isinstance(source, Source) else source
+
+
 class BlockStore:
     """Blocks in memory up to a budget, and beyond it in a temporary file that has no name to leave behind.
 

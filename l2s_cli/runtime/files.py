@@ -55,12 +55,12 @@ def check_model_output(path: str) -> None:
 
 def _holds_labelled_texts(path: str) -> bool:
     """Whether a file starts as JSON with spans or tags that are no model's answers."""
-    from l2s_cli.formats.json_layouts import is_hand_labelled
+    from l2s_cli.formats.json_layouts import has_gold_labels
     from l2s_cli.formats.records import Record, decoded_pieces, json_records
 
     with contextlib.suppress(DataError):
         found = itertools.islice(json_records(decoded_pieces(Source(path)), path), _OBJECTS_CHECKED)
-        return any(isinstance(record, Record) and is_hand_labelled(record.value) for record in found)
+        return any(isinstance(record, Record) and has_gold_labels(record.value) for record in found)
     return False
 
 

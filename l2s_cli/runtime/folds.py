@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 from l2s_cli.errors import OptionError
 from l2s_cli.features.block import Block
 from l2s_cli.formats.format import Format, OnError
-from l2s_cli.formats.source import Source
 from l2s_cli.runtime.callbacks import Callback, Job
-from l2s_cli.runtime.dataset import AnySource, BlockSource, Dataset
+from l2s_cli.runtime.dataset import AnySource, BlockSource, Dataset, in_memory
 from l2s_cli.runtime.local import LocalTraining
 from l2s_cli.runtime.model import Model
 
@@ -50,9 +49,7 @@ class Folds:
     def __init__(self, job: Job, count: int) -> None:
         """It holds the job's data in memory, and so can go to other threads and machines."""
         self.count, self.files = count, job.settings.files
-        self.sources = [
-            Source(one.name, content=b"".join(one.pieces())) if isinstance(one, Source) else one for one in job.sources
-        ]
+        self.sources = list(map(in_memory, job.sources))
         format, opens = job.stage.format, [np.zeros(0, bool)]
         for block in Dataset(format, self.sources, False, _ignore if job.files.skip_bad_lines else job.on_error):
             starts = block.examples.array()["text_start"]
